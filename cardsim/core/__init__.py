@@ -1,0 +1,1 @@
+"""Cards, random numbers, Player and what every game provides."""

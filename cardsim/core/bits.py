@@ -1,0 +1,66 @@
+"""Sets of small numbers held as bit masks.
+
+Card number n has rank `n // 4 + 2` and suit `n % 4`, so a higher bit is a higher card.
+"""
+
+from typing import Final
+
+from mypy_extensions import i64
+
+ALL_CARDS: Final = 0xF_FFFF_FFFF_FFFF
+CLUBS: Final = 0x1_1111_1111_1111
+
+
+def bit(number: i64) -> i64:
+    """The mask that holds `number` alone."""
+    one: i64 = 1
+    return one << number
+
+
+def suit_mask(suit: i64) -> i64:
+    """The thirteen cards of a suit."""
+    clubs: i64 = CLUBS
+    return clubs << suit
+
+
+def rank_mask(rank: i64) -> i64:
+    """The four cards of a rank from 2 to 14."""
+    twos: i64 = 0b1111
+    return twos << (4 * (rank - 2))
+
+
+def count(mask: i64) -> i64:
+    """How many bits are set. mypyc would box the mask to call `int.bit_count`."""
+    mask -= (mask >> 1) & 0x1555_5555_5555_5555
+    mask = (mask & 0x3333_3333_3333_3333) + ((mask >> 2) & 0x3333_3333_3333_3333)
+    mask = (mask + (mask >> 4)) & 0x0F0F_0F0F_0F0F_0F0F
+    mask += mask >> 8
+    mask += mask >> 16
+    return (mask + (mask >> 32)) & 0x7F
+
+
+def highest(mask: i64) -> i64:
+    """The largest number in a mask that is not empty."""
+    return i64(int(mask).bit_length()) - 1
+
+
+def lowest(mask: i64) -> i64:
+    """The smallest number in a mask that is not empty."""
+    return highest(mask & -mask)
+
+
+def nth(mask: i64, n: i64) -> i64:
+    """The number with `n` smaller ones in the mask."""
+    while n:
+        mask &= mask - 1
+        n -= 1
+    return lowest(mask)
+
+
+def members(mask: i64) -> list[int]:
+    """The numbers in the mask, smallest first."""
+    found: list[int] = []
+    while mask:
+        found.append(lowest(mask))
+        mask &= mask - 1
+    return found

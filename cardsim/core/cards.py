@@ -1,0 +1,226 @@
+"""An immutable collection of cards."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, Final, TypeAlias, final, overload
+
+from mypy_extensions import i64, mypyc_attr
+
+from cardsim.core import bits
+from cardsim.core.card import CARDS, Card, as_card
+from cardsim.core.suits import SUITS, Suit
+
+CardsLike: TypeAlias = "str | Card | Iterable[Card | str]"
+
+
+@final
+@mypyc_attr(acyclic=True, free_list_len=1)
+class Cards:
+    """Cards in order from low to high, each held once or twice: `Cards("2C QH QH")`.
+
+    The operators count copies as `collections.Counter` does.
+    """
+
+    __slots__ = ("doubles", "mask")
+
+    def __init__(self, cards: "CardsLike | None" = None, mask: i64 = 0, doubles: i64 = 0) -> None:
+        if cards is not None:
+            mask, doubles = _masks(cards)
+        self.mask: Final[i64] = mask  # The cards held at least once.
+        self.doubles: Final[i64] = doubles  # The cards held twice.
+
+    def highest(self) -> Card:
+        """The card of highest rank. Spades, hearts, diamonds, clubs is the order of ties."""
+        return CARDS[bits.highest(self._filled())]
+
+    def lowest(self) -> Card:
+        """The card of lowest rank. Clubs, diamonds, hearts, spades is the order of ties."""
+        return CARDS[bits.lowest(self._filled())]
+
+    def of_suit(self, suit: Suit) -> "Cards":
+        """The cards of one suit."""
+        return self.within(bits.suit_mask(suit))
+
+    def without_suit(self, suit: Suit) -> "Cards":
+        """The cards of the other suits."""
+        return self.within(~bits.suit_mask(suit))
+
+    def of_rank(self, rank: i64) -> "Cards":
+        """The cards of one rank."""
+        return self.within(_rank_mask(rank))
+
+    def without_rank(self, rank: i64) -> "Cards":
+        """The cards of the other ranks."""
+        return self.within(~_rank_mask(rank))
+
+    def above(self, card: Card) -> "Cards":
+        """The cards of higher rank than `card`, in any suit."""
+        return self.within(-bits.bit((card.number | 3) + 1))
+
+    def below(self, card: Card) -> "Cards":
+        """The cards of lower rank than `card`, in any suit."""
+        return self.within(bits.bit(card.number & ~3) - 1)
+
+    def unbeaten_by(self, others: "Cards") -> "Cards":
+        """The cards for which `others` has no higher card of the same suit."""
+        beaten = others.mask >> 4
+        for shift in (4, 8, 16, 32):
+            beaten |= beaten >> shift
+        return self.within(~beaten)
+
+    def within(self, mask: i64) -> "Cards":
+        """The cards whose numbers are in a bit mask."""
+        return Cards(None, self.mask & mask, self.doubles & mask)
+
+    def longest_suit(self) -> Suit:
+        """The suit with the most cards. A tie goes to the higher suit."""
+        best: i64 = 0
+        most: i64 = 0
+        for suit in range(i64(4)):
+            length = self.within(bits.suit_mask(suit)).size()
+            if length >= most:
+                best, most = suit, length
+        return SUITS[best]
+
+    def count(self, card: Card) -> i64:
+        """How many copies of `card` there are."""
+        return (self.mask >> card.number & 1) + (self.doubles >> card.number & 1)
+
+    def index(self, card: Card) -> int:
+        """The place of the first copy of `card`."""
+        return self.to_list().index(card)
+
+    def size(self) -> i64:
+        """`len(self)`, as a machine integer for compiled callers."""
+        return bits.count(self.mask) + (bits.count(self.doubles) if self.doubles else 0)
+
+    def at(self, place: i64) -> Card:
+        """`self[place]`, for a place known to be in range."""
+        if not self.doubles:
+            return CARDS[bits.nth(self.mask, place)]
+        rest = self.mask
+        while True:
+            place -= 2 if self.doubles & rest & -rest else 1
+            if place < 0:
+                return CARDS[bits.lowest(rest)]
+            rest &= rest - 1
+
+    def to_list(self) -> list[Card]:
+        """A new list of the cards."""
+        found: list[Card] = []
+        rest = self.mask
+        while rest:
+            card = CARDS[bits.lowest(rest)]
+            found.append(card)
+            if self.doubles & rest & -rest:
+                found.append(card)
+            rest &= rest - 1
+        return found
+
+    def _filled(self) -> i64:
+        if not self.mask:
+            raise ValueError("There are no cards to choose from.")
+        return self.mask
+
+    def __len__(self) -> int:
+        return self.size()
+
+    def __bool__(self) -> bool:
+        return self.mask != 0
+
+    def __iter__(self) -> Iterator[Card]:
+        return iter(self.to_list())
+
+    def __contains__(self, card: object) -> bool:
+        return card is not None and self.count(as_card(card)) > 0
+
+    @overload
+    def __getitem__(self, place: int) -> Card: ...
+    @overload
+    def __getitem__(self, place: slice) -> "Cards": ...
+    def __getitem__(self, place: Any) -> "Card | Cards":
+        if isinstance(place, int) and 0 <= place < self.size():
+            return self.at(place)
+        chosen: Any = self.to_list()[place]
+        return chosen if isinstance(chosen, Card) else Cards(chosen)
+
+    def __or__(self, cards: CardsLike) -> "Cards":
+        other = as_cards(cards)
+        return Cards(None, self.mask | other.mask, self.doubles | other.doubles)
+
+    def __and__(self, cards: CardsLike) -> "Cards":
+        other = as_cards(cards)
+        return Cards(None, self.mask & other.mask, self.doubles & other.doubles)
+
+    def __sub__(self, cards: CardsLike) -> "Cards":
+        other = as_cards(cards)
+        left = self.mask & ~other.mask | self.doubles & ~other.doubles
+        return Cards(None, left, self.doubles & ~other.mask)
+
+    def __xor__(self, cards: CardsLike) -> "Cards":
+        other = as_cards(cards)
+        return (self - other) | (other - self)
+
+    def __add__(self, cards: CardsLike) -> "Cards":
+        return Cards(self.to_list() + as_cards(cards).to_list())
+
+    def __le__(self, other: "Cards") -> bool:
+        return not self - other
+
+    def __ge__(self, other: "Cards") -> bool:
+        return other <= self
+
+    def __lt__(self, other: "Cards") -> bool:
+        return self <= other and self != other
+
+    def __gt__(self, other: "Cards") -> bool:
+        return other < self
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Cards) and self.mask == other.mask and self.doubles == other.doubles
+        )
+
+    def __hash__(self) -> int:
+        return hash((self.mask, self.doubles))
+
+    def __str__(self) -> str:
+        return " ".join([str(card) for card in self.to_list()])
+
+    def __repr__(self) -> str:
+        return f"Cards({str(self)!r})"
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Cards, (None, self.mask, self.doubles)
+
+
+Sequence.register(Cards)  # `random.sample` asks for it.
+
+
+def as_cards(cards: CardsLike) -> Cards:
+    """The collection itself, or a new one made from cards or their text."""
+    return cards if isinstance(cards, Cards) else Cards(cards)
+
+
+def in_order(cards: CardsLike) -> list[Card]:
+    """Cards or their text as a list, in the order given."""
+    if isinstance(cards, Card):
+        return [cards]
+    if isinstance(cards, str):
+        return [as_card(word) for word in cards.replace(",", " ").split()]
+    return [as_card(card) for card in cards]
+
+
+def _masks(cards: CardsLike) -> tuple[i64, i64]:
+    mask: i64 = 0
+    doubles: i64 = 0
+    for card in in_order(cards):
+        bit = bits.bit(card.number)
+        if doubles & bit:
+            raise ValueError(f"There are at most two of each card, but {card} is here three times.")
+        doubles |= mask & bit
+        mask |= bit
+    return mask, doubles
+
+
+def _rank_mask(rank: i64) -> i64:
+    return bits.rank_mask(rank) if 2 <= rank <= 14 else 0

@@ -1,0 +1,40 @@
+"""Reads ranks and suits as people write them."""
+
+import re
+
+from cardsim.core.suits import Suit
+
+RANK_LETTERS = "23456789TJQKA"
+RANK_WORDS = "two three four five six seven eight nine ten jack queen king ace".split()  # noqa: SIM905
+
+_RANKS = {
+    spelling: rank
+    for rank, (letter, word) in enumerate(zip(RANK_LETTERS.lower(), RANK_WORDS, strict=True), 2)
+    for spelling in (letter, word)
+} | {"10": 10}
+_SUITS = {
+    spelling: suit
+    for suit, outline in zip(Suit, "♧♢♡♤", strict=True)
+    for word in [suit.name.lower()]
+    for spelling in (word, word[:-1], word[0], suit.symbol, outline)
+}
+_CARD = rf"({'|'.join(_RANKS)})\s*(?:of\s*)?({'|'.join(_SUITS)})"
+
+
+def _tidy(text: str) -> str:
+    # Phones add a variation selector to a suit's symbol to make it an emoji.
+    return text.replace("\ufe0f", "").strip().lower()
+
+
+def read_suit(text: str) -> Suit:
+    """The suit in `h`, `Hearts` or `♥`."""
+    if (suit := _SUITS.get(_tidy(text))) is None:
+        raise ValueError(f"{text!r} is not a suit. Write C, D, H or S.")
+    return suit
+
+
+def read_card(text: str) -> tuple[int, Suit]:
+    """The rank and suit in `QH`, `q♥`, `10 h` or `queen of hearts`."""
+    if not (match := re.fullmatch(_CARD, _tidy(text))):
+        raise ValueError(f"{text!r} is not a card. Write a rank and a suit, such as QH, TS or 2C.")
+    return _RANKS[match[1]], _SUITS[match[2]]

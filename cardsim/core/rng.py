@@ -1,0 +1,111 @@
+"""Random streams that give the same numbers on every machine, compiled or not."""
+
+from collections.abc import MutableSequence, Sequence
+from typing import Any, Final, TypeVar, final, overload
+
+from mypy_extensions import i64, mypyc_attr, u64
+
+from cardsim.core import bits
+from cardsim.core.card import Card
+from cardsim.core.cards import Cards
+
+T = TypeVar("T")
+
+_WORD: Final = 0xFFFF_FFFF_FFFF_FFFF
+_STEP: Final = 0x9E37_79B9_7F4A_7C15
+
+
+def _mix(word: u64) -> u64:
+    """The output function of SplitMix64 (Steele, Lea and Flood, 2014)."""
+    word = ((word ^ (word >> 30)) * 0xBF58_476D_1CE4_E5B9) & _WORD
+    word = ((word ^ (word >> 27)) * 0x94D0_49BB_1331_11EB) & _WORD
+    return word ^ (word >> 31)
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Rng:
+    """A stream of random numbers, with the everyday methods of the `random` module."""
+
+    __slots__ = ("state",)
+
+    def __init__(self, state: u64) -> None:
+        self.state = state
+
+    def word(self) -> u64:
+        """64 random bits."""
+        self.state = (self.state + _STEP) & _WORD
+        return _mix(self.state)
+
+    def below(self, limit: i64) -> i64:
+        """A number from 0 to `limit - 1`. For a limit under 128 the bias is below 1 in 10**15."""
+        if limit < 128:
+            return i64((self.word() >> 7) * u64(limit) >> 57)
+        return i64(self.word() % u64(limit))
+
+    def pick(self, mask: i64) -> i64:
+        """One of the numbers in a bit mask."""
+        return bits.nth(mask, self.below(bits.count(mask)))
+
+    def random(self) -> float:
+        """A number from 0 up to, but never, 1."""
+        return float(i64(self.word() >> 11)) / 9007199254740992.0
+
+    def randrange(self, start: int, stop: int | None = None, step: int = 1) -> int:
+        """A member of `range(start)` or of `range(start, stop, step)`."""
+        return self.choice(range(start) if stop is None else range(start, stop, step))
+
+    def randint(self, low: int, high: int) -> int:
+        """A whole number from `low` to `high`, both included."""
+        return self.randrange(low, high + 1)
+
+    @overload
+    def choice(self, options: Cards) -> Card: ...
+    @overload
+    def choice(self, options: Sequence[T]) -> T: ...
+    def choice(self, options: Any) -> Any:
+        """One of the options, each as likely as the next."""
+        if isinstance(options, Cards) and options.mask:
+            return options.at(self.below(options.size()))
+        size: i64 = len(options)
+        if not size:
+            raise IndexError("There is nothing to choose from.")
+        return options[self.below(size)]
+
+    def shuffle(self, items: MutableSequence[Any]) -> None:
+        """Puts a list in random order."""
+        if isinstance(items, list):
+            self.shuffle_list(items)
+        else:
+            copy = list(items)
+            self.shuffle_list(copy)
+            items[:] = copy
+
+    def shuffle_list(self, items: list[Any]) -> None:
+        """`shuffle`, at the speed of compiled list access."""
+        last: i64 = len(items) - 1
+        while last > 0:
+            other = self.below(last + 1)
+            items[last], items[other] = items[other], items[last]
+            last -= 1
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Rng, (self.state,)
+
+
+@final
+class Streams:
+    """All the streams that a seed gives for one purpose, such as dealing.
+
+    The key is a one-way hash, so a bot's own stream tells it nothing of the deals.
+    """
+
+    def __init__(self, seed: int, purpose: str) -> None:
+        from hashlib import blake2b
+
+        digest = blake2b(f"{purpose}:{seed}".encode(), digest_size=8).digest()
+        self._key: Final[u64] = int.from_bytes(digest, "little")
+
+    def stream(self, number: i64, seat: i64 = 0) -> Rng:
+        """The stream of one deal or game, and of one seat in it."""
+        return Rng(_mix((self._key + u64(number * 64 + seat) * _STEP) & _WORD))

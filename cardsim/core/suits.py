@@ -1,0 +1,34 @@
+"""The four suits."""
+
+from enum import IntEnum
+from typing import Final
+
+
+class Suit(IntEnum):
+    """A suit. It is also a number from 0 to 3, so it can index a list."""
+
+    CLUBS = 0
+    DIAMONDS = 1
+    HEARTS = 2
+    SPADES = 3
+
+    @property
+    def symbol(self) -> str:
+        """One of ♣ ♦ ♥ ♠."""
+        return "♣♦♥♠"[self]
+
+    def __str__(self) -> str:
+        return "CDHS"[self]
+
+    def __repr__(self) -> str:
+        return f"Suit.{self.name}"
+
+    def __format__(self, spec: str) -> str:
+        return format(str(self), spec)
+
+    def __bool__(self) -> bool:
+        # As the number 0, clubs alone would fail `if view.lead_suit:`.
+        return True
+
+
+SUITS: Final = tuple(Suit)

@@ -1,0 +1,87 @@
+"""What one seat can see when it has a decision to make."""
+
+from typing import Any, Final
+
+from mypy_extensions import i64, mypyc_attr
+
+from cardsim.core import bits
+from cardsim.core.cards import Cards
+from cardsim.core.moves import Move, Turn, moves_in
+from cardsim.core.piles import Hand
+from cardsim.core.rng import Rng
+
+
+@mypyc_attr(acyclic=True)
+class View:
+    """A snapshot of what one seat knows. It never changes, and does not lead to the position."""
+
+    def __init__(
+        self, seat: i64, players: i64, hand: Hand, moves: i64, log: list[Turn], rng: Rng
+    ) -> None:
+        self._seat: Final = seat
+        self._players: Final = players
+        self._mask: Final = hand.mask
+        self._doubles: Final = hand.doubles
+        self._moves: Final = moves
+        # The log is public and only ever grows, so remembering its length is as good as a copy.
+        self._log: Final = log
+        self._turns: Final[i64] = len(log)
+        self._rng: Final = rng
+
+    @property
+    def seat(self) -> i64:
+        """Your seat, from 0. Play passes to the next higher seat."""
+        return self._seat
+
+    @property
+    def players(self) -> i64:
+        """How many seats the table has."""
+        return self._players
+
+    @property
+    def hand(self) -> Cards:
+        """Your cards."""
+        return Cards(None, self._mask, self._doubles)
+
+    @property
+    def legal(self) -> Cards:
+        """The cards that you may play now."""
+        return Cards(None, self._moves & bits.ALL_CARDS, self._doubles & self._moves)
+
+    @property
+    def moves(self) -> list[Move]:
+        """Every different answer that you may give: cards, DRAW or suits."""
+        return moves_in(self._moves)
+
+    @property
+    def history(self) -> tuple[Turn, ...]:
+        """Every move so far as `(seat, move)`, forced moves included."""
+        return tuple(self._log[: self._turns])
+
+    @property
+    def rng(self) -> Rng:
+        """Your own random numbers."""
+        return self._rng
+
+    @property
+    def unseen(self) -> Cards:
+        """The cards that are neither in your hand nor ever shown."""
+        raise NotImplementedError
+
+    @property
+    def decision(self) -> str:
+        """The name of the Player method that answers this view."""
+        raise NotImplementedError
+
+    def ask(self, player: Any) -> object:
+        """Calls that method of `player`, and returns its answer unchecked."""
+        raise NotImplementedError
+
+    def __copy__(self) -> "View":
+        return self
+
+    def __deepcopy__(self, memo: object) -> "View":
+        return self
+
+    def __repr__(self) -> str:
+        return f"<seat {self._seat} to {self.decision}, holding {self.hand}>"

@@ -1,0 +1,23 @@
+"""Crazy Eights."""
+
+from cardsim.core.game import Game
+from cardsim.games.eights import rules, setups
+from cardsim.games.eights.player import EightsPlayer
+from cardsim.games.eights.view import EightsView
+
+EIGHTS = Game(
+    name="crazy-eights",
+    rules_version=1,
+    player=EightsPlayer,
+    view=EightsView,
+    lineup=("random-play", "save-eights", "long-suit", "blocker"),
+    score_name="cards left",
+    most_players=14,
+    decks=(2, 1),
+    hand_size=7,
+    turned_up=1,
+    deal=rules.deal,
+    imagine=setups.imagine,
+    describe=setups.describe,
+    restore=setups.restore,
+)

@@ -1,0 +1,131 @@
+"""What a seat can see in Crazy Eights."""
+
+from typing import Any, Final, final
+
+from mypy_extensions import i64, mypyc_attr
+
+from cardsim.core import bits
+from cardsim.core.card import CARDS, Card
+from cardsim.core.cards import Cards
+from cardsim.core.moves import DRAWING, NAMING, PASSING, Turn, number_of
+from cardsim.core.piles import Hand
+from cardsim.core.rng import Rng
+from cardsim.core.suits import SUITS, Suit
+from cardsim.core.view import View
+
+UNNAMED: Final = -1
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Opening:
+    """What everyone saw of the deal."""
+
+    def __init__(self, starter: Card, hand_sizes: tuple[int, ...], decks: i64) -> None:
+        self.starter: Final = starter
+        self.hand_sizes: Final = hand_sizes
+        self.decks: Final = decks
+
+
+@final
+@mypyc_attr(acyclic=True, free_list_len=1)
+class EightsView(View):
+    """What you know when it is your turn in Crazy Eights."""
+
+    def __init__(
+        self,
+        seat: i64,
+        players: i64,
+        hand: Hand,
+        moves: i64,
+        log: list[Turn],
+        rng: Rng,
+        opening: Opening,
+        top: i64,
+        suit: i64,
+        stock_size: i64,
+    ) -> None:
+        super().__init__(seat, players, hand, moves, log, rng)
+        self._opening: Final = opening
+        self._top: Final = top
+        self._suit: Final = suit
+        self._stock_size: Final = stock_size
+
+    @property
+    def top(self) -> Card:
+        """The face-up card."""
+        return CARDS[self._top]
+
+    @property
+    def suit(self) -> Suit:
+        """The suit to match: the one named for an eight, else the top card's own."""
+        return self.top.suit if self._suit == UNNAMED else SUITS[self._suit]
+
+    @property
+    def stock_size(self) -> i64:
+        """How many cards are left to draw."""
+        return self._stock_size
+
+    @property
+    def starter(self) -> Card:
+        """The card that was turned up first."""
+        return self._opening.starter
+
+    @property
+    def decks(self) -> i64:
+        """How many decks are in play."""
+        return self._opening.decks
+
+    @property
+    def hand_sizes(self) -> tuple[int, ...]:
+        """How many cards each seat holds."""
+        return sizes_after(self._opening.hand_sizes, self._log[: self._turns], 1)
+
+    @property
+    def unseen(self) -> Cards:
+        """The cards in the other hands and the stock."""
+        rest = Hand(Cards(None, bits.ALL_CARDS, bits.ALL_CARDS if self.decks == 2 else 0))
+        rest.drop(bits.bit(self.starter.number))
+        for turn in range(self._turns):
+            rest.drop(bits.bit(number_of(self._log[turn].move)))
+        return rest.cards - self.hand
+
+    @property
+    def drew_on(self) -> tuple[Suit | None, ...]:
+        """For each seat, the suit on which it last drew or passed, unless it has played it since.
+
+        This hints at a void but proves none, because a player may draw by choice.
+        """
+        lacking: list[Suit | None] = [None] * self._players
+        suit = self.starter.suit
+        drawing = False
+        for turn in range(self._turns):
+            seat, move = self._log[turn].seat, number_of(self._log[turn].move)
+            if move >= NAMING:
+                suit = SUITS[move - NAMING]
+            elif move >= DRAWING:
+                lacking[seat] = suit
+            else:
+                suit = SUITS[move & 3]
+                # A card that ends a run of draws came from the stock, so the void stands.
+                if lacking[seat] is suit and not drawing:
+                    lacking[seat] = None
+            drawing = move == DRAWING
+        return tuple(lacking)
+
+    @property
+    def decision(self) -> str:
+        return "name_suit" if self._suit == UNNAMED else "play"
+
+    def ask(self, player: Any) -> object:
+        return player.name_suit(self) if self._suit == UNNAMED else player.play(self)
+
+
+def sizes_after(sizes: tuple[int, ...], turns: list[Turn], direction: i64) -> tuple[int, ...]:
+    """Hand sizes after some turns, or before them if `direction` is -1."""
+    changed = list(sizes)
+    for turn in turns:
+        move = number_of(turn.move)
+        if move < PASSING:
+            changed[turn.seat] += direction if move == DRAWING else -direction
+    return tuple(changed)

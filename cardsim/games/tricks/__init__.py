@@ -1,0 +1,30 @@
+"""A trick-taking game without trumps."""
+
+from cardsim.core.game import Game
+from cardsim.games.tricks import rules, setups
+from cardsim.games.tricks.player import TrickPlayer
+from cardsim.games.tricks.view import TrickView
+
+TRICKS = Game(
+    name="tricks",
+    rules_version=1,
+    player=TrickPlayer,
+    view=TrickView,
+    lineup=(
+        "random-follow",
+        "highest-card",
+        "lowest-discard",
+        "cheapest-win",
+        "long-suit",
+        "card-counter",
+    ),
+    score_name="tricks taken",
+    most_players=52,
+    decks=(1,),
+    hand_size=None,
+    turned_up=0,
+    deal=rules.deal,
+    imagine=setups.imagine,
+    describe=setups.describe,
+    restore=setups.restore,
+)

@@ -1,0 +1,43 @@
+"""Compiles the engine with mypyc. Everything else about the package is in pyproject.toml."""
+
+import os
+import sys
+from pathlib import Path
+
+from setuptools import find_packages, setup
+
+COMPILED = ["core/*.py", "games/*/*.py", "search/*.py", "runs/engine/*.py"]
+# Users subclass these or read their docstrings, and compiling them would gain nothing.
+INTERPRETED = {"__init__.py", "game.py", "notation.py", "player.py", "suits.py", "words.py"}
+
+
+def extensions():
+    # In an editable install a stale extension would hide every later edit.
+    if os.environ.get("CARDSIM_COMPILE") == "0" or "editable_wheel" in sys.argv:
+        return []
+    from mypyc.build import mypycify
+
+    paths = (path for pattern in COMPILED for path in Path("cardsim").glob(pattern))
+    sources = sorted(path.as_posix() for path in paths if path.name not in INTERPRETED)
+    # The build has none of our dependencies, and the engine imports none of them.
+    options = ["--config-file=", "--ignore-missing-imports", "--follow-imports=silent"]
+    modules = mypycify(options + sources, group_name="cardsim.engine", debug_level="0")
+    for module in modules:
+        module.optional = True  # Without a C compiler the same source runs as plain Python.
+        if sys.platform != "win32":
+            # Lets the compiler inline our functions into each other.
+            module.extra_compile_args = [*module.extra_compile_args, "-fvisibility=hidden"]
+    return modules
+
+
+setup(
+    packages=[
+        *find_packages(include=["cardsim*"]),
+        "cardsim.strategies",
+        *(f"cardsim.strategies.{game}" for game in find_packages("strategies")),
+    ],
+    # A top-level `strategies` package would collide with users' own folders of that name.
+    package_dir={"cardsim": "cardsim", "cardsim.strategies": "strategies"},
+    package_data={"": ["py.typed", "*.jinja", "*.json"]},
+    ext_modules=extensions(),
+)

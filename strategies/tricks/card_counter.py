@@ -1,0 +1,33 @@
+from cardsim import SUITS, Card, Cards, TrickPlayer, TrickView
+
+
+class CardCounter(TrickPlayer):
+    """Tracks the unseen cards and the voids, and spends high cards only on sure tricks."""
+
+    def lead(self, view: TrickView) -> Card:
+        hand, unseen = view.hand, view.unseen
+        # The suit that we hold most of, and others least, is the first to become all ours.
+        cards = max(
+            (hand.of_suit(suit) for suit in SUITS if hand.of_suit(suit)),
+            key=lambda cards: 2 * len(cards) - len(unseen.of_suit(cards[0].suit)),
+        )
+        return (cards.unbeaten_by(unseen) or cards).lowest()
+
+    def follow(self, view: TrickView) -> Card:
+        legal = view.legal
+        winners = legal.above(view.winning)
+        if not winners:
+            return legal.lowest()
+        return (winners.unbeaten_by(self.threats(view)) or legal).lowest()
+
+    def discard(self, view: TrickView) -> Card:
+        hand = view.hand
+        return (hand - hand.unbeaten_by(view.unseen) or hand).lowest()
+
+    def threats(self, view: TrickView) -> Cards:
+        """The cards that the seats after ours might still play to this trick."""
+        players, suit, voids = view.players, view.lead_suit, view.voids
+        for step in range(1, players - len(view.trick)):
+            if suit not in voids[(view.seat + step) % players]:
+                return view.unseen
+        return Cards()
