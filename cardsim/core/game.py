@@ -7,6 +7,7 @@ from cardsim.core.player import Player
 from cardsim.core.position import Position
 from cardsim.core.rng import Rng
 from cardsim.core.view import View
+from cardsim.core.words import Words
 from cardsim.errors import UsageError
 
 
@@ -27,6 +28,7 @@ class Game(NamedTuple):
     view: type[View]
     lineup: tuple[str, ...]
     score_name: str
+    words: Words[Any, Any]  # Everything that the game says to people.
 
     most_players: int
     decks: tuple[int, ...]  # The usual number first.

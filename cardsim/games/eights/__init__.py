@@ -4,6 +4,7 @@ from cardsim.core.game import Game
 from cardsim.games.eights import rules, setups
 from cardsim.games.eights.player import EightsPlayer
 from cardsim.games.eights.view import EightsView
+from cardsim.games.eights.words import EightsWords
 
 EIGHTS = Game(
     name="crazy-eights",
@@ -12,6 +13,7 @@ EIGHTS = Game(
     view=EightsView,
     lineup=("random-play", "save-eights", "long-suit", "blocker"),
     score_name="cards left",
+    words=EightsWords(),
     most_players=14,
     decks=(2, 1),
     hand_size=7,

@@ -4,6 +4,7 @@ from cardsim.core.game import Game
 from cardsim.games.tricks import rules, setups
 from cardsim.games.tricks.player import TrickPlayer
 from cardsim.games.tricks.view import TrickView
+from cardsim.games.tricks.words import TrickWords
 
 TRICKS = Game(
     name="tricks",
@@ -19,6 +20,7 @@ TRICKS = Game(
         "card-counter",
     ),
     score_name="tricks taken",
+    words=TrickWords(),
     most_players=52,
     decks=(1,),
     hand_size=None,

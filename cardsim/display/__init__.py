@@ -1,0 +1,1 @@
+"""Everything that people look at: tables, replays, keyboard play and the report."""

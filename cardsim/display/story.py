@@ -1,0 +1,81 @@
+"""Tells a game to people, from the deal to the winners."""
+
+from collections.abc import Sequence
+
+from rich.cells import cell_len
+from rich.console import Console
+
+from cardsim.core.game import Game
+from cardsim.core.moves import Move, Turn
+from cardsim.core.position import Position
+from cardsim.core.words import Line, listed
+from cardsim.display.lines import say
+
+
+class Narrator:
+    """Makes the moves of a game, and puts each trick or turn into words as it ends."""
+
+    def __init__(self, game: Game, start: Position, names: Sequence[str], reveal: bool) -> None:
+        self.position = start.copy()
+        self._told = start.copy()
+        self._words = game.words
+        self._names = names
+        self._reveal = reveal
+
+    def play(self, move: Move) -> list[Line]:
+        """Makes a move, and returns the passage that it completes, if any."""
+        self.position.play(move)
+        return self.catch_up() if self._words.ends_passage(self._told, self.position) else []
+
+    def catch_up(self) -> list[Line]:
+        """The moves that have not been told yet."""
+        before, self._told = self._told, self.position.copy()
+        if len(before.history) == len(self.position.history):
+            return []
+        return self._words.passage(before, self.position, self._names, self._reveal)
+
+
+def tell(
+    game: Game,
+    start: Position,
+    history: Sequence[Turn],
+    names: Sequence[str],
+    winners: Sequence[int],
+    console: Console,
+) -> None:
+    """Prints a game with every card shown. `history` may stop before the end."""
+    seats = _column([f"Seat {seat}" for seat in range(start.players)])
+    for seat, name, hand in zip(seats, _column(names), start.hands, strict=True):
+        say(console, [seat, name, hand.cards])
+    say(console, *game.words.opening(start), [])
+
+    distinct = [
+        f"{name} ({seat})" if names.count(name) > 1 else name for seat, name in enumerate(names)
+    ]
+    narrator = Narrator(game, start, distinct, reveal=True)
+    for turn in history:
+        say(console, *narrator.play(turn.move))
+    say(console, *narrator.catch_up())
+    tell_result(game, narrator.position, distinct, winners, console)
+
+
+def tell_result(
+    game: Game, end: Position, names: Sequence[str], winners: Sequence[int], console: Console
+) -> None:
+    """Prints the scores and the winners, who differ from the position's own after a forfeit."""
+    if end.over:
+        say(console, *game.words.ending(end), [])
+    else:
+        say(console, [f"The game stopped here, with {names[end.turn]} to move."], [])
+    for name, points in zip(_column(names), end.scores, strict=True):
+        say(console, [name, game.words.score(points)])
+
+    who = listed(([names[seat]] for seat in winners), " and ") or ["Nobody"]
+    verb = " share the win" if len(winners) > 1 else " wins"
+    by_forfeit = winners and not (end.over and sorted(winners) == end.winners)
+    say(console, [*who, verb, " after a forfeit." if by_forfeit else "."], style="bold")
+
+
+def _column(texts: Sequence[str]) -> list[str]:
+    width = max(map(cell_len, texts)) + 2
+    return [text + " " * (width - cell_len(text)) for text in texts]
