@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from cardsim.core.holding import Holding
 from cardsim.core.player import Player
 from cardsim.core.position import Position
 from cardsim.core.rng import Rng
@@ -37,6 +38,7 @@ class Game(NamedTuple):
 
     deal: Callable[[Size, Rng], Position]
     imagine: Callable[[Any], Position]  # The position of a view, with the hidden cards left out.
+    holdings: Callable[[Any], list[Holding]]  # What a view proves about the other hands.
     describe: Callable[[Any], dict[str, Any]]  # A view's own fields, for the line protocol.
     restore: Callable[[dict[str, Any], Rng], View]  # The view that a protocol message describes.
 

@@ -59,6 +59,10 @@ class Position:
         """The cards that are still to be drawn, in order."""
         return []
 
+    def restock(self, cards: list[Card]) -> None:
+        """Replaces the cards that are still to be drawn, in a game that has any."""
+        raise NotImplementedError
+
     def random_move(self, rng: Rng) -> i64:
         """A legal move at random. It plays a card whenever a card can be played."""
         legal = self.legal_mask()

@@ -1,7 +1,7 @@
 """Crazy Eights."""
 
 from cardsim.core.game import Game
-from cardsim.games.eights import rules, setups
+from cardsim.games.eights import evidence, rules, setups
 from cardsim.games.eights.player import EightsPlayer
 from cardsim.games.eights.view import EightsView
 from cardsim.games.eights.words import EightsWords
@@ -20,6 +20,7 @@ EIGHTS = Game(
     turned_up=1,
     deal=rules.deal,
     imagine=setups.imagine,
+    holdings=evidence.holdings,
     describe=setups.describe,
     restore=setups.restore,
 )

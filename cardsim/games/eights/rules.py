@@ -18,6 +18,11 @@ EIGHTS: Final = 0b1111 << 24
 ANY_SUIT: Final = 0b1111 << NAMING
 
 
+def fitting(top: i64, suit: i64) -> i64:
+    """Every card that may be played on the card `top` when `suit` is the suit to match."""
+    return bits.suit_mask(suit) | bits.rank_mask((top >> 2) + 2) | EIGHTS
+
+
 @final
 @mypyc_attr(acyclic=True)
 class EightsPosition(Position):
@@ -33,7 +38,7 @@ class EightsPosition(Position):
 
     def playable(self) -> i64:
         """Every card that would fit on the pile."""
-        return bits.suit_mask(self.suit) | bits.rank_mask((self.top >> 2) + 2) | EIGHTS
+        return fitting(self.top, self.suit)
 
     def legal_mask(self) -> i64:
         if self.suit == UNNAMED:
@@ -79,6 +84,9 @@ class EightsPosition(Position):
 
     def face_down(self) -> list[Card]:
         return self.stock.to_list()
+
+    def restock(self, cards: list[Card]) -> None:
+        self.stock = Deck(cards)
 
     def view(self, rng: Rng) -> EightsView:
         return EightsView(

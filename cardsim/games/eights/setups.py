@@ -5,7 +5,7 @@ from typing import Any
 
 from cardsim.core.card import CARDS, Card, as_card
 from cardsim.core.cards import Cards, CardsLike
-from cardsim.core.moves import Turn, read_history
+from cardsim.core.moves import PASS, Turn, read_history
 from cardsim.core.notation import read_suit
 from cardsim.core.piles import Deck, Hand
 from cardsim.core.rng import Rng
@@ -105,4 +105,6 @@ def _rebuild(
     position.turn = seat
     position.top = top.number
     position.suit = UNNAMED if suit is None else int(suit)
+    for turn in history:
+        position.passes = position.passes + 1 if turn.move is PASS else 0
     return position

@@ -1,7 +1,7 @@
 """A trick-taking game without trumps."""
 
 from cardsim.core.game import Game
-from cardsim.games.tricks import rules, setups
+from cardsim.games.tricks import evidence, rules, setups
 from cardsim.games.tricks.player import TrickPlayer
 from cardsim.games.tricks.view import TrickView
 from cardsim.games.tricks.words import TrickWords
@@ -27,6 +27,7 @@ TRICKS = Game(
     turned_up=0,
     deal=rules.deal,
     imagine=setups.imagine,
+    holdings=evidence.holdings,
     describe=setups.describe,
     restore=setups.restore,
 )

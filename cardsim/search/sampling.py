@@ -1,0 +1,71 @@
+"""From what one seat knows to whole positions that it might be in."""
+
+from math import prod
+from typing import Final, final
+
+from mypy_extensions import i64, mypyc_attr
+
+from cardsim.core.card import Card
+from cardsim.core.holding import Holding
+from cardsim.core.position import Position
+from cardsim.core.rng import Rng
+from cardsim.core.view import View
+from cardsim.games import game_of
+from cardsim.search.chain import ChainDealer
+from cardsim.search.dealers import IMPOSSIBLE, CountingDealer, Dealer, sort_into_kinds
+
+# Counting is quick for a few kinds of card, such as the four suits, or for a few cards.
+_FEW_KINDS: Final = 4
+_FEW_REMAINDERS: Final = 2000
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Sampler:
+    """Deals the cards that a view hides, so that every deal which fits it is equally likely."""
+
+    def __init__(self, view: View) -> None:
+        game = game_of(view)
+        self._rng: Final = view.rng
+        self._root: Final = game.imagine(view)
+        self._history: Final = self._root.history
+        self._root.history = []  # Search copies a position often, and never reads its history.
+        self._stock: Final[i64] = len(self._root.face_down())
+        self._holdings: Final = sorted(game.holdings(view), key=lambda holding: -holding.barred)
+        cards = view.unseen.to_list()
+        if sum([holding.size for holding in self._holdings]) + self._stock > len(cards):
+            raise ValueError(IMPOSSIBLE)
+        self._dealer: Final = _fair_dealer(cards, self._holdings, view.rng)
+
+    def sample(self) -> Position:
+        """A new position with every card in place."""
+        position = self.deal()
+        position.history = self._history.copy()
+        return position
+
+    def deal(self) -> Position:
+        """`sample`, without the history."""
+        self._dealer.shuffle(self._rng)
+        row, position = self._dealer.row, self._root.copy()
+        place: i64 = 0
+        for holding in self._holdings:
+            hand = position.hands[holding.seat]
+            for _ in range(holding.size):
+                hand.add(row[place])
+                place += 1
+        if self._stock:
+            position.restock(row[place : place + self._stock])
+        return position
+
+
+def _fair_dealer(cards: list[Card], holdings: list[Holding], rng: Rng) -> Dealer:
+    if not holdings[0].barred:
+        return Dealer(cards)
+    kinds = sort_into_kinds(cards, holdings)
+    if len(kinds) <= _FEW_KINDS or prod([len(kind) + 1 for kind in kinds]) <= _FEW_REMAINDERS:
+        return CountingDealer(kinds, holdings)
+    odds: list[list[float]] = []
+    for holding in holdings:
+        if holding.barred:
+            odds += [[float(~holding.barred >> card & 1) for card in range(i64(52))]] * holding.size
+    return ChainDealer(cards, odds, 4, rng)

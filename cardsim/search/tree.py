@@ -1,0 +1,100 @@
+"""Single-observer information-set Monte Carlo tree search (Cowling, Powley and Whitehouse)."""
+
+from math import log, sqrt
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from cardsim.core import bits
+from cardsim.core.moves import MOVES, Move
+from cardsim.core.position import OVER
+from cardsim.core.view import View
+from cardsim.search.budget import check_iterations
+from cardsim.search.rollouts import play_randomly, share
+from cardsim.search.sampling import Sampler
+
+_GRAIN: Final = 65536.0
+
+
+@final  # Not `acyclic`: mypyc 2.5 corrupts memory when it frees a long chain of such objects.
+class _Node:
+    """A move in the tree, and how it has gone for the seat that makes it."""
+
+    def __init__(self, seat: i64, move: i64, sibling: "_Node | None") -> None:
+        self.seat: Final = seat
+        self.move: Final = move
+        self.sibling: Final = sibling
+        self.child: _Node | None = None
+        self.tried: i64 = 0  # The moves of the children, as a mask.
+        self.offers: i64 = 0  # How often the move was legal when its parent was visited.
+        self.visits = 0.0
+        self.wins = 0.0
+
+    def expand(self, seat: i64, move: i64, legal: i64) -> "_Node":
+        """Adds a child for a move that has not been tried."""
+        self.tried |= bits.bit(move)
+        added = _Node(seat, move, self.child)
+        self.child = added
+        child: _Node | None = added
+        while child is not None:
+            child.offers += legal >> child.move & 1
+            child = child.sibling
+        return added
+
+    def select(self, legal: i64, spreads: list[float]) -> "_Node":
+        """The legal child with the highest upper confidence bound."""
+        best, highest = self, -1.0
+        child = self.child
+        while child is not None:
+            if legal >> child.move & 1:
+                bound = child.wins / child.visits + sqrt(spreads[child.offers] / child.visits)
+                child.offers += 1
+                if bound > highest:
+                    best, highest = child, bound
+            child = child.sibling
+        return best
+
+    def favourite(self) -> "_Node":
+        """The child with the most visits, and among those the most wins."""
+        best = child = self.child
+        assert best is not None
+        while child is not None:
+            if (child.visits, child.wins) > (best.visits, best.wins):
+                best = child
+            child = child.sibling
+        return best
+
+
+def ismcts(view: View, iterations: int = 1000, exploration: float = 0.7) -> Move:
+    """The move that a tree search visits most, with a new deal and a random rollout each iteration.
+
+    Every seat in the tree picks by UCB to raise its own share of the win.
+    """
+    check_iterations(iterations)
+    sampler, rng = Sampler(view), view.rng
+    spreads = [exploration * exploration * _log(offers + 1) for offers in range(iterations)]
+    root = _Node(view.seat, 0, None)
+    for _ in range(iterations):
+        position, node = sampler.deal(), root
+        path: list[_Node] = []
+        while position.turn != OVER:
+            legal = position.legal_mask()
+            untried = legal & ~node.tried
+            if untried:
+                node = node.expand(position.turn, rng.pick(untried), legal)
+            else:
+                node = node.select(legal, spreads)
+            position.advance(node.move)
+            path.append(node)
+            if untried:
+                break
+        winners = play_randomly(position, rng)
+        for node in path:
+            node.visits += 1.0
+            node.wins += share(winners, node.seat)
+    return MOVES[root.favourite().move]
+
+
+def _log(number: int) -> float:
+    # Platforms disagree about a logarithm's last bit, and that could change a move.
+    return int(log(number) * _GRAIN) / _GRAIN
