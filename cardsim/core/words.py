@@ -53,7 +53,7 @@ class Words(Generic[P, V]):
         raise NotImplementedError
 
     def refusal(self, view: V, move: Move) -> Line:
-        """Why a move is illegal. If it is a card, the player does hold it."""
+        """Why a move is illegal where a card is wanted. If it is a card, the player holds it."""
         raise NotImplementedError
 
     def ending(self, end: P) -> list[Line]:

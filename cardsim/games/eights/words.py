@@ -16,7 +16,7 @@ class EightsWords(Words[EightsPosition, EightsView]):
 
     title = "Crazy Eights"
     rules = (
-        "Be the first with no cards. Play a card of the same rank or suit as the face-up card.",
+        "Be the first with no cards. Match the face-up card by rank or by suit.",
         "An eight goes on anything, and its player names the suit that must come next.",
         "You may draw as often as you like, and must draw until you can play.",
         "You may pass only when the stock is empty and nothing fits.",
@@ -71,8 +71,6 @@ class EightsWords(Words[EightsPosition, EightsView]):
         return f"Nothing fits, so type {'d to draw' if view.stock_size else 'pass'}"
 
     def refusal(self, view: EightsView, move: Move) -> Line:
-        if view.decision == "name_suit":
-            return ["Your eight needs a suit. Type c, d, h or s."]
         if isinstance(move, Suit):
             return not_a_card(move)
         if isinstance(move, Card):

@@ -15,10 +15,10 @@ class TrickWords(Words[TrickPosition, TrickView]):
 
     title = "Tricks"
     rules = (
-        "Take the most tricks. The leader plays any card, and then everyone else plays one.",
-        "You must follow the suit that was led if you can. If you cannot, discard any card.",
+        "Take the most tricks. The leader plays any card, and the others play one each.",
+        "You must follow the suit that was led. If you cannot, discard any card.",
         "The highest card of that suit takes the trick and leads next. Aces are high.",
-        "There are no trumps. Cards left over from the deal lie face up and are never played.",
+        "There are no trumps. Leftovers from the deal lie face up and are never played.",
     )
 
     def opening(self, start: TrickPosition) -> list[Line]:

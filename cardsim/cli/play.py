@@ -1,0 +1,22 @@
+"""`cardsim play`."""
+
+from typing import Annotated
+
+from typer import Option
+
+from cardsim.cli.options import Decks, GameName, HandSize, Seed
+
+
+def play(
+    game: GameName = "crazy-eights",
+    bot: Annotated[
+        list[str] | None, Option(metavar="STRATEGY", help="Seat a bot. Repeat it for more.")
+    ] = None,
+    seed: Seed = None,
+    hand_size: HandSize = None,
+    decks: Decks = None,
+) -> None:
+    """Play at the keyboard, against other people or bots."""
+    from cardsim.api.play import play
+
+    play(bot or [], game=game, seed=seed, hand_size=hand_size, decks=decks)

@@ -1,0 +1,49 @@
+"""What a player is shown: the instructions, a numbered hand and a hint."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from rich.columns import Columns
+from rich.console import Console
+from rich.padding import Padding
+
+from cardsim.core.moves import Move
+from cardsim.core.view import View
+from cardsim.core.words import Words, by_suit, listed
+from cardsim.display.lines import render, say
+
+HINTED_MOVES = 4
+
+
+def show_instructions(console: Console, words: Words[Any, Any]) -> None:
+    """Prints the rules, and what to type."""
+    say(console, [], [f"How to play {words.title}"], style="bold")
+    say(console, *([rule] for rule in words.rules), [])
+    keys = (
+        ("3", "play the third card in your hand"),
+        ("qh or 10 h", "play a card by name; th and ten of hearts work too"),
+        *words.other_moves,
+        ("hint", "see your best moves, and your chance of winning with each"),
+        ("help", "see this again"),
+        ("quit", "leave the game"),
+    )
+    say(console, *([f"  {key:<12}{effect}"] for key, effect in keys), [])
+
+
+def show_hand(console: Console, view: View) -> None:
+    """Prints the hand with a number for each card, and a star for each that can be played."""
+    legal = view.legal
+    cells = [
+        render(console, [f"{number:>2}) ", card, "*"], "bold")
+        if card in legal
+        else render(console, [f"{number:>2}) ", card])
+        for number, card in enumerate(by_suit(view.hand), 1)
+    ]
+    say(console, ["Your hand (* can be played):" if legal else "Your hand:"])
+    console.print(Padding(Columns(cells, width=8, padding=(0, 1)), (0, 1), expand=False))
+
+
+def show_hint(console: Console, chances: Sequence[tuple[Move, float]]) -> None:
+    """Prints the best moves, each with its estimated chance of winning."""
+    best = listed([move, f" {chance:.0%}"] for move, chance in chances[:HINTED_MOVES])
+    say(console, ["Estimated chance of winning: ", *best])

@@ -1,0 +1,77 @@
+"""Runs one game between people and bots."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import nullcontext
+
+from cardsim.core.game import Game, Size
+from cardsim.core.rng import Streams
+from cardsim.core.words import Line
+from cardsim.display.keyboard.opponent import Opponent
+from cardsim.display.keyboard.person import ask_person
+from cardsim.display.keyboard.terminal import Terminal
+from cardsim.display.story import Narrator, tell_result
+
+EVERYONE = -1
+
+
+class Table:
+    """A dealt game. The people have the first seats, and the bots the rest."""
+
+    def __init__(
+        self,
+        terminal: Terminal,
+        game: Game,
+        size: Size,
+        seed: int,
+        people: Sequence[str],
+        bots: Sequence[Opponent],
+    ) -> None:
+        self.names = [*people, *(bot.name for bot in bots)]
+        start = game.deal(size, Streams(seed, "deal").stream(0))
+        self._narrator = Narrator(game, start, self.names, reveal=False)
+        self.position = self._narrator.position
+        self._terminal = terminal
+        self._game = game
+        self._bots = dict(enumerate(bots, len(people)))
+        self._rngs = {seat: Streams(seed, "bots").stream(0, seat) for seat in self._bots}
+        self._hints = Streams(seed, "hints")
+        self._hiding = terminal.live and len(people) > 1
+        self._news: list[Line] = game.words.opening(start)
+        self._read: defaultdict[int, int] = defaultdict(int)  # How much news each reader has had.
+
+    def play(self) -> None:
+        """Plays to the end, and announces the result."""
+        position = self.position
+        self._terminal.say(*self._unread(EVERYONE))
+        while not position.over:
+            if (seat := position.turn) in self._bots:
+                move = self._bots[seat].choose(position.view(self._rngs[seat]))
+                self._news += self._narrator.play(move)
+            else:
+                with self._terminal.private(self.names[seat]) if self._hiding else nullcontext():
+                    self._take_turn(seat)
+            self._terminal.say(*self._unread(EVERYONE))
+        tell_result(self._game, position, self.names, position.winners, self._terminal.console)
+
+    def _take_turn(self, seat: int) -> None:
+        """Asks a person for moves until it is someone else's turn."""
+        terminal, position = self._terminal, self.position
+        reader = seat if self._hiding else EVERYONE
+        announced = False
+        while position.turn == seat:
+            news = self._unread(reader)
+            if news or not announced:
+                terminal.say(*news, [])
+                terminal.say([f"{self.names[seat]}'s turn"], style="bold underline")
+                announced = True
+            view = position.view(self._hints.stream(len(position.history), seat))
+            move = ask_person(terminal, self._game.words, view, self.names)
+            self._news += self._narrator.play(move)
+            if drawn := position.hands[seat].cards - view.hand:
+                terminal.say([], ["You draw ", drawn, "."])
+
+    def _unread(self, reader: int) -> list[Line]:
+        news = self._news[self._read[reader] :]
+        self._read[reader] = len(self._news)
+        return news

@@ -1,0 +1,93 @@
+"""The keyboard and the screen: asks questions, and keeps one player's cards from the next."""
+
+import io
+import re
+import sys
+import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from rich.console import Console
+
+from cardsim.core.words import Line
+from cardsim.display.lines import say
+
+# What arrow keys and pasting send to a terminal that does no line editing.
+_KEY_CODES = re.compile(r"\x1b(\[[0-9;]*[ -~]|O[A-Z])")
+_JOINERS = "\u200c\u200d"  # Invisible, but part of the spelling in several scripts.
+
+
+class Leaving(Exception):
+    """Someone typed quit, or the input ended."""
+
+
+class Terminal:
+    """Standard input, and a console to answer on."""
+
+    def __init__(self, console: Console) -> None:
+        self.console = console
+        self.live = console.is_terminal and sys.stdin is not None and sys.stdin.isatty()
+        if isinstance(sys.stdin, io.TextIOWrapper):
+            # Refused once a calling script has read from the stream, which then stays as it is.
+            with suppress(io.UnsupportedOperation):
+                sys.stdin.reconfigure(errors="surrogateescape")
+
+    def say(self, *lines: Line, style: str = "") -> None:
+        """Prints lines."""
+        say(self.console, *lines, style=style)
+
+    def explain(self, line: Line) -> None:
+        """Explains why an answer will not do."""
+        self.say(line, style="yellow")
+
+    def ask(self, question: str) -> str:
+        """The next line typed, tidied. Raises Leaving for `quit` and at the end of the input."""
+        self.console.print(f"{question}: ", end="", style="bold", markup=False, soft_wrap=True)
+        try:
+            answer = _read_line()
+        except (Leaving, KeyboardInterrupt):
+            self.console.line()
+            raise
+        if not self.live:
+            self.say([answer])  # A pipe has no echo, and a transcript needs the answers.
+        if answer.casefold() in ("quit", "exit"):
+            raise Leaving
+        return answer
+
+    @contextmanager
+    def private(self, name: str) -> Iterator[None]:
+        """Waits for a player, and gives them a screen that leaves no trace in the scrollback."""
+        self.console.line()
+        self.ask(f"Pass the keyboard to {name}, then press Enter")
+        switched = self.console.set_alt_screen(True) and not self.console.is_dumb_terminal
+        try:
+            yield
+        finally:
+            if switched:
+                self.console.clear()  # Some terminals ignore the request for a second screen.
+                self.console.set_alt_screen(False)
+            else:
+                self.console.line(self.console.height)
+
+
+def tidy(text: str) -> str:
+    """Text without key codes, invisible characters or extra spaces, and with accents composed."""
+    spaced = " ".join(_KEY_CODES.sub("", text).split())
+    visible = "".join(each for each in spaced if each.isprintable() or each in _JOINERS)
+    return unicodedata.normalize("NFC", " ".join(visible.split()))
+
+
+def _read_line() -> str:
+    if sys.stdin is None:
+        raise Leaving
+    try:
+        line = input()
+    except (EOFError, OSError):
+        raise Leaving from None
+    # Text piped in is usually UTF-8, even where the system's own encoding is not.
+    encoding = sys.stdin.encoding or "utf-8"
+    typed = line.encode(encoding, "surrogateescape")
+    try:
+        return tidy(typed.decode("utf-8"))
+    except UnicodeDecodeError:
+        return tidy(typed.decode(encoding, "replace"))

@@ -1,0 +1,47 @@
+"""Prints the review of one seat's play."""
+
+from collections.abc import Sequence
+
+from rich.console import Console
+
+from cardsim.core.game import Game
+from cardsim.core.moves import Turn
+from cardsim.core.position import Position
+from cardsim.core.words import Line, counted
+from cardsim.display.lines import say
+from cardsim.display.regrets import Regret, decisions, regrets
+from cardsim.errors import UsageError
+
+MARKED = 3
+
+
+def review(
+    game: Game, start: Position, history: Sequence[Turn], seat: int, seed: int, console: Console
+) -> None:
+    """Marks the decisions at which `seat` gave up most, the costliest first."""
+    if not 0 <= seat < start.players:
+        raise UsageError(
+            f"There is no seat {seat}. Give --review a seat from 0 to {start.players - 1}."
+        )
+    choices = counted(sum(1 for _ in decisions(start, history, seat)), "decision")
+    found = regrets(start, history, seat, seed)
+    worse = f"{len(found) or 'none'} clearly worse than another move"
+    say(console, [], [f"Review of seat {seat}: {choices}, {worse}."], style="bold")
+    for regret in found[:MARKED]:
+        _mark(game, regret, console)
+    if found:
+        method = "Chances use only what the seat could see, and assume random play from there on."
+        say(console, [], [method], style="dim")
+
+
+def _mark(game: Game, regret: Regret, console: Console) -> None:
+    position, view, words = regret.position, regret.view, game.words
+    cost = f"{100 * regret.loss:.1f} points of winning chance (+/- {100 * regret.margin:.1f})"
+    say(console, [], [f"{words.moment(position)}: gave up {cost}"], style="bold")
+    lines: list[Line] = [
+        *words.situation(view, [f"seat {seat}" for seat in range(view.players)]),
+        ["Hand: ", view.hand],
+        ["Chose:  ", regret.played, f" {regret.chance:.0%}"],
+        ["Better: ", regret.better, f" {regret.chance + regret.loss:.0%}"],
+    ]
+    say(console, *(["  ", *line] for line in lines))
