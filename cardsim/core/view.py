@@ -15,6 +15,9 @@ from cardsim.core.rng import Rng
 class View:
     """A snapshot of what one seat knows. It never changes, and does not lead to the position."""
 
+    # Compiled views take no new attributes, and a bot must meet the same refusal uncompiled.
+    __slots__ = ("_doubles", "_log", "_mask", "_moves", "_players", "_rng", "_seat", "_turns")
+
     def __init__(
         self, seat: i64, players: i64, hand: Hand, moves: i64, log: list[Turn], rng: Rng
     ) -> None:

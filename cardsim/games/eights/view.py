@@ -32,6 +32,8 @@ class Opening:
 class EightsView(View):
     """What you know when it is your turn in Crazy Eights."""
 
+    __slots__ = ("_opening", "_stock_size", "_suit", "_top")
+
     def __init__(
         self,
         seat: i64,

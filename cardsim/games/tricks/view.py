@@ -22,6 +22,8 @@ _SUIT_SETS: Final = [frozenset(SUITS[suit] for suit in bits.members(mask)) for m
 class TrickView(View):
     """What you know when it is your turn in tricks."""
 
+    __slots__ = ("_table", "_unplayed", "_winning")
+
     def __init__(
         self,
         seat: i64,
