@@ -38,6 +38,6 @@ setup(
     ],
     # A top-level `strategies` package would collide with users' own folders of that name.
     package_dir={"cardsim": "cardsim", "cardsim.strategies": "strategies"},
-    package_data={"": ["py.typed", "*.jinja", "*.json"]},
+    package_data={"": ["py.typed", "*.jinja", "*.json", "*.txt"]},
     ext_modules=extensions(),
 )

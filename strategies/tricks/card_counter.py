@@ -18,16 +18,17 @@ class CardCounter(TrickPlayer):
         winners = legal.above(view.winning)
         if not winners:
             return legal.lowest()
-        return (winners.unbeaten_by(self.threats(view)) or legal).lowest()
+        return (winners.unbeaten_by(threats(view)) or legal).lowest()
 
     def discard(self, view: TrickView) -> Card:
         hand = view.hand
         return (hand - hand.unbeaten_by(view.unseen) or hand).lowest()
 
-    def threats(self, view: TrickView) -> Cards:
-        """The cards that the seats after ours might still play to this trick."""
-        players, suit, voids = view.players, view.lead_suit, view.voids
-        for step in range(1, players - len(view.trick)):
-            if suit not in voids[(view.seat + step) % players]:
-                return view.unseen
-        return Cards()
+
+def threats(view: TrickView) -> Cards:
+    """The cards that the seats after ours might still play to this trick."""
+    players, suit, voids = view.players, view.lead_suit, view.voids
+    for step in range(1, players - len(view.trick)):
+        if suit not in voids[(view.seat + step) % players]:
+            return view.unseen
+    return Cards()

@@ -1,0 +1,1 @@
+"""From games to tables: sums by deal, intervals, verdicts and ratings."""

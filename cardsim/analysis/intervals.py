@@ -1,0 +1,96 @@
+"""95% intervals and tests that take the deal as the unit. docs/statistics.md has the method."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+
+ALPHA = 0.05
+_Z = 1.959963984540054  # The normal distribution leaves ALPHA / 2 above this.
+
+
+class Rates(NamedTuple):
+    """Estimates of rates between 0 and 1."""
+
+    rate: Floats
+    low: Floats
+    high: Floats
+    p_even: Floats  # The two-sided p-value against a rate of one half.
+
+
+class RateSums:
+    """Running sums for many rates, each of the form: total of `won` over total of `games`."""
+
+    def __init__(self, rates: int) -> None:
+        self._sums = np.zeros((6, rates))
+
+    @property
+    def games(self) -> NDArray[np.int64]:
+        """The total of `games` for each rate."""
+        return self._sums[2].astype(np.int64)  # type: ignore[no-any-return]
+
+    def add(self, which: NDArray[Any], won: NDArray[Any], games: Floats) -> None:
+        """Adds one deal to the rate `which[i]` for each i."""
+        terms: tuple[Any, ...] = (1.0, won, games, won * won, won * games, games * games)
+        for total, term in zip(self._sums, terms, strict=True):
+            # This adds in order, so the rounding does not depend on how the games were batched.
+            np.add.at(total, which, term)
+
+    def estimate(self) -> Rates:
+        """Each rate with its interval. One without games is NaN."""
+        deals, won, games, won_won, won_games, games_games = self._sums
+        with np.errstate(all="ignore"):
+            rate = np.clip(won / games, 0, 1)
+            scatter = np.maximum(won_won - 2 * rate * won_games + rate**2 * games_games, 0)
+            variance = scatter / games**2 * deals / (deals - 1)
+            # One over the number of coin flips that would be as precise as these deals.
+            noise = np.where(rate * (1 - rate) > 0, variance / (rate * (1 - rate)), 0)
+            low, high = _wilson(rate, noise * _t_squared(_Z, deals - 1))
+            # However alike the deals were, a kind not yet seen could make up this much of them.
+            unseen = 1 - (ALPHA / 2) ** (1 / deals)
+            low = np.minimum(low, rate * (1 - unseen))
+            high = np.maximum(high, rate + (1 - rate) * unseen)
+            t_squared = np.where(rate == 0.5, 0, 4 * (rate - 0.5) ** 2 / noise)
+            p_even = np.maximum(
+                _two_tails(t_squared, deals - 1), 2 * (2 * np.maximum(rate, 1 - rate)) ** -deals
+            )
+        lone = deals == 1
+        return Rates(
+            rate,
+            np.where(lone, 0.0, low),
+            np.where(lone, 1.0, high),
+            np.where(deals > 1, np.minimum(p_even, 1), 1.0),
+        )
+
+
+def holm(p_values: Floats) -> NDArray[np.bool_]:
+    """Which tests to believe, so that the chance of any false one stays within ALPHA."""
+    order = np.argsort(p_values, kind="stable")
+    passes = p_values[order] <= ALPHA / np.arange(len(order), 0, -1)
+    believed = np.empty(len(order), bool)
+    believed[order] = np.logical_and.accumulate(passes)
+    return believed
+
+
+def _wilson(rate: Floats, reach: Floats) -> tuple[Floats, Floats]:
+    half = np.sqrt(reach * rate * (1 - rate) + reach**2 / 4)
+    return (rate + reach / 2 - half) / (1 + reach), (rate + reach / 2 + half) / (1 + reach)
+
+
+# Student's t by Wallace's approximation (1959). SciPy would take longer to load than a run to play.
+
+
+def _t_squared(z: float, freedom: Floats) -> Floats:
+    return freedom * np.expm1((z / _wallace(freedom)) ** 2 / freedom)
+
+
+def _two_tails(t_squared: Floats, freedom: Floats) -> Floats:
+    z = _wallace(freedom) * np.sqrt(freedom * np.log1p(t_squared / freedom))
+    return np.array([math.erfc(each) for each in (z / math.sqrt(2)).tolist()])
+
+
+def _wallace(freedom: Floats) -> Floats:
+    return (8 * freedom + 1) / (8 * freedom + 3)

@@ -1,0 +1,51 @@
+"""Games as arrays: a row for each game, and for each seat its entrant, score and flags."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cardsim.analysis.intervals import Floats
+from cardsim.runs.engine.rows import SEAT_RECORD, WON
+
+Results: TypeAlias = NDArray[Any]
+
+SEAT = np.dtype(SEAT_RECORD)
+
+
+def unpack(packed: bytes, players: int) -> Results:
+    """A batch's packed games as an array."""
+    return np.frombuffer(packed, SEAT).reshape(-1, players)
+
+
+def flagged(results: Results, flag: int) -> NDArray[np.bool_]:
+    """Which seats have a flag."""
+    return results["flags"] & flag != 0  # type: ignore[no-any-return]
+
+
+def shares(results: Results) -> Floats:
+    """Each seat's share of the win: 1/k where k seats won."""
+    won = flagged(results, WON).astype(np.float64)
+    return won / np.maximum(won @ np.ones(won.shape[1]), 1)[:, None]
+
+
+class WholeDeals:
+    """Regroups games, which arrive in batches of any size, so that no deal is split."""
+
+    def __init__(self, games_per_deal: int, players: int) -> None:
+        self._size = games_per_deal
+        self.rest: Results = np.empty((0, players), SEAT)  # The games of an unfinished deal.
+
+    def add(self, results: Results) -> Results:
+        """The deals that these games complete."""
+        joined = np.concatenate([self.rest, results]) if len(self.rest) else results
+        whole = len(joined) - len(joined) % self._size
+        self.rest = joined[whole:]
+        return joined[:whole]
+
+    def regroup(self, batches: Iterable[Results]) -> Iterator[Results]:
+        """All the games of a run, with any unfinished deal last."""
+        yield from (deals for deals in map(self.add, batches) if len(deals))
+        if len(self.rest):
+            yield self.rest

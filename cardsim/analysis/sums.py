@@ -1,0 +1,67 @@
+"""Everything that a run adds up, whether from games as they are played or from games.csv."""
+
+import hashlib
+from pathlib import Path
+
+import pandas as pd
+
+from cardsim.analysis.duel import Duel
+from cardsim.analysis.games_file import read_games
+from cardsim.analysis.results import Results
+from cardsim.analysis.tables import TABLES, make_tables, read_table, with_standing, write_table
+from cardsim.analysis.tally import Tally
+from cardsim.runs.record import Record
+
+
+class Sums:
+    """A run's tally, and for a comparison its duel."""
+
+    def __init__(self, record: Record) -> None:
+        self._record = record
+        self._tally = Tally(record.job)
+        self.duel = None if record.job.settings.margin is None else Duel(record.job)
+
+    @classmethod
+    def of(cls, folder: Path, record: Record) -> "Sums":
+        """The sums of the games that a folder holds."""
+        sums = cls(record)
+        for results in read_games(folder, record):
+            sums.add(results)
+        return sums
+
+    def add(self, results: Results) -> None:
+        """Adds the next games."""
+        self._tally.add(results)
+        if self.duel:
+            self.duel.add(results)
+
+    def tables(self) -> dict[str, pd.DataFrame]:
+        """The tables for the games so far."""
+        job = self._record.job
+        tables = make_tables(self._tally, self._record.retired)
+        if self.duel:
+            first, standing = job.labels[job.ranked[0]], self.duel.standing()
+            tables["head_to_head"] = with_standing(tables["head_to_head"], first, standing)
+        return tables
+
+    def write(self, folder: Path) -> dict[str, pd.DataFrame]:
+        """Writes the tables, notes their hashes in the record, and returns them."""
+        tables = self.tables()
+        for name, table in tables.items():
+            write_table(path := folder / f"{name}.csv", table)
+            self._record.tables[path.name] = _hash(path)
+        return tables
+
+
+def stored_tables(folder: Path, record: Record) -> dict[str, pd.DataFrame] | None:
+    """The folder's tables, unless any is missing or is no longer as the run wrote it."""
+    paths = {name: folder / f"{name}.csv" for name in TABLES}
+    if all(
+        path.exists() and _hash(path) == record.tables.get(path.name) for path in paths.values()
+    ):
+        return {name: read_table(path) for name, path in paths.items()}
+    return None
+
+
+def _hash(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()

@@ -1,0 +1,120 @@
+"""`cardsim.load`, and the Run that it and the other calls return."""
+
+from __future__ import annotations
+
+import os
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from cardsim.runs.record import FAULTS, GAMES, Record, find_run, read_record
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class Run:
+    """A run folder. Each table is a DataFrame with the columns of its CSV file."""
+
+    def __init__(
+        self, folder: Path, record: Record, tables: dict[str, pd.DataFrame] | None = None
+    ) -> None:
+        self.folder = folder
+        self.record = record
+        self._place = folder.absolute()  # The tables load later, perhaps from another directory.
+        if tables is not None:
+            self._tables = tables
+
+    @property
+    def seed(self) -> int:
+        """The seed, whether it was given or drawn."""
+        return self.record.job.settings.seed
+
+    @property
+    def partial(self) -> bool:
+        """Whether the run stopped before its last game."""
+        return self.record.status != "finished"
+
+    @property
+    def reproducible(self) -> bool | None:
+        """Whether the games that were played again came out the same. None if none were."""
+        return self.record.reproducible
+
+    @property
+    def command(self) -> str:
+        """The command that repeats the run."""
+        return self.record.repeat_command(self.folder)
+
+    @property
+    def summary(self) -> pd.DataFrame:
+        """A row for each strategy, best first."""
+        return self._tables["summary"]
+
+    @property
+    def head_to_head(self) -> pd.DataFrame:
+        """A row for each ordered pair that met."""
+        return self._tables["head_to_head"]
+
+    @property
+    def seats(self) -> pd.DataFrame:
+        """A row for each position after the first player."""
+        return self._tables["seats"]
+
+    @cached_property
+    def games(self) -> pd.DataFrame:
+        """A row for each game. This reads all of games.csv into memory."""
+        from cardsim.analysis.tables import read_table
+
+        return read_table(self._place / GAMES, self.record.games_played)
+
+    @cached_property
+    def faults(self) -> pd.DataFrame:
+        """A row for each forfeit, and for each bot that failed to load."""
+        from cardsim.analysis.tables import read_table
+
+        return read_table(self._place / FAULTS, self.record.fault_rows)
+
+    @cached_property
+    def _tables(self) -> dict[str, pd.DataFrame]:
+        from cardsim.analysis.sums import Sums, stored_tables
+
+        return stored_tables(self._place, self.record) or Sums.of(self._place, self.record).tables()
+
+    def __repr__(self) -> str:
+        state = f", {self.record.status}" if self.partial else ""
+        return f"<Run {self.folder}: {self.record.games_played:,} games{state}>"
+
+    def _repr_html_(self) -> str:
+        return self.summary.to_html(index=False)
+
+
+class Comparison(Run):
+    """The run of `compare`. Its figures are A's win rate minus B's."""
+
+    def __init__(
+        self, folder: Path, record: Record, tables: dict[str, pd.DataFrame] | None = None
+    ) -> None:
+        super().__init__(folder, record, tables)
+        assert record.comparison is not None
+        self.verdict: str = record.comparison["verdict"]
+        self.difference: float = record.comparison["difference"]
+        self.ci_low: float = record.comparison["ci_low"]
+        self.ci_high: float = record.comparison["ci_high"]
+        self.examples: list[dict[str, Any]] = record.comparison["examples"]
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `compare --json` prints."""
+        a, b = (self.record.job.labels[number] for number in self.record.job.ranked)
+        facts = {"games": self.record.games_played, "a": a, "b": b, "seed": self.seed}
+        return {**(self.record.comparison or {}), **facts, "folder": str(self.folder)}
+
+
+def open_run(folder: Path, record: Record, tables: dict[str, pd.DataFrame] | None = None) -> Run:
+    """The Run or Comparison for a record."""
+    return (Comparison if record.comparison else Run)(folder, record, tables)
+
+
+def load(run: Run | str | os.PathLike[str]) -> Run:
+    """Opens a run folder, finished or not. No bot's code is run."""
+    folder = find_run(run.folder if isinstance(run, Run) else run)
+    return open_run(folder, read_record(folder))

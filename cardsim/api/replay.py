@@ -1,0 +1,87 @@
+"""`cardsim.replay`."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from typing import TYPE_CHECKING, Any
+
+from cardsim.api.load import Run, load
+from cardsim.api.notices import log
+from cardsim.core.moves import write_history
+from cardsim.entrants.generators import generators_restored
+from cardsim.errors import UsageError
+from cardsim.runs.engine.dealer import Dealer
+from cardsim.runs.job import Transcript
+from cardsim.runs.ledger import Ledger
+from cardsim.runs.lookup import recorded_line
+from cardsim.runs.record import GAMES
+from cardsim.runs.revival import revive
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def replay(
+    run: Run | str | os.PathLike[str],
+    games: int | str | Iterable[int | str],
+    *,
+    retry: bool = False,
+) -> "pd.DataFrame":
+    """Plays games of a run again, in this process. `games` are numbers or ranges such as "0-9".
+
+    Returns a row for each, with the fields of `replay --json`. Recorded hangs and crashes are
+    honoured unless `retry` is set.
+    """
+    import pandas as pd
+
+    opened = load(run)
+    wanted = list(games) if isinstance(games, Iterable) and not isinstance(games, str) else [games]
+    return pd.DataFrame(as_data(opened, each) for each in transcripts(opened, wanted, retry))
+
+
+def transcripts(run: Run, games: Iterable[int | str], retry: bool) -> Iterator[Transcript]:
+    """The games, played one by one as they are asked for."""
+    record = run.record
+    ranges = [_range(str(each), record.games_played + bool(record.stopped_by)) for each in games]
+    job, changes = revive(run.folder, record)
+    for change in changes:
+        log.warning(f"{change} The replay uses it as it is now.")
+    ledger = Ledger([] if retry else record.incidents)
+    path = run.folder / GAMES
+    intact = path.is_file() and path.stat().st_size == record.files[GAMES].size
+    with closing(Dealer(job, None)) as dealer, generators_restored():
+        for game in (game for each in ranges for game in each):
+            transcript = dealer.transcribe(game, ledger.rulings(game, game + 1))
+            if intact and recorded_line(path, game) not in (transcript.line, b""):
+                log.warning(f"Game {game} ends differently here than it did in the run.")
+            yield transcript
+
+
+def as_data(run: Run, transcript: Transcript) -> dict[str, Any]:
+    """A game as `replay --json` prints it."""
+    start, labels = transcript.start, run.record.job.labels
+    return {
+        "game": transcript.game,
+        "strategies": [labels[entrant] for entrant in transcript.seats],
+        "first": start.turn,
+        "hands": [str(hand).split() for hand in start.hands],
+        "table": str(start.face_up()).split(),
+        "stock": [str(card) for card in start.face_down()],
+        "moves": [list(move) for move in write_history(transcript.end.history)],
+        "scores": transcript.end.scores,
+        "winners": transcript.winners,
+        "faults": [{"seat": f.seat, "kind": f.kind, "cause": f.cause} for f in transcript.faults],
+    }
+
+
+def _range(text: str, count: int) -> range:
+    if not (match := re.fullmatch(r"\s*([0-9]{1,20})\s*(?:[-\u2013]\s*([0-9]{1,20})\s*)?", text)):
+        raise UsageError(f"{text!r} is not a game. Write a number, such as 17, or a range: 0-499.")
+    first, last = int(match[1]), int(match[2] or match[1])
+    if last < first:
+        raise UsageError(f"The range {text} runs backwards. Write {last}-{first}.")
+    if last >= count:
+        has = f"Its games are 0 to {count - 1}." if count else "It has none yet."
+        raise UsageError(f"The run has no game {last}. {has}")
+    return range(first, last + 1)

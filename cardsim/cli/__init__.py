@@ -1,0 +1,64 @@
+"""The `cardsim` command. Each command imports its work when it runs, so that --help is quick."""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from cardsim.about import COMPILED, VERSION, WHY_SLOW
+from cardsim.cli import bots, matches, play, runs
+from cardsim.errors import CardsimError
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+for function in (
+    *(matches.tournament, matches.compare, play.play),
+    *(bots.strategies, bots.new, bots.check),
+    *(runs.replay, runs.report, runs.reproduce, runs.resume),
+):
+    app.command()(function)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"cardsim {VERSION} ({'compiled' if COMPILED else 'not compiled'})")
+        if not COMPILED:
+            print(WHY_SLOW, file=sys.stderr)
+        raise typer.Exit
+
+
+@app.callback()
+def _top(
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version",
+            callback=_show_version,
+            is_eager=True,
+            help="Show the version, and whether the core is compiled.",
+        ),
+    ] = False,
+) -> None:
+    """Find out which card-game strategy is better, and how sure you can be."""
+
+
+def main() -> None:
+    """Runs a command, and reports our own errors without a traceback."""
+    try:
+        app(prog_name="cardsim")
+    except CardsimError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(error.exit_status)
+    except OSError as error:
+        where = f"{os.fsdecode(error.filename)}: " if error.filename else ""
+        print(
+            f"Error: {where}{error.strerror or error}. Put that right, and try again.",
+            file=sys.stderr,
+        )
+        sys.exit(2)

@@ -1,0 +1,65 @@
+"""The commands for people who write bots."""
+
+import textwrap
+from itertools import groupby
+from typing import Annotated
+
+from typer import Argument, Exit
+
+import cardsim
+from cardsim.cli import options
+from cardsim.commands import command
+from cardsim.games import DEFAULT_GAME, find_game
+from cardsim.runs.settings import DEFAULT_MOVE_TIME
+
+_COLOURS = {"ok": "green", "warning": "yellow", "failed": "red"}
+
+
+def strategies(game: options.AnyGame = None) -> None:
+    """List the shipped strategies."""
+    from cardsim.api.list_strategies import listings
+    from cardsim.display.console import out_console
+
+    console = out_console()
+    for name, group in groupby(listings(game), lambda listing: listing.game):
+        console.print(name, style="bold")
+        for each in group:
+            console.print(f"  {each.name + '*' * each.default:17}{each.description}")
+            if each.parameters:
+                console.print(f"  {'':17}{each.name}:{each.parameters}", style="dim")
+    console.print("* is in the default line-up.")
+
+
+def new(
+    file: Annotated[str, Argument(metavar="FILE", help="The file to write, such as mybot.py.")],
+    game: options.GameName = DEFAULT_GAME,
+) -> None:
+    """Write a working starter bot."""
+    from cardsim.display.console import out_console
+
+    path, name = cardsim.new(file, game=game), find_game(game).name
+    which = [] if name == DEFAULT_GAME else ["--game", name]
+    out_console().print(
+        f"Wrote {path}. Edit it, then:\n"
+        f"  {command('check', path)}\n  {command('tournament', path, 'default', *which)}"
+    )
+
+
+def check(
+    strategy: Annotated[str, Argument(metavar="STRATEGY", help=options.STRATEGY_FORMS)],
+    game: options.AnyGame = None,
+    move_time: options.MoveTime = DEFAULT_MOVE_TIME,
+) -> None:
+    """Test whether a bot is legal, reproducible and fast."""
+    from cardsim.api.check import remarks
+    from cardsim.display.console import out_console
+
+    console, failed = out_console(), False
+    for label, group in groupby(remarks(strategy, game, move_time), lambda each: each.strategy):
+        console.print(label, style="bold")
+        for remark in group:
+            failed |= remark.status == "failed"
+            console.print(f"  {remark.status:8}", style=_COLOURS[remark.status], end="")
+            text = f"{remark.check}: {remark.detail}\n{remark.remedy}"
+            console.print(textwrap.indent(text, " " * 10).strip())
+    raise Exit(failed)

@@ -1,0 +1,70 @@
+"""`cardsim tournament` and `cardsim compare`."""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+import cardsim
+from cardsim.cli import options
+from cardsim.cli.outcome import show_outcome
+from cardsim.games import DEFAULT_GAME
+from cardsim.runs.settings import COMPARE_CAP, DEFAULT_MARGIN, DEFAULT_MOVE_TIME
+
+
+def tournament(
+    strategies: Annotated[
+        list[str] | None, Argument(metavar="[STRATEGY]...", help=options.STRATEGY_FORMS)
+    ] = None,
+    game: options.GameName = DEFAULT_GAME,
+    players: options.Players = 4,
+    games: Annotated[
+        int, Option(metavar="N", help="Games to play. With --against, for each entrant.")
+    ] = 10_000,
+    seed: options.Seed = None,
+    against: Annotated[
+        list[str] | None,
+        Option(metavar="STRATEGY", help="Seat each entrant alone among these. Repeatable."),
+    ] = None,
+    workers: options.Workers = None,
+    out: options.Out = None,
+    hand_size: options.HandSize = None,
+    decks: options.Decks = None,
+    on_fault: options.OnFault = "stop",
+    move_time: options.MoveTime = DEFAULT_MOVE_TIME,
+    isolate: options.Isolate = False,
+    cluster: options.Cluster = None,
+) -> None:
+    """Rank strategies by playing seeded games."""
+    arguments = locals().copy()  # The library call has the same names.
+    show_outcome(lambda: cardsim.tournament(**arguments))
+
+
+def compare(
+    a: Annotated[str, Argument(metavar="A", help=options.STRATEGY_FORMS)],
+    b: Annotated[str, Argument(metavar="B", help="The strategy to measure A by.")],
+    against: Annotated[
+        list[str] | None,
+        Option(
+            metavar="STRATEGY", help="An opponent. Repeatable. By default, the default line-up."
+        ),
+    ] = None,
+    margin: Annotated[
+        float, Option(help="A difference in win rate that is too small to matter.")
+    ] = DEFAULT_MARGIN,
+    as_json: Annotated[bool, Option("--json", help="Print the result as JSON.")] = False,
+    game: options.GameName = DEFAULT_GAME,
+    players: options.Players = 4,
+    games: Annotated[int, Option(metavar="N", help="Give up after this many.")] = COMPARE_CAP,
+    seed: options.Seed = None,
+    workers: options.Workers = None,
+    out: options.Out = None,
+    hand_size: options.HandSize = None,
+    decks: options.Decks = None,
+    on_fault: options.OnFault = "stop",
+    move_time: options.MoveTime = DEFAULT_MOVE_TIME,
+    isolate: options.Isolate = False,
+    cluster: options.Cluster = None,
+) -> None:
+    """Play until it is clear whether A is better than B."""
+    arguments = {name: value for name, value in locals().items() if name != "as_json"}
+    show_outcome(lambda: cardsim.compare(**arguments), as_json)

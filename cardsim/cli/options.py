@@ -1,0 +1,32 @@
+"""Arguments and options that several commands share."""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+from cardsim.games import GAMES
+
+STRATEGY_FORMS = (
+    "A STRATEGY is a shipped name, `default`, FILE.py, FILE.py::Class, a folder, or exec:COMMAND. "
+    "Label it with NAME=STRATEGY, and set parameters with STRATEGY:a=1|2,b=x."
+)
+
+Run = Annotated[str, Argument(metavar="RUN", help="A run folder.")]
+GameName = Annotated[str, Option("--game", metavar="|".join(GAMES), help="The game to play.")]
+AnyGame = Annotated[str | None, Option("--game", metavar="|".join(GAMES), help="Only this game.")]
+Players = Annotated[int, Option(metavar="N", help="Seats at each table.")]
+Seed = Annotated[int | None, Option(metavar="N", help="Fixes every deal. By default, a fresh one.")]
+Workers = Annotated[
+    int | None, Option(metavar="N", help="Processes to play on. By default, as many as help.")
+]
+Out = Annotated[
+    str | None, Option(metavar="DIR", help="The run folder. By default, a new one in results/.")
+]
+HandSize = Annotated[int | None, Option(metavar="N", help="Cards dealt to each player.")]
+Decks = Annotated[int | None, Option(metavar="N", help="Decks shuffled together.")]
+OnFault = Annotated[
+    str, Option(metavar="stop|forfeit", help="What a bot's fault costs: the run, or its game.")
+]
+MoveTime = Annotated[float, Option(metavar="SECONDS", help="The limit on one decision.")]
+Isolate = Annotated[bool, Option("--isolate", help="Give each of your bots its own process.")]
+Cluster = Annotated[str | None, Option(metavar="ADDRESS", help="Play on this Dask scheduler.")]

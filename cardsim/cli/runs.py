@@ -1,0 +1,77 @@
+"""The commands that take a run folder."""
+
+import contextlib
+import json
+import sys
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+import cardsim
+from cardsim.cli import options
+from cardsim.cli.outcome import show_outcome
+from cardsim.errors import UsageError
+
+
+def replay(
+    run: options.Run,
+    games: Annotated[
+        list[str], Argument(metavar="GAME...", help="A number such as 17, or a range: 0-499.")
+    ],
+    as_json: Annotated[bool, Option("--json", help="Print each game as a line of JSON.")] = False,
+    review: Annotated[
+        int | None, Option(metavar="SEAT", help="Mark where this seat gave up most.")
+    ] = None,
+    retry: Annotated[
+        bool,
+        Option("--retry", help="Call a bot even where it is on record as hanging or crashing."),
+    ] = False,
+) -> None:
+    """Show games of a run move by move."""
+    from cardsim.api.replay import as_data, transcripts
+
+    opened = cardsim.load(run)
+    settings = opened.record.job.settings
+    if review is not None and (as_json or not 0 <= review < settings.players):
+        raise UsageError(f"--review takes a seat from 0 to {settings.players - 1}, and no --json.")
+    results, faulted = sys.stdout, False
+    # Bots may print under replay, but not in the middle of the JSON.
+    with contextlib.redirect_stdout(sys.stderr if as_json else results):
+        for transcript in transcripts(opened, games, retry):
+            faulted |= bool(transcript.faults) and settings.on_fault == "stop"
+            if as_json:
+                print(json.dumps(as_data(opened, transcript)), file=results)
+            else:
+                from cardsim.display.transcript import show_transcript
+
+                show_transcript(opened.record.job, transcript, review)
+    raise Exit(faulted)
+
+
+def report(run: options.Run) -> None:
+    """Write report.html and ratings.csv."""
+    print(cardsim.report(run))
+
+
+def reproduce(
+    run: options.Run,
+    workers: options.Workers = None,
+    out: Annotated[str | None, Option(metavar="DIR", help="Keep the new copy here.")] = None,
+) -> None:
+    """Play a run again, and check that its CSVs match."""
+    files = cardsim.reproduce(run, workers=workers, out=out)
+    for name, matches, line in files.itertuples(index=False):
+        print(f"{name:18}{'identical' if matches else f'differs from line {line}'}")
+    same = bool(files["matches"].all())
+    print("The run reproduces byte for byte." if same else "The run does not reproduce.")
+    raise Exit(not same)
+
+
+def resume(
+    run: options.Run,
+    games: Annotated[int | None, Option(metavar="N", help="Extend the run to this many.")] = None,
+    workers: options.Workers = None,
+    cluster: options.Cluster = None,
+) -> None:
+    """Finish an interrupted run, or extend a finished one."""
+    show_outcome(lambda: cardsim.resume(run, games=games, workers=workers, cluster=cluster))

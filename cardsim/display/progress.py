@@ -1,0 +1,46 @@
+"""The progress bar."""
+
+import sys
+from typing import Any, Self
+
+
+class Progress:
+    """A tqdm bar on standard error. By default it is shown only on a terminal."""
+
+    def __init__(self, done: int, total: int, show: bool | None) -> None:
+        self._bar: Any = None
+        if show or (show is None and sys.stderr is not None and sys.stderr.isatty()):
+            from tqdm import tqdm
+
+            self._bar = tqdm(
+                total=total,
+                initial=done,
+                unit=" games",
+                unit_scale=total >= 1000,
+                leave=False,
+                dynamic_ncols=True,
+                miniters=1,
+            )
+
+    def advance(self, games: int) -> None:
+        """Counts finished games."""
+        if self._bar is not None:
+            self._bar.update(games)
+
+    def show_interval(self, difference: float, low: float, high: float) -> None:
+        """Shows a comparison's interval in place of the bar, since its end is not known."""
+        if self._bar is not None:
+            self._bar.bar_format = "{n_fmt} games in {elapsed}: {desc}"
+            self._bar.set_description_str(f"A minus B is {points(difference, low, high)}")
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._bar is not None:
+            self._bar.close()
+
+
+def points(difference: float, low: float, high: float) -> str:
+    """A difference in win rate and its interval, in percentage points."""
+    return f"{100 * difference:+.2f} points (95% interval {100 * low:+.2f} to {100 * high:+.2f})"

@@ -1,0 +1,25 @@
+"""One replayed game, for people."""
+
+from cardsim.display.console import out_console
+from cardsim.display.story import tell
+from cardsim.runs.job import Job, Transcript
+
+
+def show_transcript(job: Job, transcript: Transcript, review_seat: int | None) -> None:
+    """Prints the game, its faults, and a review of one seat if asked."""
+    console, game = out_console(), job.settings.rules
+    names = [job.entrants[entrant].label for entrant in transcript.seats]
+    start, history = transcript.start, transcript.end.history
+    console.print(f"Game {transcript.game}", style="bold")
+    tell(game, start, history, names, transcript.winners, console)
+    for fault in transcript.faults:
+        console.print(f"{names[fault.seat]} (seat {fault.seat}) {fault.cause}", style="red")
+        if fault.detail:
+            console.print(fault.detail.rstrip())
+        if fault.is_incident:
+            console.print("That is from the run's record. With --retry the bot is called again.")
+    if review_seat is not None:
+        from cardsim.display.review import review
+
+        review(game, start, history, review_seat, job.settings.seed, console)
+    console.print()

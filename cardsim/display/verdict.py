@@ -1,0 +1,53 @@
+"""The sentence and the examples that end a comparison."""
+
+from pathlib import Path
+from typing import Any
+
+from rich.console import Console
+
+from cardsim.commands import command
+from cardsim.display.progress import points
+from cardsim.runs.record import Record
+
+
+def sentence(record: Record) -> str:
+    """The verdict in plain words."""
+    assert record.comparison is not None
+    result, job = record.comparison, record.job
+    a, b = (job.labels[number] for number in job.ranked)
+    claim = {
+        "better": f"{a} is better than {b}",
+        "worse": f"{a} is worse than {b}",
+        "equal": f"{a} and {b} are equal to within {100 * (job.settings.margin or 0):g} points",
+        "unclear": f"It is unclear whether {a} is better than {b}",
+    }[result["verdict"]]
+    figures = points(result["difference"], result["ci_low"], result["ci_high"])
+    return f"{claim}: its win rate differs by {figures} after {record.games_played:,} games."
+
+
+def show_verdict(record: Record, folder: Path, console: Console) -> None:
+    """Prints the verdict, and the deals on which the two fared most differently."""
+    assert record.comparison is not None
+    console.print(sentence(record), style="bold")
+    if record.comparison["verdict"] == "unclear" and record.status == "finished":
+        console.print(
+            f"To play on: {command('resume', folder, '--games', 2 * record.games_played)}"
+        )
+    if examples := record.comparison["examples"]:
+        console.print("\nThe deals on which they fared most differently:")
+    for example in examples:
+        _show_example(record, example, console)
+        console.print(f"    {command('replay', folder, example['game'], example['game'] + 1)}")
+
+
+def _show_example(record: Record, example: dict[str, Any], console: Console) -> None:
+    a, b = (record.job.labels[number] for number in record.job.ranked)
+    seats = record.job.settings.players
+    lead = example["difference"] * seats
+    ahead = f"{a if lead > 0 else b} won {round(abs(lead), 2):g} more of its {seats} games"
+    console.print(f"  Deal {example['deal']}: {ahead}.")
+    if "move" in example:
+        console.print(
+            f"    At move {example['move']}, in seat {example['seat']} with {example['hand']}, "
+            f"{a} chose {example['a']} and {b} chose {example['b']}."
+        )

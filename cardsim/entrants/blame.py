@@ -1,0 +1,75 @@
+"""Describes what a bot did wrong, in its author's terms and without our own stack frames."""
+
+import re
+import reprlib
+import traceback
+from pathlib import Path
+
+from cardsim.core.moves import MOVES, NO_MOVE, number_of
+from cardsim.core.view import View
+from cardsim.entrants.protocol import ProgramError, ProgramFailure
+
+_PACKAGE = Path(__file__).parents[1]
+_details: dict[tuple[object, ...], tuple[str, str]] = {}
+
+
+def describe_error(error: BaseException) -> tuple[str, str]:
+    """One line on an exception, and the bot's own traceback."""
+    if isinstance(error, ProgramError):
+        return one_line(str(error)), error.detail
+    if isinstance(error, ProgramFailure):
+        return one_line(str(error)), "".join(getattr(error, "__notes__", []))
+    summary = "".join(traceback.format_exception_only(error))
+    places = [
+        (frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)
+    ]
+    # A broken bot may raise in every game, and a traceback takes fifty games' time to format.
+    if (key := (summary, *places)) not in _details:
+        if len(_details) > 1000:
+            _details.clear()
+        _details[key] = _format(error)
+    return _details[key]
+
+
+def describe_answer(view: View, answer: object) -> str:
+    """One line on an answer that is not a legal move."""
+    legal = " ".join(map(str, view.moves))
+    if (number := number_of(answer)) != NO_MOVE:
+        return f"chose {MOVES[number]} in {view.decision}(), where the legal moves were {legal}"
+    advice = (
+        "is a return missing?" if answer is None else "return a move itself, not text or a list"
+    )
+    return one_line(
+        f"returned {reprlib.repr(answer)} from {view.decision}(), "
+        f"where the legal moves were {legal}; {advice}"
+    )
+
+
+def one_line(text: str) -> str:
+    """Text fit for a cell of faults.csv: short, printable and the same from run to run."""
+    text = re.sub(r" at 0x[0-9A-Fa-f.]+|cardsim_bot_\d+\.", "", " ".join(text[:2000].split()))
+    return "".join(letter if letter.isprintable() else "?" for letter in text[:400])
+
+
+def _format(error: BaseException) -> tuple[str, str]:
+    report = traceback.TracebackException.from_exception(error)
+    link: traceback.TracebackException | None = report
+    while link is not None:
+        link.stack[:] = [frame for frame in link.stack if not _is_ours(frame.filename)]
+        link = link.__cause__ or link.__context__
+    name = type(error).__name__
+    if isinstance(error, SyntaxError) and error.filename:
+        cause = f"has a {name}: {error.msg} ({Path(error.filename).name}, line {error.lineno})"
+    else:
+        cause = f"raised {name}: {report}" if str(report) else f"raised {name}"
+        # The outermost file is the bot's; deeper ones may be libraries that it called.
+        own = [frame for frame in report.stack if frame.filename == report.stack[0].filename]
+        cause += "".join(f" ({Path(at.filename).name}, line {at.lineno})" for at in own[-1:])
+    return one_line(cause), re.sub(r"cardsim_bot_\d+\.", "", "".join(report.format()))
+
+
+def _is_ours(filename: str) -> bool:
+    # Compiled frames carry paths such as cardsim/core/cards.py.
+    path = Path(filename)
+    inside = path.is_relative_to(_PACKAGE) or path.is_relative_to("cardsim")
+    return filename.startswith("<frozen ") or (inside and "strategies" not in path.parts[-3:])

@@ -1,0 +1,120 @@
+"""Finds the bots that a STRATEGY holds and tries each one. This runs users' code."""
+
+import inspect
+from collections.abc import Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import NamedTuple
+
+from cardsim.core.game import Game
+from cardsim.core.player import Player
+from cardsim.entrants.blame import describe_error
+from cardsim.entrants.entrant import Entrant
+from cardsim.entrants.loader import Loader
+from cardsim.entrants.parameters import read_parameters
+from cardsim.entrants.shipped import players_in
+from cardsim.entrants.sources import names_used
+from cardsim.entrants.submission import Submission
+from cardsim.errors import UsageError, suggest
+from cardsim.games import GAMES
+
+
+class Finding(NamedTuple):
+    """One bot, or with `entrant.failure` one that does not work."""
+
+    entrant: Entrant
+    detail: str = ""  # The traceback of a failure.
+    empty: bool = False  # The file is sound, and merely holds no bot.
+    slips: tuple[str, ...] = ()  # Likely mistakes that are not faults.
+
+
+def failed(entrant: Entrant, cause: str, detail: str = "") -> Finding:
+    """A finding that a bot does not work."""
+    return Finding(entrant._replace(failure=cause, entries=0), detail)
+
+
+def examine(game: Game, entrant: Entrant, grid: Sequence[dict[str, str]]) -> list[Finding]:
+    """A finding for each class in the entrant's source with each set of parameters."""
+    try:
+        with closing(Loader(game)) as loader:
+            if entrant.kind == "program":
+                loader.load(entrant)
+                return [Finding(entrant)]
+            if entrant.kind != "file":
+                players = {entrant.class_name: loader.class_of(entrant)}
+            else:
+                submission = Submission(Path(entrant.root), entrant.path(), {})
+                players = players_in(submission.load(), Player)
+                entrant = entrant.with_code(submission.all_code())
+    except BaseException as error:
+        if isinstance(error, KeyboardInterrupt) and entrant.kind != "file":
+            raise
+        return [_unloadable(entrant, error)]
+    chosen = _chosen(game, entrant, players)
+    if not chosen:
+        return [failed(entrant, _why_empty(game, players))._replace(empty=not players)]
+    return [
+        _tried(game, entrant._replace(class_name=name), player, given)
+        for name, player in chosen.items()
+        for given in grid
+    ]
+
+
+def _unloadable(entrant: Entrant, error: BaseException) -> Finding:
+    text = str(error) if isinstance(error, SyntaxError | ValueError) else ""
+    if "null bytes" in text or "'utf-8' codec" in text:
+        return failed(entrant, "is not UTF-8 text, or imports a file that is not; save it as UTF-8")
+    return failed(entrant, *describe_error(error))
+
+
+def _chosen(game: Game, entrant: Entrant, players: dict[str, type]) -> dict[str, type]:
+    suitable = {name: each for name, each in players.items() if issubclass(each, game.player)}
+    if not (name := entrant.class_name):
+        public = {each: name for name, each in reversed(suitable.items()) if name[:1] != "_"}
+        return {name: each for each, name in reversed(public.items())}  # One name for each class.
+    if name not in players:
+        has = f" It has {', '.join(suitable)}." if suitable else ""
+        raise UsageError(f"{entrant.source} has no bot {name!r}.{suggest(name, suitable)}{has}")
+    return {name: suitable[name]} if name in suitable else {}
+
+
+def _why_empty(game: Game, players: dict[str, type]) -> str:
+    cause = f"defines no subclass of {game.player.__name__}"
+    for other in GAMES.values():
+        if other is not game and any(issubclass(each, other.player) for each in players.values()):
+            return f"{cause}; for its {other.player.__name__}, add --game {other.name}"
+    return f"{cause}; `cardsim new FILE` writes an example"
+
+
+def _tried(game: Game, entrant: Entrant, player: type, given: dict[str, str]) -> Finding:
+    entrant = entrant._replace(parameters=read_parameters(player, given))
+    try:
+        player(**entrant.parameters)
+    except (Exception, SystemExit) as error:
+        if given and isinstance(error, ValueError):
+            raise UsageError(f"{player.__name__} refuses those parameters: {error}") from None
+        cause, detail = describe_error(error)
+        return failed(entrant, f"could not be created: it {cause}", detail)
+    return Finding(entrant, slips=_slips(game, entrant, player))
+
+
+def _slips(game: Game, entrant: Entrant, player: type) -> tuple[str, ...]:
+    """A sentence on each method that looks meant as a decision, but that nothing calls."""
+    missing = [
+        name for name in game.decisions if getattr(player, name) is getattr(game.player, name)
+    ]
+    if entrant.ours or not missing:
+        return ()
+    used = names_used(entrant.code.values())
+    own = (base for base in player.__mro__ if base not in game.player.__mro__)
+    methods = (
+        name for base in own for name, value in vars(base).items() if inspect.isfunction(value)
+    )
+    return tuple(
+        f"{name}() is never called, and {' and '.join(missing)} will be played at random."
+        + (hint or f" The decisions are {', '.join(game.decisions)}.")
+        for name in methods
+        if name not in (*used, *game.decisions) and not name.startswith("_")
+        # Without the source, only a near miss tells a slip from a helper.
+        if (hint := suggest(name.lower(), missing)) or entrant.code
+    )

@@ -1,0 +1,197 @@
+"""Turns the STRATEGY arguments of a command into entrants."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import TypeAlias
+
+from cardsim.core.game import Game
+from cardsim.core.player import Player
+from cardsim.entrants import labels, sources
+from cardsim.entrants.classes import class_entrant
+from cardsim.entrants.entrant import Entrant, kebab
+from cardsim.entrants.examine import Finding, examine
+from cardsim.entrants.shipped import shipped_files
+from cardsim.entrants.spec import PROGRAM, Spec, check_count, parse
+from cardsim.errors import UsageError, suggest
+from cardsim.games import GAMES
+
+Strategy: TypeAlias = str | os.PathLike[str] | type[Player]
+Examiner: TypeAlias = Callable[[Entrant, Sequence[dict[str, str]]], list[Finding]]
+
+
+class Lineup:
+    """Collects entrants. `examiner` runs users' files and programs somewhere safe."""
+
+    def __init__(self, game: Game, examiner: Examiner, forgive: bool) -> None:
+        self._game = game
+        self._examiner = examiner
+        self._forgive = forgive  # Whether a bot that fails to load is listed, or is an error.
+        self._entrants: dict[object, Entrant] = {}
+        self._findings: dict[object, list[Finding]] = {}
+        self.notes: list[str] = []
+
+    def add(self, strategies: Iterable[Strategy], opponent: bool = False, side: int = 0) -> None:
+        """Enters bots. The same bot on another `side` gets a row of its own."""
+        for strategy in strategies:
+            for finding in self.find(strategy):
+                entrant = finding.entrant._replace(opponent=opponent)
+                if entrant.failure and (opponent or not self._forgive):
+                    raise UsageError(_refusal(finding))
+                key = (side, opponent, entrant.label, *_identity(entrant))
+                if key in self._entrants:
+                    entrant = entrant._replace(
+                        entries=self._entrants[key].entries + entrant.entries
+                    )
+                else:
+                    self.notes += (f"{entrant.source}: {slip}" for slip in finding.slips)
+                self._entrants[key] = entrant
+                check_count(sum(max(each.entries, 1) for each in self._entrants.values()))
+
+    def entrants(self) -> list[Entrant]:
+        """Everyone entered so far, labelled."""
+        entrants = labels.distinct(list(self._entrants.values()))
+        if not any(each.ranked for each in entrants):
+            causes = "".join(f"\n  {each.label} {each.failure}" for each in entrants[:10])
+            raise UsageError(f"No bot could be loaded.{causes}")
+        return entrants
+
+    def find(self, strategy: Strategy) -> list[Finding]:
+        """The bots in one STRATEGY."""
+        if not isinstance(strategy, str | os.PathLike | type):
+            raise UsageError(
+                f"Pass a STRATEGY string or a Player class itself, not a {type(strategy).__name__}."
+            )
+        if strategy not in self._findings:
+            if isinstance(strategy, type):
+                self._findings[strategy] = examine(
+                    self._game, class_entrant(self._game, strategy), [{}]
+                )
+            else:
+                spec = parse(strategy) if isinstance(strategy, str) else Spec(os.fspath(strategy))
+                self._findings[strategy] = _labelled(spec, list(self._read(spec)))
+        return self._findings[strategy]
+
+    def _read(self, spec: Spec) -> Iterator[Finding]:
+        name = kebab(spec.target).replace(" ", "-")
+        path = Path(os.path.expanduser(spec.target))  # noqa: PTH111
+        if spec.target.startswith(PROGRAM):
+            yield from self._examiner(_program(spec.target.removeprefix(PROGRAM).strip()), [{}])
+        elif name == "default" or name in shipped_files(self._game):
+            for each in self._game.lineup if name == "default" else [name]:
+                yield from examine(self._game, self._shipped(each), spec.grid)
+        elif spec.target and os.path.isdir(path):  # noqa: PTH112
+            yield from self._folder(path, spec)
+        elif not os.path.isfile(path):  # noqa: PTH113
+            raise UsageError(self._unknown(spec.target, name))
+        elif path.suffix.lower() != ".py":
+            raise UsageError(f'{path} is not a .py file. To run a program, write "exec:COMMAND".')
+        else:
+            entrant = Entrant("file", path.name, str(path.parent.resolve()), spec.class_name)
+            yield from self._examiner(entrant, spec.grid)
+
+    def _shipped(self, name: str) -> Entrant:
+        code = sources.with_helpers([shipped_files(self._game)[name]], [])
+        return Entrant("shipped", name).with_code({path.name: code[path] for path in code})
+
+    def _folder(self, folder: Path, spec: Spec) -> list[Finding]:
+        if spec.class_name:
+            raise UsageError(f"{folder} is a folder. ::{spec.class_name} needs a file before it.")
+        root = folder.resolve()
+        code = {path: path.read_bytes() for path in sources.python_files(root)}
+        candidates = [path for path in code if sources.may_hold_bot(code[path])]
+        found: list[Finding] = []
+        for path in candidates:
+            entrant = Entrant("file", path.relative_to(root).as_posix(), str(root))
+            found += self._examiner(entrant, spec.grid)
+            check_count(sum(not each.entrant.failure for each in found))
+        found = _without_strays(found, code)
+        if not found:
+            raise UsageError(
+                f"{folder} holds no .py file with a subclass of {self._game.player.__name__}."
+            )
+        owners = {_owner(each) for each in found}
+        self.notes += [
+            f"{folder / entry.name} holds no bot."
+            for entry in sorted(root.iterdir())
+            if entry.name not in owners
+            and (entry.suffix.lower() in (".zip", ".ipynb") or entry.is_dir())
+            and not sources.is_clutter(entry)
+        ]
+        return found
+
+    def _unknown(self, target: str, name: str) -> str:
+        if "/" in target or "\\" in target or target.lower().endswith(".py"):
+            return f"There is no file or folder {target}. Check the path."
+        for other in GAMES.values():
+            if name in shipped_files(other):
+                return f"{name} plays {other.name}, not {self._game.name}. Add --game {other.name}."
+        known = [*shipped_files(self._game), "default", *map(str, Path().glob("*.py"))]
+        return (
+            f"There is no strategy {target!r}.{suggest(name, known)} "
+            "`cardsim strategies` lists them."
+        )
+
+
+def _program(command: str) -> Entrant:
+    from cardsim.entrants.program import split_command
+
+    try:
+        program, *arguments = split_command(command)
+    except ValueError:
+        raise UsageError(f"exec:{command} needs a command, with its quotes closed.") from None
+    files = [word for word in [*arguments, program] if os.path.isfile(word)]  # noqa: PTH113
+    code = {name: Path(name).read_bytes() for name in files[:1]}
+    return Entrant("program", command, str(Path.cwd())).with_code(code)
+
+
+def _identity(entrant: Entrant) -> tuple[object, ...]:
+    source = entrant.path() if entrant.kind == "file" else entrant.source
+    return source, entrant.class_name, entrant.player, repr(sorted(entrant.parameters.items()))
+
+
+def _labelled(spec: Spec, found: list[Finding]) -> list[Finding]:
+    """Applies a label. One that covers several bots becomes the start of each one's name."""
+    if not spec.label:
+        return found
+
+    def label(entrant: Entrant) -> str:
+        if len(found) > len(spec.grid):
+            return f"{spec.label}/{labels.plain_label(entrant)}"
+        return spec.label + (labels.settings_of(entrant) if len(found) > 1 else "")
+
+    return [f._replace(entrant=f.entrant._replace(label=label(f.entrant))) for f in found]
+
+
+def _owner(finding: Finding) -> str:
+    """The file or subfolder of the given folder that a finding came from: one submission."""
+    return finding.entrant.source.partition("/")[0]
+
+
+def _without_strays(found: list[Finding], code: dict[Path, bytes]) -> list[Finding]:
+    """Drops the failures of helpers and stray files, unless they are all that a submission has."""
+    working = {_owner(each) for each in found if not each.entrant.failure}
+    helpers = {name for each in found for name in each.entrant.code if name != each.entrant.source}
+    meant = {_owner(each) for each in found if sources.names_player(code[each.entrant.path()])}
+
+    def counts(finding: Finding) -> bool:
+        entrant = finding.entrant
+        if not entrant.failure:
+            return True
+        if not sources.names_player(code[entrant.path()]):
+            return (
+                "/" in entrant.source
+                and _owner(finding) not in working | meant
+                and not finding.empty
+            )
+        return not finding.empty or (
+            _owner(finding) not in working and entrant.source not in helpers
+        )
+
+    return [each for each in found if counts(each)]
+
+
+def _refusal(finding: Finding) -> str:
+    entrant = finding.entrant
+    name = entrant.path() if entrant.kind == "file" else entrant.source
+    return f"{name} {entrant.failure.rstrip('.')}.\n{finding.detail}".strip()

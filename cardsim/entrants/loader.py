@@ -1,0 +1,72 @@
+"""Loads entrants into this process, ready to be seated."""
+
+import pickle
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from types import ModuleType
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from cardsim.core.game import Game
+from cardsim.entrants.entrant import Entrant
+from cardsim.entrants.generators import Seeder, seeders_for
+from cardsim.entrants.shipped import shipped_class
+
+if TYPE_CHECKING:
+    from cardsim.entrants.program import Program
+
+
+class Bot(NamedTuple):
+    """A loaded entrant."""
+
+    make: Callable[[], Any]  # Gives a new player for one seat in one game.
+    seeders: list[Seeder]  # To be called before each game.
+
+
+class Loader:
+    """Imports each file once, and owns the processes of the programs that it starts."""
+
+    def __init__(self, game: Game, isolate: bool = False, quiet: bool = True) -> None:
+        self._game = game
+        self._isolate = isolate
+        self._quiet = quiet  # Whether to keep programs' standard error off our own.
+        self._modules: dict[Path, ModuleType] = {}
+        self._programs: list[Program] = []
+
+    def is_remote(self, entrant: Entrant) -> bool:
+        """Whether the bot runs in a process of its own. It then needs one for each seat."""
+        return entrant.kind == "program" or (self._isolate and not entrant.ours)
+
+    def load(self, entrant: Entrant) -> Bot:
+        """Imports the bot, or starts a new process for it."""
+        if self.is_remote(entrant):
+            from cardsim.entrants.program import Program
+
+            self._programs.append(program := Program(entrant, self._game, self._quiet))
+            program.greet()
+            return Bot(program.new_player, [])
+        player = self.class_of(entrant)
+        make = partial(player, **entrant.parameters) if entrant.parameters else player
+        return Bot(make, seeders_for(entrant))
+
+    def class_of(self, entrant: Entrant) -> Any:
+        """The Player subclass of a Python bot."""
+        if entrant.ours:
+            return shipped_class(self._game, entrant.source)
+        if entrant.kind == "class":
+            player = entrant.player
+            return pickle.loads(player) if isinstance(player, bytes) else player
+        if entrant.path() not in self._modules:
+            from cardsim.entrants.submission import Submission
+
+            # A file may draw random numbers while it is imported.
+            for seed in seeders_for(entrant):
+                seed(0)
+            submission = Submission(Path(entrant.root), entrant.path(), entrant.code)
+            self._modules[entrant.path()] = submission.load()
+        return getattr(self._modules[entrant.path()], entrant.class_name)
+
+    def close(self) -> None:
+        """Ends the programs."""
+        while self._programs:
+            self._programs.pop().close()

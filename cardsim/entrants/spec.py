@@ -1,0 +1,71 @@
+"""Splits a STRATEGY, `[LABEL=]TARGET[::Class][:name=value|value,...]`, into its parts."""
+
+import itertools
+import math
+import os
+import re
+from typing import NamedTuple
+
+from cardsim.errors import UsageError
+
+MOST_ENTRANTS = 1_000
+LONGEST_LABEL = 200
+PROGRAM = "exec:"
+
+
+class Spec(NamedTuple):
+    """A STRATEGY in parts. Parameter values are still text."""
+
+    target: str
+    label: str = ""
+    class_name: str = ""
+    grid: tuple[dict[str, str], ...] = ({},)
+
+
+def parse(text: str) -> Spec:
+    """The parts of one STRATEGY."""
+    label, rest = "", text.strip()
+    head = rest.partition(":")[0]
+    # os.path.exists, unlike Path.exists, says no to a name that is too long or not allowed.
+    if "=" in head and not os.path.exists(head):  # noqa: PTH110
+        label = head.rpartition("=")[0]
+        label, rest = label.strip(), rest[len(label) + 1 :].strip()
+        if not (0 < len(label) <= LONGEST_LABEL and label.isprintable()):
+            raise UsageError(
+                f"The label in {text[:300]!r} must be 1 to {LONGEST_LABEL} printable characters."
+            )
+    if not rest:
+        raise UsageError(f"{text!r} names no strategy. `cardsim strategies` lists them.")
+    if rest.startswith(PROGRAM):
+        return Spec(rest, label)
+    # A colon before a slash belongs to a Windows drive.
+    parts = re.fullmatch(r"((?:[^:]|:[\\/])*)(?:::([^:]*))?(?::(.*))?", rest, re.DOTALL)
+    assert parts is not None
+    target, class_name, parameters = (part.strip() for part in parts.groups(""))
+    return Spec(target, label, class_name, _grid(parameters, text) if parameters else ({},))
+
+
+def _grid(parameters: str, text: str) -> tuple[dict[str, str], ...]:
+    choices: dict[str, list[str]] = {}
+    for setting in parameters.split(","):
+        name, _, values = (part.strip() for part in setting.partition("="))
+        if not (name.isidentifier() and values):
+            raise UsageError(
+                f"Cannot read {setting!r} in {text!r}. Write parameters as :name=value,other=1|2, "
+                "or a class as ::Name."
+            )
+        if name in choices:
+            raise UsageError(f"{name} is set twice in {text!r}. To try both, write {name}=a|b.")
+        choices[name] = list(dict.fromkeys(value.strip() for value in values.split("|")))
+    check_count(math.prod(map(len, choices.values())))
+    return tuple(
+        dict(zip(choices, values, strict=True)) for values in itertools.product(*choices.values())
+    )
+
+
+def check_count(entrants: int) -> None:
+    """Refuses more entrants than a run can have."""
+    if entrants > MOST_ENTRANTS:
+        raise UsageError(
+            f"That makes {entrants:,} entrants, and the limit is {MOST_ENTRANTS:,}. Split the run."
+        )

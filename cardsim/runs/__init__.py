@@ -1,0 +1,1 @@
+"""Playing many games: the schedule, the workers, faults and the run folder."""

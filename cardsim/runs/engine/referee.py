@@ -1,0 +1,103 @@
+"""Plays one game between bots, and holds them to the rules."""
+
+from typing import Any, Final, final
+
+from mypy_extensions import i64, mypyc_attr
+
+from cardsim.core import bits
+from cardsim.core.moves import number_of
+from cardsim.core.position import OVER, Position
+from cardsim.core.rng import Rng, Streams
+from cardsim.runs import faults
+from cardsim.runs.engine.beacon import FIRST_SEAT
+from cardsim.runs.faults import Fault
+
+_NEVER: Final = 1 << 30
+
+
+@final
+@mypyc_attr(acyclic=True)
+class _Seat:
+    def __init__(self, rng: Rng) -> None:
+        self.rng = rng
+        self.player: object = None  # None once the seat has forfeited.
+        self.last_step: i64 = _NEVER  # From this step on, a recorded fault takes its place.
+
+
+@final
+class Referee:
+    """Calls the bots, checks their answers, and plays on at random for a bot that faults."""
+
+    def __init__(self, seed: int, marks: Any, stop_at_fault: bool, debugging: bool) -> None:
+        self._luck = Streams(seed, "bots")
+        self._stand_ins = Streams(seed, "forfeits")
+        self._marks = marks  # The beacon's bytes, or None when nobody is watching.
+        self._stop_at_fault = stop_at_fault
+        self._debugging = debugging
+        self._number: i64 = 0
+        self.faults: dict[int, Fault] = {}  # Those of the last game, by seat.
+
+    def play(self, position: Position, makers: list[Any], luck: i64, rulings: list[Fault]) -> None:
+        """Plays to the end. `makers` create each seat's bot; `rulings` are faults on record."""
+        self._number = luck
+        if self.faults:
+            self.faults = {}
+        seats = [_Seat(self._luck.stream(luck, seat)) for seat in range(position.players)]
+        for ruling in rulings:
+            seats[ruling.seat].last_step = ruling.step
+        self._play(position, seats, makers)
+        for ruling in rulings:
+            if not (self._stop_at_fault and self.faults):
+                self.faults[ruling.seat] = ruling
+
+    def _play(self, position: Position, seats: list[_Seat], makers: list[Any]) -> None:
+        step: i64 = 0  # Counts the calls to bots. It stays below 255 in every game.
+        for number in range(position.players):
+            step += 1
+            seat = seats[number]
+            try:
+                if self._begin(seat, number, step):
+                    seat.player = makers[number]()
+            except BaseException as error:
+                self._forfeit(seat, number, faults.raised(error, step, self._debugging))
+            if seat.player is None and self._stop_at_fault:
+                return
+        while position.turn != OVER:
+            legal = position.legal_mask()
+            if not legal & (legal - 1):
+                position.record(bits.highest(legal))
+                continue
+            step += 1
+            number = position.turn
+            seat = seats[number]
+            if seat.player is not None and self._begin(seat, number, step):
+                try:
+                    answer = position.view(seat.rng).ask(seat.player)
+                except BaseException as error:
+                    self._forfeit(seat, number, faults.raised(error, step, self._debugging))
+                else:
+                    move = number_of(answer)
+                    if legal & bits.bit(move):
+                        position.record(move)
+                        continue
+                    fault = faults.illegal(position.view(seat.rng), answer, step)
+                    self._forfeit(seat, number, fault)
+            if self._stop_at_fault:
+                return
+            position.record(position.random_move(seat.rng))
+
+    def _begin(self, seat: _Seat, number: i64, step: i64) -> bool:
+        """Announces a call to a bot, unless the record says that the bot failed here."""
+        if step >= seat.last_step:
+            self._forfeit(seat, number, None)
+            return False
+        if self._marks is not None:
+            self._marks[FIRST_SEAT + number] = step
+        return True
+
+    def _forfeit(self, seat: _Seat, number: i64, fault: Fault | None) -> None:
+        seat.player = None
+        # A fresh stream, because nobody knows how much of its own a killed bot had used.
+        seat.rng = self._stand_ins.stream(self._number, number)
+        if fault is not None:
+            self.faults[number] = fault

@@ -1,0 +1,73 @@
+"""Finished games as lines of games.csv, and as packed numbers for the statistics."""
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from cardsim.core import bits
+from cardsim.core.position import Position
+
+# Each seat of each game is packed into four bytes.
+SEAT_RECORD: Final = [("entrant", "<u2"), ("score", "u1"), ("flags", "u1")]
+WON: Final = 1
+FORFEITED: Final = 2
+FIRST: Final = 4
+
+_NUMBERS: Final = [b"%d," % number for number in range(256)]
+_OUTCOMES: Final = [bytes([score, flags]) for score in range(256) for flags in range(8)]
+
+
+def columns(players: int) -> list[str]:
+    """The header of games.csv."""
+    seats = [f"{name}_{seat}" for name in ("strategy", "score") for seat in range(players)]
+    return ["game", "deal", "first", *seats, "winners", "forfeits"]
+
+
+@final
+class Rows:
+    """Collects games as ready-made pieces, to be joined once. Formatting would outlast the play."""
+
+    def __init__(self, cells: list[bytes]) -> None:
+        self._cells = [cell + b"," for cell in cells]
+        self._numbers = [number.to_bytes(2, "little") for number in range(len(cells))]
+        self._endings: dict[int, bytes] = {}
+        self._text: list[bytes] = []
+        self._packed: list[bytes] = []
+
+    def add(
+        self, game: i64, deal: i64, first: i64, seats: list[int], end: Position, forfeits: i64
+    ) -> None:
+        """Adds one finished game. `forfeits` is a mask of seats."""
+        text, packed = self._text, self._packed
+        winners = end.winner_mask(forfeits)
+        text.append(b"%d,%d," % (int(game), int(deal)))
+        text.append(_NUMBERS[first])
+        for entrant in seats:
+            text.append(self._cells[entrant])
+        for seat in range(end.players):
+            score = end.score(seat)
+            flags = WON * (winners >> seat & 1) + FORFEITED * (forfeits >> seat & 1)
+            text.append(_NUMBERS[score])
+            packed.append(self._numbers[seats[seat]])
+            packed.append(_OUTCOMES[8 * score + flags + (FIRST if seat == first else 0)])
+        text.append(_ending(winners, forfeits) if forfeits else self._clean_ending(winners))
+
+    def take(self) -> tuple[bytes, bytes]:
+        """The lines and the packed records added since the last call."""
+        taken = b"".join(self._text), b"".join(self._packed)
+        self._text, self._packed, self._endings = [], [], {}
+        return taken
+
+    def _clean_ending(self, winners: i64) -> bytes:
+        ending = self._endings.get(winners)
+        if ending is None:
+            ending = self._endings[winners] = _ending(winners, 0)
+        return ending
+
+
+def _ending(winners: i64, forfeits: i64) -> bytes:
+    return f"{_seat_list(winners)},{_seat_list(forfeits)}\n".encode()
+
+
+def _seat_list(mask: i64) -> str:
+    return "|".join([str(seat) for seat in bits.members(mask)])

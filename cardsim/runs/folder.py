@@ -1,0 +1,206 @@
+"""Claims a run folder and writes into it, so that a kill at any moment loses no finished work."""
+
+import contextlib
+import hashlib
+import itertools
+import os
+import time
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from cardsim.commands import command
+from cardsim.errors import CardsimError, UsageError
+from cardsim.runs.cells import csv_lines, defused, file_start
+from cardsim.runs.engine.rows import columns
+from cardsim.runs.job import Batch
+from cardsim.runs.ledger import Ledger
+from cardsim.runs.record import FAULTS, GAMES, RECORD, Extent, Record
+from cardsim.runs.settings import Settings
+
+CHECKPOINT_SECONDS = 1.0
+PARTIAL = "PARTIAL.txt"
+_LOCK = ".lock"
+_HARMLESS = {_LOCK, f".{RECORD}.new", ".DS_Store", ".gitkeep"}
+
+
+def check_unused(out: Path) -> None:
+    """Refuses an --out that holds anything."""
+    if (out / RECORD).exists():
+        raise UsageError(
+            f"{out} already holds a run. Choose another --out, or go on with it: "
+            + command("resume", out)
+        )
+    if out.exists() and not (out.is_dir() and {each.name for each in out.iterdir()} <= _HARMLESS):
+        raise UsageError(f"{out} is not an empty folder. Choose another --out.")
+
+
+@contextmanager
+def new_folder(out: Path | None, settings: Settings) -> Iterator[Path]:
+    """Makes and locks `out`, or the next free folder in results/."""
+    name = f"{settings.game}-{settings.players}p-seed{settings.seed}"
+    with contextlib.ExitStack() as stack:
+        try:
+            folder = out or Path("results", name)
+            folder.parent.mkdir(parents=True, exist_ok=True)
+            for number in itertools.count(2):
+                try:
+                    folder.mkdir(exist_ok=out is not None)
+                    break
+                except FileExistsError:
+                    if out is not None:
+                        raise
+                    folder = folder.with_name(f"{name}-{number}")
+            stack.enter_context(locked(folder))
+        except OSError as error:
+            raise UsageError(
+                f"Cannot write to {folder}: {error.strerror}. Choose another --out."
+            ) from None
+        check_unused(folder)
+        yield folder
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Keeps other writers out. The system releases the lock if we are killed."""
+    from filelock import FileLock, Timeout
+
+    try:
+        held = FileLock(folder / _LOCK).acquire(blocking=False)
+    except Timeout:
+        raise UsageError(f"Another process is writing {folder}. Wait for it, or stop it.") from None
+    with held:
+        yield
+
+
+def replace_file(path: Path, contents: bytes) -> None:
+    """Writes a whole file, or leaves the old one."""
+    draft = path.with_name(f".{path.name}.new")
+    draft.write_bytes(contents)
+    draft.replace(path)
+
+
+@contextmanager
+def write_errors_explained(folder: Path) -> Iterator[None]:
+    """Turns a full disk or a locked file into advice."""
+    try:
+        yield
+    except OSError as error:
+        raise CardsimError(
+            f"Could not write {error.filename or folder}: {error.strerror}. "
+            f"Put that right, and go on with: {command('resume', folder)}"
+        ) from None
+
+
+class _Stream:
+    """A CSV file that only grows, cut back to its recorded extent when opened."""
+
+    def __init__(self, path: Path, extent: Extent, may_be_longer: bool) -> None:
+        self._path = path
+        self._hash = hashlib.sha256()
+        self._size = 0
+        if extent.size and path.exists():
+            with path.open("rb") as file:
+                while block := file.read(min(1 << 20, extent.size - self._size)):
+                    self._note(block)
+        if extent.size and (
+            self.extent() != extent or (path.stat().st_size > extent.size and not may_be_longer)
+        ):
+            raise UsageError(
+                f"{path} has been edited, re-saved or removed since the run wrote it. "
+                "Restore the original, or start a new run."
+            )
+
+    def open(self, header: bytes) -> None:
+        self._file = self._path.open("ab")
+        self._file.truncate(self._size)
+        if not self._size:
+            self.write(header)
+
+    def write(self, data: bytes) -> None:
+        self._file.write(data)
+        self._note(data)
+
+    def extent(self) -> Extent:
+        return Extent(self._size, self._hash.hexdigest())
+
+    def save(self) -> Extent:
+        self._file.flush()
+        os.fsync(self._file.fileno())
+        return self.extent()
+
+    def close(self) -> None:
+        with contextlib.suppress(OSError):  # Whatever is unsaved lies past the recorded extent.
+            self._file.close()
+
+    def _note(self, data: bytes) -> None:
+        self._hash.update(data)
+        self._size += len(data)
+
+
+class Writer:
+    """Appends batches to a locked folder, and notes in run.json how much of it is sound."""
+
+    def __init__(self, folder: Path, record: Record) -> None:
+        self.folder = folder
+        self.record = record
+        self.ledger = Ledger(record.incidents)
+        self._labels = record.job.labels
+        cut_off = record.status == "running"
+        self._streams = {n: _Stream(folder / n, record.files[n], cut_off) for n in (GAMES, FAULTS)}
+        self._saved_at = time.monotonic()
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """Marks the run as under way, and opens its files."""
+        record, entrants = self.record, self.record.job.entrants
+        outdated = [self.folder / Path(name).name for name in record.tables]
+        record.status, record.stopped_by, record.tables, record.comparison = (
+            "running",
+            None,
+            {},
+            None,
+        )
+        failures = [["", "", defused(e.label), "load", e.failure] for e in entrants if e.failure]
+        headers = {
+            GAMES: [columns(record.job.settings.players)],
+            FAULTS: [["game", "seat", "strategy", "kind", "cause"], *failures],
+        }
+        with contextlib.ExitStack() as stack:
+            replace_file(self.folder / RECORD, record.to_json(self.folder))
+            notice = f"This run is not finished. To finish it: {command('resume', self.folder)}\n"
+            replace_file(self.folder / PARTIAL, notice.encode(errors="replace"))
+            for path in outdated:
+                path.unlink(missing_ok=True)
+            for name, stream in self._streams.items():
+                stream.open(file_start(self._labels) + csv_lines(headers[name]))
+                stack.callback(stream.close)
+            yield
+
+    def append(self, batch: Batch) -> None:
+        """Adds the next games."""
+        self._streams[GAMES].write(batch.lines)
+        self._streams[FAULTS].write(
+            csv_lines(
+                (f.game, f.seat, defused(self._labels[f.entrant]), f.kind, defused(f.cause))
+                for f in batch.faults
+            )
+        )
+        self.record.games_played = batch.stop
+        self.record.forfeits += len(batch.faults)
+        self.record.results_crc = zlib.crc32(batch.packed, self.record.results_crc)
+        self.record.stopped_by = batch.stopped_by
+        if time.monotonic() - self._saved_at > CHECKPOINT_SECONDS:
+            self.checkpoint()
+
+    def checkpoint(self) -> None:
+        """Makes everything so far safe from a kill."""
+        record, now = self.record, time.monotonic()
+        record.files = {name: stream.save() for name, stream in self._streams.items()}
+        record.incidents = self.ledger.before(record.games_played + bool(record.stopped_by))
+        record.seconds += now - self._saved_at
+        self._saved_at = now
+        replace_file(self.folder / RECORD, record.to_json(self.folder))
+        if record.status == "finished":
+            (self.folder / PARTIAL).unlink(missing_ok=True)

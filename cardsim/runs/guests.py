@@ -1,0 +1,31 @@
+"""Bots that sit at a table with people."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from typing import Any
+
+from cardsim.core.game import Game
+from cardsim.core.rng import Streams
+from cardsim.entrants import labels
+from cardsim.entrants.generators import generators_restored
+from cardsim.entrants.lineup import Strategy
+from cardsim.entrants.loader import Loader
+from cardsim.runs.scout import scouted
+from cardsim.runs.settings import checked_settings
+
+
+@contextmanager
+def guests(
+    strategies: Sequence[Strategy], game: Game, seed: int
+) -> Iterator[list[tuple[str, Callable[[], Any]]]]:
+    """A label and a maker for each bot, in the order given, loaded into this process."""
+    with scouted(checked_settings(game.name, 2, 1, seed)) as lineup:
+        lineup.add(strategies)
+        found = [each.entrant for strategy in strategies for each in lineup.find(strategy)]
+    with closing(Loader(game)) as loader, generators_restored():
+        bots = [loader.load(entrant) for entrant in found]
+        for seeder in {seeder for bot in bots for seeder in bot.seeders}:
+            seeder(Streams(seed, "globals").stream(0).word() >> 32)
+        yield [
+            (each.label, bot.make) for each, bot in zip(labels.distinct(found), bots, strict=True)
+        ]

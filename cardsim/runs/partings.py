@@ -1,0 +1,43 @@
+"""Finds the first decision at which two bots, given the same cards and luck, played apart."""
+
+from typing import Any
+
+from cardsim.core.rng import Streams
+from cardsim.runs import tasks
+from cardsim.runs.job import Job
+from cardsim.runs.ledger import Ledger
+from cardsim.runs.pool import lone_worker
+from cardsim.runs.workers import WorkerLost
+
+
+def partings(job: Job, ledger: Ledger, gaps: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Each gap, with where its game and the next parted if that can be told."""
+    found = []
+    with lone_worker(job) as worker:
+        for gap in gaps:
+            game = gap["game"]
+            rulings = ledger.rulings(game, game + 2)
+            try:
+                a, b = (worker.call(tasks.retell, each, rulings) for each in (game, game + 1))
+            except WorkerLost:
+                a = b = []
+            found.append(gap | _parting(job, game, a, b))
+    return found
+
+
+def _parting(job: Job, game: int, a: list[Any], b: list[Any]) -> dict[str, Any]:
+    settings = job.settings
+    deal = job.schedule().deal_of(game)
+    position = settings.rules.deal(settings.size, Streams(settings.seed, "deal").stream(deal))
+    for number, (ours, theirs) in enumerate(zip(a, b, strict=False), 1):
+        if ours != theirs:
+            hand = str(position.hands[ours.seat])
+            return {
+                "move": number,
+                "seat": ours.seat,
+                "hand": hand,
+                "a": str(ours.move),
+                "b": str(theirs.move),
+            }
+        position.play(ours.move)
+    return {}

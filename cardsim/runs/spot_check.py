@@ -1,0 +1,50 @@
+"""Plays a few of a run's games again, backwards, to catch bots that do not reproduce."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from itertools import zip_longest
+
+from cardsim.runs import tasks
+from cardsim.runs.job import Batch, Job, Witness
+from cardsim.runs.ledger import Ledger
+from cardsim.runs.pool import lone_worker
+from cardsim.runs.workers import WorkerLost
+
+EARLY = LATE = 4  # Games kept for each user's bot.
+
+
+class SpotCheck:
+    """Keeps some early and some late games of each bot."""
+
+    def __init__(self, job: Job) -> None:
+        self._job = job
+        self._kept: dict[int, list[Witness]] = defaultdict(list)
+
+    def add(self, batch: Batch) -> None:
+        """Takes the games that a batch has kept."""
+        for entrant, witness in batch.witnesses.items():
+            kept = self._kept[entrant]
+            kept.append(witness)
+            del kept[EARLY:-LATE]
+
+    def culprits(self, ledger: Ledger, should_stop: Callable[[], bool]) -> dict[str, int]:
+        """The label of each bot that was first to play differently, with the game's number."""
+        job, schedule = self._job, self._job.schedule()
+        users = [kept for number, kept in self._kept.items() if not job.entrants[number].ours]
+        sample = users or [kept[-1:] for kept in self._kept.values()][:3]
+        histories = dict(witness for kept in sample for witness in kept)
+        found: dict[str, int] = {}
+        with lone_worker(job) as worker:
+            for game in sorted(histories, reverse=True):
+                if should_stop():
+                    break
+                try:
+                    again = worker.call(tasks.retell, game, ledger.rulings(game, game + 1))
+                except WorkerLost as loss:
+                    seats = [loss.fault.seat] if loss.fault.seat >= 0 else []
+                else:
+                    pairs = zip_longest(histories[game], again)
+                    seats = [(old or new).seat for old, new in pairs if old != new]
+                if seats:
+                    found[job.labels[schedule.seats(game)[seats[0]]]] = game
+        return found

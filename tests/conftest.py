@@ -1,0 +1,44 @@
+"""Fixtures and settings for all tests."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "cardsim",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=50,
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+)
+settings.load_profile("cardsim")
+
+
+@pytest.fixture(autouse=True)
+def _in_empty_folder(tmp_path, monkeypatch):
+    """Keeps results/ out of the checkout, and the checkout off the import path."""
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def cli():
+    """Runs the real command, checks its exit status and that no traceback of ours got out."""
+
+    def run(*words, status=0, env=None, input=""):
+        done = subprocess.run(
+            [sys.executable, "-P", "-m", "cardsim", *map(str, words)],
+            capture_output=True,
+            encoding="utf-8",
+            input=input,
+            env={**os.environ, "PYTHONIOENCODING": "utf-8", **(env or {})},
+            timeout=240,
+        )
+        assert done.returncode == status, done.stdout + done.stderr
+        assert not any(f"cardsim{os.sep}{part}" in done.stderr for part in ("cli", "runs", "core"))
+        return done
+
+    return run
