@@ -82,8 +82,8 @@ def listed(items: Iterable[Line], last: str = ", ") -> list[Piece]:
 
 
 def by_name(names: Sequence[str], numbers: Sequence[int]) -> str:
-    """A number for each seat: `Ann 3, Bob 0`."""
-    return ", ".join(f"{name} {number}" for name, number in zip(names, numbers, strict=True))
+    """A number for each seat: `Ann (3), Bob (0)`. A name may itself end in a digit."""
+    return ", ".join(f"{name} ({number})" for name, number in zip(names, numbers, strict=True))
 
 
 def not_a_card(suit: Suit) -> Line:

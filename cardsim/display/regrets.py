@@ -40,7 +40,7 @@ def decisions(
 
 
 def regrets(
-    start: Position, history: Sequence[Turn], seat: int, seed: int, iterations: int = 200
+    start: Position, history: Sequence[Turn], seat: int, seed: int, iterations: int = 400
 ) -> list[Regret]:
     """The seat's clear mistakes, the costliest first. Each batch samples `iterations` deals."""
     luck = Streams(seed, "review")

@@ -1,6 +1,5 @@
 """Finds out who is playing."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 from cardsim.core.game import Game
@@ -25,16 +24,6 @@ def room_for_people(game: Game, bots: int, hand_size: int | None, decks: int | N
     while _fits(game, bots + most + 1, hand_size, decks):
         most += 1
     return range(fewest, most + 1)
-
-
-def number_twins(labels: Sequence[str]) -> list[str]:
-    """The bots' labels, with a number after each one that is used more than once."""
-    seen: Counter[str] = Counter()
-    names = []
-    for label in labels:
-        seen[label] += 1
-        names.append(f"{label} #{seen[label]}" if labels.count(label) > 1 else label)
-    return names
 
 
 def ask_names(terminal: Terminal, room: range, bots: Sequence[str]) -> list[str]:

@@ -9,7 +9,7 @@ from cardsim.core.player import Player
 from cardsim.display.console import out_console
 from cardsim.display.keyboard.opponent import Opponent
 from cardsim.display.keyboard.pages import show_instructions
-from cardsim.display.keyboard.seating import ask_names, number_twins, room_for_people
+from cardsim.display.keyboard.seating import ask_names, room_for_people
 from cardsim.display.keyboard.table import Table
 from cardsim.display.keyboard.terminal import Leaving, Terminal
 
@@ -33,11 +33,11 @@ def sit_down(
 ) -> Sitting:
     """Seats the people beside the bots and plays. However that ends, the seed is shown."""
     room = room_for_people(game, len(bots), hand_size, decks)
-    bot_names = number_twins([label for label, _ in bots])
+    bot_names = [label for label, _ in bots]
     terminal = Terminal(out_console())
     table = None
     try:
-        opponents = [Opponent(name, make) for name, (_, make) in zip(bot_names, bots, strict=True)]
+        opponents = [Opponent(name, make) for name, make in bots]
         against = f" against {', '.join(bot_names)}" if bots else ""
         terminal.say([game.words.title, against], style="bold")
         people = ask_names(terminal, room, bot_names)
