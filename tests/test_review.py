@@ -1,0 +1,78 @@
+"""The review of a seat's decisions, in positions whose answer can be worked out on paper."""
+
+import io
+
+import pytest
+from playthrough import deal, finished
+from rich.console import Console
+
+from cardsim import Card, Cards, Deck, Hand, UsageError
+from cardsim.core.moves import read_history
+from cardsim.display.regrets import regrets
+from cardsim.display.review import review
+from cardsim.games import GAMES
+from cardsim.games.tricks import TRICKS
+from cardsim.games.tricks.rules import TrickPosition
+
+
+def tricks(*hands):
+    leftovers = Cards(list(Deck())) - " ".join(hands)
+    return TrickPosition([Hand(hand) for hand in hands], 0, leftovers.mask, len(Hand(hands[0])))
+
+
+def reviewed(start, history, seat):
+    page = io.StringIO()
+    review(TRICKS, start, history, seat, 1, Console(file=page))
+    return page.getvalue()
+
+
+# Taking the queen with the ace wins both tricks. Ducking it loses both.
+ENDING = tricks("QH 2C", "AH 3H")
+DUCKED = read_history([(0, "QH"), (1, "3H"), (0, "2C"), (1, "AH")])
+TAKEN = read_history([(0, "QH"), (1, "AH"), (1, "3H"), (0, "2C")])
+
+
+def test_a_blunder_is_found_with_its_exact_cost():
+    (regret,) = regrets(ENDING, DUCKED, 1, seed=1)
+    assert (regret.played, regret.better) == (Card("3H"), Card("AH"))
+    assert (regret.chance, regret.loss, regret.margin) == (0, 1, 0)
+
+
+def test_a_blunder_is_shown_with_what_the_seat_saw():
+    page = reviewed(ENDING, DUCKED, 1)
+    for part in ["1 decision, 1 clearly worse", "Trick 1: gave up 100", "seat 0 QH", "AH 100%"]:
+        assert part in page
+
+
+def test_the_best_move_is_not_marked():
+    assert "1 decision, none clearly worse" in reviewed(ENDING, TAKEN, 1)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_noise_is_not_taken_for_a_mistake(seed):
+    # No unseen card lies between these three, so they are worth exactly the same.
+    start = tricks("7H 8H 9H", "2H KH 5C", "3H AH 6C")
+    assert regrets(start, read_history([(0, "8H")]), 0, seed, iterations=30) == []
+
+
+def test_hidden_cards_do_not_change_the_verdict():
+    history = read_history([(0, "2C")])
+    deals = [tricks("AH KH 2C", "3C 4H 5S", "6C 7H 8S"), tricks("AH KH 2C", "3C 6C 8S", "4H 7H 5S")]
+    first, second = ([found[2:] for found in regrets(start, history, 0, 1, 40)] for start in deals)
+    assert first == second != []
+
+
+@pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
+def test_a_review_is_seeded_and_puts_the_costliest_first(game):
+    start = deal(game, 2, seed=3, hand_size=4)
+    history = finished(start, draws=0.3).history[:12]
+    first, second = ([found[2:] for found in regrets(start, history, 0, 1, 15)] for _ in range(2))
+    assert first == second
+    losses = [loss for *_, loss, _ in first]
+    assert losses == sorted(losses, reverse=True)
+
+
+@pytest.mark.parametrize("seat", [-1, 2])
+def test_a_seat_that_is_not_at_the_table(seat):
+    with pytest.raises(UsageError, match="from 0 to 1"):
+        reviewed(ENDING, DUCKED, seat)
