@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from rich.columns import Columns
 from rich.console import Console
-from rich.padding import Padding
+from rich.text import Text
 
 from cardsim.core.moves import Move
 from cardsim.core.view import View
@@ -13,6 +12,7 @@ from cardsim.core.words import Words, by_suit, listed
 from cardsim.display.lines import render, say
 
 HINTED_MOVES = 4
+CELL_WIDTH = 9
 
 
 def show_instructions(console: Console, words: Words[Any, Any]) -> None:
@@ -40,7 +40,14 @@ def show_hand(console: Console, view: View) -> None:
         for number, card in enumerate(by_suit(view.hand), 1)
     ]
     say(console, ["Your hand (* can be played):" if legal else "Your hand:"])
-    console.print(Padding(Columns(cells, width=8, padding=(0, 1)), (0, 1), expand=False))
+    for cell in cells:
+        cell.pad_left(1)
+        cell.align("left", CELL_WIDTH)
+    across = max(1, console.width // CELL_WIDTH)
+    for first in range(0, len(cells), across):
+        row = Text().join(cells[first : first + across])
+        row.rstrip()
+        console.print(row)
 
 
 def show_hint(console: Console, chances: Sequence[tuple[Move, float]]) -> None:
