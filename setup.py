@@ -2,6 +2,7 @@
 
 import os
 import sys
+import sysconfig
 from pathlib import Path
 
 from setuptools import find_packages, setup
@@ -9,6 +10,9 @@ from setuptools import find_packages, setup
 COMPILED = ["core/*.py", "games/*/*.py", "search/*.py", "runs/engine/*.py"]
 # Users subclass these or read their docstrings, and compiling them would gain nothing.
 INTERPRETED = {"__init__.py", "game.py", "notation.py", "player.py", "suits.py", "words.py"}
+# Direct calls, between our own functions and into Python. NumPy needs POPCNT too.
+FLAGS = ["-fvisibility=hidden"]
+FLAGS += ["-fno-plt", "-mpopcnt"] if sysconfig.get_platform() == "linux-x86_64" else []
 
 
 def extensions():
@@ -25,8 +29,7 @@ def extensions():
     for module in modules:
         module.optional = True  # Without a C compiler the same source runs as plain Python.
         if sys.platform != "win32":
-            # Lets the compiler inline our functions into each other.
-            module.extra_compile_args = [*module.extra_compile_args, "-fvisibility=hidden"]
+            module.extra_compile_args = [*module.extra_compile_args, *FLAGS]
     return modules
 
 

@@ -5,7 +5,7 @@ Card number n has rank `n // 4 + 2` and suit `n % 4`, so a higher bit is a highe
 
 from typing import Final
 
-from mypy_extensions import i64
+from mypy_extensions import i64, u64
 
 ALL_CARDS: Final = 0xF_FFFF_FFFF_FFFF
 CLUBS: Final = 0x1_1111_1111_1111
@@ -29,14 +29,22 @@ def rank_mask(rank: i64) -> i64:
     return twos << (4 * (rank - 2))
 
 
+def beaten_by(cards: i64) -> i64:
+    """Every card that is lower than one of `cards` in its own suit."""
+    beaten = cards >> 4
+    beaten |= beaten >> 4
+    beaten |= beaten >> 8
+    beaten |= beaten >> 16
+    return beaten | beaten >> 32
+
+
 def count(mask: i64) -> i64:
     """How many bits are set. mypyc would box the mask to call `int.bit_count`."""
-    mask -= (mask >> 1) & 0x1555_5555_5555_5555
-    mask = (mask & 0x3333_3333_3333_3333) + ((mask >> 2) & 0x3333_3333_3333_3333)
-    mask = (mask + (mask >> 4)) & 0x0F0F_0F0F_0F0F_0F0F
-    mask += mask >> 8
-    mask += mask >> 16
-    return (mask + (mask >> 32)) & 0x7F
+    word = u64(mask)  # C compilers know these steps, and make them one instruction.
+    word -= (word >> 1) & 0x5555_5555_5555_5555
+    word = (word & 0x3333_3333_3333_3333) + ((word >> 2) & 0x3333_3333_3333_3333)
+    word = (word + (word >> 4)) & 0x0F0F_0F0F_0F0F_0F0F
+    return i64((word * 0x0101_0101_0101_0101 & 0xFFFF_FFFF_FFFF_FFFF) >> 56)
 
 
 def highest(mask: i64) -> i64:
@@ -46,7 +54,7 @@ def highest(mask: i64) -> i64:
 
 def lowest(mask: i64) -> i64:
     """The smallest number in a mask that is not empty."""
-    return highest(mask & -mask)
+    return count((mask & -mask) - 1)
 
 
 def nth(mask: i64, n: i64) -> i64:

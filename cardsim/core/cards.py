@@ -1,6 +1,7 @@
 """An immutable collection of cards."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from importlib import import_module
 from typing import Any, Final, TypeAlias, final, overload
 
 from mypy_extensions import i64, mypyc_attr
@@ -62,10 +63,7 @@ class Cards:
 
     def unbeaten_by(self, others: "Cards") -> "Cards":
         """The cards for which `others` has no higher card of the same suit."""
-        beaten = others.mask >> 4
-        for shift in (4, 8, 16, 32):
-            beaten |= beaten >> shift
-        return self.within(~beaten)
+        return self.within(~bits.beaten_by(others.mask))
 
     def within(self, mask: i64) -> "Cards":
         """The cards whose numbers are in a bit mask."""
@@ -76,7 +74,8 @@ class Cards:
         best: i64 = 0
         most: i64 = 0
         for suit in range(i64(4)):
-            length = self.within(bits.suit_mask(suit)).size()
+            cards = bits.suit_mask(suit)
+            length = bits.count(self.mask & cards) + bits.count(self.doubles & cards)
             if length >= most:
                 best, most = suit, length
         return SUITS[best]
@@ -91,7 +90,7 @@ class Cards:
 
     def size(self) -> i64:
         """`len(self)`, as a machine integer for compiled callers."""
-        return bits.count(self.mask) + (bits.count(self.doubles) if self.doubles else 0)
+        return bits.count(self.mask) + bits.count(self.doubles)
 
     def at(self, place: i64) -> Card:
         """`self[place]`, for a place known to be in range."""
@@ -99,7 +98,7 @@ class Cards:
             return CARDS[bits.nth(self.mask, place)]
         rest = self.mask
         while True:
-            place -= 2 if self.doubles & rest & -rest else 1
+            place -= 1 + i64(self.doubles & rest & -rest != 0)
             if place < 0:
                 return CARDS[bits.lowest(rest)]
             rest &= rest - 1
@@ -129,6 +128,14 @@ class Cards:
 
     def __iter__(self) -> Iterator[Card]:
         return iter(self.to_list())
+
+    # Compiled, this class lacks the C-level indexing that `reversed` and NumPy fall back on.
+
+    def __reversed__(self) -> Iterator[Card]:
+        return iter(self.to_list()[::-1])
+
+    def __array__(self, dtype: object = None, copy: object = None) -> Any:
+        return import_module("numpy").array(self.to_list(), dtype=object)
 
     def __contains__(self, card: object) -> bool:
         return card is not None and self.count(as_card(card)) > 0
@@ -223,4 +230,4 @@ def _masks(cards: CardsLike) -> tuple[i64, i64]:
 
 
 def _rank_mask(rank: i64) -> i64:
-    return bits.rank_mask(rank) if 2 <= rank <= 14 else 0
+    return bits.rank_mask(rank) if 2 <= rank <= 14 else i64(0)

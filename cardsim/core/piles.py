@@ -116,8 +116,12 @@ class Hand:
         twin.mask, twin.doubles = self.mask, self.doubles
         return twin
 
+    def size(self) -> i64:
+        """`len(self)`, as a machine integer for compiled callers."""
+        return bits.count(self.mask) + bits.count(self.doubles)
+
     def __len__(self) -> int:
-        return self.cards.size()
+        return self.size()
 
     def __iter__(self) -> Iterator[Card]:
         return iter(self.cards)

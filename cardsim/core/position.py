@@ -7,7 +7,8 @@ from mypy_extensions import i64, mypyc_attr
 from cardsim.core import bits
 from cardsim.core.card import Card
 from cardsim.core.cards import Cards
-from cardsim.core.moves import Move, Turn, moves_in, number_of, turn_of
+from cardsim.core.history import BLANK, FULL, Pages, read, written
+from cardsim.core.moves import Move, Turn, moves_in, number_of
 from cardsim.core.piles import Hand
 from cardsim.core.rng import Rng
 from cardsim.core.view import View
@@ -23,7 +24,8 @@ class Position:
         self.hands = hands
         self.players: i64 = len(hands)
         self.turn = turn  # The seat to move, or OVER.
-        self.history: list[Turn] = []
+        self.pages: Pages | None = None  # With `page`, the history.
+        self.page: i64 = BLANK
 
     # What a game provides. Moves are numbers here: see cardsim.core.moves.
 
@@ -76,6 +78,11 @@ class Position:
         return self.turn == OVER
 
     @property
+    def history(self) -> list[Turn]:
+        """Every move so far."""
+        return read(self.pages, self.page)
+
+    @property
     def moves(self) -> list[Move]:
         """The legal moves of the seat to move."""
         return [] if self.over else moves_in(self.legal_mask())
@@ -103,9 +110,14 @@ class Position:
 
     def record(self, move: i64) -> None:
         """Makes a legal move and adds it to the history."""
-        log: list[object] = self.history  # type: ignore[assignment]
-        log.append(turn_of(self.turn, move))
+        self.note(self.turn, move)
         self.advance(move)
+
+    def note(self, seat: i64, move: i64) -> None:
+        """Adds a turn to the history."""
+        self.page = written(self.page, seat, move)
+        if self.page >= FULL:
+            self.pages, self.page = Pages(self.pages, self.page), BLANK
 
     def winner_mask(self, barred: i64) -> i64:
         """The seats with the best score, leaving out those in the mask `barred`."""
@@ -114,13 +126,15 @@ class Position:
         for seat in range(self.players):
             merit = self.merit(seat)
             if merit >= best and not barred & bits.bit(seat):
-                winners = bits.bit(seat) | (winners if merit == best else 0)
-                best = merit
+                if merit > best:
+                    best, winners = merit, 0
+                winners |= bits.bit(seat)
         return winners
 
     def next_seat(self) -> i64:
         """The seat after the one to move."""
-        return 0 if self.turn + 1 == self.players else self.turn + 1
+        seat = self.turn + 1
+        return i64(0) if seat == self.players else seat
 
     def copy_hands(self) -> list[Hand]:
         """Independent copies of the hands."""

@@ -6,6 +6,7 @@ from mypy_extensions import i64, mypyc_attr
 
 from cardsim.core import bits
 from cardsim.core.cards import Cards
+from cardsim.core.history import FULL, Pages, read
 from cardsim.core.moves import Move, Turn, moves_in
 from cardsim.core.piles import Hand
 from cardsim.core.rng import Rng
@@ -16,19 +17,25 @@ class View:
     """A snapshot of what one seat knows. It never changes, and does not lead to the position."""
 
     # Compiled views take no new attributes, and a bot must meet the same refusal uncompiled.
-    __slots__ = ("_doubles", "_log", "_mask", "_moves", "_players", "_rng", "_seat", "_turns")
+    __slots__ = ("_doubles", "_mask", "_moves", "_page", "_pages", "_players", "_rng", "_seat")
 
     def __init__(
-        self, seat: i64, players: i64, hand: Hand, moves: i64, log: list[Turn], rng: Rng
+        self,
+        seat: i64,
+        players: i64,
+        hand: Hand,
+        moves: i64,
+        pages: Pages | None,
+        page: i64,
+        rng: Rng,
     ) -> None:
         self._seat: Final = seat
         self._players: Final = players
         self._mask: Final = hand.mask
         self._doubles: Final = hand.doubles
         self._moves: Final = moves
-        # The log is public and only ever grows, so remembering its length is as good as a copy.
-        self._log: Final = log
-        self._turns: Final[i64] = len(log)
+        self._pages: Final = pages
+        self._page: Final = page
         self._rng: Final = rng
 
     @property
@@ -59,7 +66,7 @@ class View:
     @property
     def history(self) -> tuple[Turn, ...]:
         """Every move so far as `(seat, move)`, forced moves included."""
-        return tuple(self._log[: self._turns])
+        return tuple(self._turns())
 
     @property
     def rng(self) -> Rng:
@@ -79,6 +86,9 @@ class View:
     def ask(self, player: Any) -> object:
         """Calls that method of `player`, and returns its answer unchecked."""
         raise NotImplementedError
+
+    def _turns(self, most: i64 = FULL) -> list[Turn]:
+        return read(self._pages, self._page, most)
 
     def __copy__(self) -> "View":
         return self

@@ -25,9 +25,9 @@ def csv_lines(rows: Iterable[Iterable[object]]) -> bytes:
     return text.getvalue().encode()
 
 
-def label_cell(label: str) -> bytes:
+def label_cell(label: str) -> str:
     """A label as it stands in a CSV line."""
-    return csv_lines([[defused(label)]])[:-1]
+    return csv_lines([[defused(label)]])[:-1].decode()
 
 
 def file_start(texts: Iterable[str]) -> bytes:

@@ -55,7 +55,7 @@ class EightsPosition(Position):
             self.hands[self.turn].add(self.stock.draw())
         elif move == PASSING:
             self.passes += 1
-            self.turn = self.next_seat() if self.passes < self.players else OVER
+            self.turn = self.next_seat() if self.passes < self.players else i64(OVER)
         else:
             self.suit = move - NAMING
             self.turn = self.next_seat()
@@ -74,7 +74,7 @@ class EightsPosition(Position):
             self.turn = self.next_seat()
 
     def score(self, seat: i64) -> i64:
-        return self.hands[seat].cards.size()
+        return self.hands[seat].size()
 
     def merit(self, seat: i64) -> i64:
         return -self.score(seat)
@@ -94,7 +94,8 @@ class EightsPosition(Position):
             self.players,
             self.hands[self.turn],
             self.legal_mask(),
-            self.history,
+            self.pages,
+            self.page,
             rng,
             self.opening,
             self.top,
@@ -104,7 +105,7 @@ class EightsPosition(Position):
 
     def copy(self) -> "EightsPosition":
         twin = EightsPosition(self.copy_hands(), self.stock.copy(), self.opening)
-        twin.history = self.history.copy()
+        twin.pages, twin.page = self.pages, self.page
         twin.turn = self.turn
         twin.top = self.top
         twin.suit = self.suit

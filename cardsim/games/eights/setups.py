@@ -5,7 +5,7 @@ from typing import Any
 
 from cardsim.core.card import CARDS, Card, as_card
 from cardsim.core.cards import Cards, CardsLike
-from cardsim.core.moves import PASS, Turn, read_history
+from cardsim.core.moves import PASS, Turn, number_of, read_history
 from cardsim.core.notation import read_suit
 from cardsim.core.piles import Deck, Hand
 from cardsim.core.rng import Rng
@@ -101,7 +101,8 @@ def _rebuild(
     hands = [Hand(hand if other == seat else None) for other in range(len(sizes))]
     opening = Opening(starter, sizes_after(sizes, history, -1), decks)
     position = EightsPosition(hands, Deck([CARDS[0]] * stock_size), opening)
-    position.history = history
+    for turn in history:
+        position.note(turn.seat, number_of(turn.move))
     position.turn = seat
     position.top = top.number
     position.suit = UNNAMED if suit is None else int(suit)

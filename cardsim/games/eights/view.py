@@ -7,6 +7,7 @@ from mypy_extensions import i64, mypyc_attr
 from cardsim.core import bits
 from cardsim.core.card import CARDS, Card
 from cardsim.core.cards import Cards
+from cardsim.core.history import Pages
 from cardsim.core.moves import DRAWING, NAMING, PASSING, Turn, number_of
 from cardsim.core.piles import Hand
 from cardsim.core.rng import Rng
@@ -40,14 +41,15 @@ class EightsView(View):
         players: i64,
         hand: Hand,
         moves: i64,
-        log: list[Turn],
+        pages: Pages | None,
+        page: i64,
         rng: Rng,
         opening: Opening,
         top: i64,
         suit: i64,
         stock_size: i64,
     ) -> None:
-        super().__init__(seat, players, hand, moves, log, rng)
+        super().__init__(seat, players, hand, moves, pages, page, rng)
         self._opening: Final = opening
         self._top: Final = top
         self._suit: Final = suit
@@ -81,15 +83,15 @@ class EightsView(View):
     @property
     def hand_sizes(self) -> tuple[int, ...]:
         """How many cards each seat holds."""
-        return sizes_after(self._opening.hand_sizes, self._log[: self._turns], 1)
+        return sizes_after(self._opening.hand_sizes, self._turns(), 1)
 
     @property
     def unseen(self) -> Cards:
         """The cards in the other hands and the stock."""
-        rest = Hand(Cards(None, bits.ALL_CARDS, bits.ALL_CARDS if self.decks == 2 else 0))
+        rest = Hand(Cards(None, bits.ALL_CARDS, bits.ALL_CARDS * (self.decks - 1)))
         rest.drop(bits.bit(self.starter.number))
-        for turn in range(self._turns):
-            rest.drop(bits.bit(number_of(self._log[turn].move)))
+        for turn in self._turns():
+            rest.drop(bits.bit(number_of(turn.move)))
         return rest.cards - self.hand
 
     @property
@@ -101,8 +103,8 @@ class EightsView(View):
         lacking: list[Suit | None] = [None] * self._players
         suit = self.starter.suit
         drawing = False
-        for turn in range(self._turns):
-            seat, move = self._log[turn].seat, number_of(self._log[turn].move)
+        for turn in self._turns():
+            seat, move = turn.seat, number_of(turn.move)
             if move >= NAMING:
                 suit = SUITS[move - NAMING]
             elif move >= DRAWING:

@@ -49,12 +49,12 @@ class TrickPosition(Position):
             self._take_trick()
 
     def _take_trick(self) -> None:
-        self.tricks_won[self.taker] += 1
+        self.tricks_won[self.taker] = self.score(self.taker) + 1
         self.tricks_left -= 1
         self.in_trick = 0
         self.lead_suit = 0
         self.winning = NO_CARD
-        self.turn = self.taker if self.tricks_left else OVER
+        self.turn = self.taker if self.tricks_left else i64(OVER)
 
     def score(self, seat: i64) -> i64:
         return self.tricks_won[seat]
@@ -68,7 +68,8 @@ class TrickPosition(Position):
             self.players,
             self.hands[self.turn],
             self.legal_mask(),
-            self.history,
+            self.pages,
+            self.page,
             rng,
             self.table,
             self.unplayed,
@@ -77,7 +78,7 @@ class TrickPosition(Position):
 
     def copy(self) -> "TrickPosition":
         twin = TrickPosition(self.copy_hands(), self.turn, self.table, self.tricks_left)
-        twin.history = self.history.copy()
+        twin.pages, twin.page = self.pages, self.page
         twin.unplayed = self.unplayed
         twin.tricks_won = self.tricks_won.copy()
         twin.in_trick = self.in_trick

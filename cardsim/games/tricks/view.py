@@ -7,7 +7,8 @@ from mypy_extensions import i64, mypyc_attr
 from cardsim.core import bits
 from cardsim.core.card import CARDS, Card
 from cardsim.core.cards import Cards
-from cardsim.core.moves import Turn, number_of
+from cardsim.core.history import Pages
+from cardsim.core.moves import number_of
 from cardsim.core.piles import Hand
 from cardsim.core.rng import Rng
 from cardsim.core.suits import SUITS, Suit
@@ -30,13 +31,14 @@ class TrickView(View):
         players: i64,
         hand: Hand,
         moves: i64,
-        log: list[Turn],
+        pages: Pages | None,
+        page: i64,
         rng: Rng,
         table: i64,
         unplayed: i64,
         winning: i64,
     ) -> None:
-        super().__init__(seat, players, hand, moves, log, rng)
+        super().__init__(seat, players, hand, moves, pages, page, rng)
         self._table: Final = table
         self._unplayed: Final = unplayed
         self._winning: Final = winning
@@ -44,13 +46,12 @@ class TrickView(View):
     @property
     def trick(self) -> tuple[Card, ...]:
         """The cards of this trick, in the order played. Empty when you lead."""
-        turns = range(self._turns - self._turns % self._players, self._turns)
-        return tuple([CARDS[self._played(turn)] for turn in turns])
+        return tuple([CARDS[number_of(turn.move)] for turn in self._turns(self._in_trick())])
 
     @property
     def leader(self) -> i64:
         """The seat that leads this trick."""
-        return (self._seat - self._turns) % self._players
+        return (self._seat - self._in_trick()) % self._players
 
     # These two are None only in `lead`. Typing them as Any spares every `follow` an assertion.
 
@@ -79,8 +80,9 @@ class TrickView(View):
         """How many tricks each seat has taken."""
         won = [0] * self._players
         # Every lead but the first is made by the taker of the trick before.
-        for turn in range(self._players, self._turns + 1, self._players):
-            won[self._log[turn].seat if turn < self._turns else self._seat] += 1
+        turns = self._turns()
+        for lead in range(self._players, len(turns) + 1, self._players):
+            won[turns[lead].seat if lead < len(turns) else self._seat] += 1
         return tuple(won)
 
     @property
@@ -88,12 +90,14 @@ class TrickView(View):
         """For each seat, the suits that it has failed to follow."""
         masks = [0] * self._players
         lead: i64 = 0
-        for turn in range(self._turns):
-            suit = self._played(turn) & 3
-            if turn % self._players == 0:
-                lead = suit
+        to_follow: i64 = 0
+        for turn in self._turns():
+            suit = number_of(turn.move) & 3
+            if not to_follow:
+                lead, to_follow = suit, self._players
             elif suit != lead:
-                masks[self._log[turn].seat] |= bits.bit(lead)
+                masks[turn.seat] |= bits.bit(lead)
+            to_follow -= 1
         return tuple([_SUIT_SETS[mask] for mask in masks])
 
     @property
@@ -110,5 +114,5 @@ class TrickView(View):
     def _follows(self) -> bool:
         return self._moves & bits.suit_mask(self._winning & 3) != 0
 
-    def _played(self, turn: i64) -> i64:
-        return number_of(self._log[turn].move)
+    def _in_trick(self) -> i64:
+        return (52 - bits.count(self._table | self._unplayed)) % self._players

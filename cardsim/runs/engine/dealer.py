@@ -46,7 +46,9 @@ class Dealer:
         self._marks: Any = marks if job.is_watched else None
         self._stop_at_fault = settings.on_fault == "stop"
         self._schedule = job.schedule()
-        self._referee = Referee(settings.seed, self._marks, self._stop_at_fault, self._debugging)
+        self._referee = Referee(
+            settings.seed, settings.players, self._marks, self._stop_at_fault, self._debugging
+        )
         self._loader: Any = loader or Loader(settings.rules, settings.isolate, not self._debugging)
         self._bots = [_Loaded(self._loader.is_remote(each)) for each in job.entrants]
         self._rows = Rows([label_cell(label) for label in job.labels])
@@ -115,23 +117,23 @@ class Dealer:
         end = self._dealt.copy()
         if self._marks is not None:
             self._clear_marks(self._marks, 0, int(game))
-        makers: list[Any] = []
         seeders: list[Any] | None = None
-        for entrant in seats:
-            seat: i64 = len(makers)
+        for seat in range(end.players):
+            entrant = seats[seat]
             bot = self._bots[entrant]
             bot.last_game, bot.last_end = game, end
-            copy: i64 = seats[:seat].count(entrant) if bot.remote else 0
+            copy = i64(seats[:seat].count(entrant)) if bot.remote else i64(0)
             if copy >= len(bot.makers) and not _is_out(seat, ruled):
                 ruled = ruled + self._load(entrant, seat)
-            makers.append(bot.makers[min(copy, len(bot.makers) - 1)] if bot.makers else None)
+            if copy < len(bot.makers):
+                self._referee.seat(seat, bot.makers[copy])
             if bot.seeders and (seeders is None or len(bot.seeders) > len(seeders)):
                 seeders = bot.seeders
         if seeders is not None:
             word = int(self._globals.stream(luck).word() >> 32)
             for seed in seeders:
                 seed(word)
-        self._referee.play(end, makers, luck, ruled)
+        self._referee.play(end, luck, ruled)
         if self._faults or self._referee.faults:
             self._faults = _placed(game, seats, self._referee.faults)
         if not (self._stop_at_fault and self._faults):

@@ -18,8 +18,9 @@ _NEVER: Final = 1 << 30
 @final
 @mypyc_attr(acyclic=True)
 class _Seat:
-    def __init__(self, rng: Rng) -> None:
-        self.rng = rng
+    def __init__(self) -> None:
+        self.rng = Rng(0)
+        self.make: Any = None
         self.player: object = None  # None once the seat has forfeited.
         self.last_step: i64 = _NEVER  # From this step on, a recorded fault takes its place.
 
@@ -28,36 +29,47 @@ class _Seat:
 class Referee:
     """Calls the bots, checks their answers, and plays on at random for a bot that faults."""
 
-    def __init__(self, seed: int, marks: Any, stop_at_fault: bool, debugging: bool) -> None:
+    def __init__(
+        self, seed: int, players: int, marks: Any, stop_at_fault: bool, debugging: bool
+    ) -> None:
         self._luck = Streams(seed, "bots")
         self._stand_ins = Streams(seed, "forfeits")
         self._marks = marks  # The beacon's bytes, or None when nobody is watching.
         self._stop_at_fault = stop_at_fault
         self._debugging = debugging
         self._number: i64 = 0
+        self._seats = [_Seat() for _ in range(players)]
         self.faults: dict[int, Fault] = {}  # Those of the last game, by seat.
 
-    def play(self, position: Position, makers: list[Any], luck: i64, rulings: list[Fault]) -> None:
-        """Plays to the end. `makers` create each seat's bot; `rulings` are faults on record."""
+    def seat(self, seat: i64, make: Any) -> None:
+        """Says what creates a seat's bot for the next game."""
+        self._seats[seat].make = make
+
+    def play(self, position: Position, luck: i64, rulings: list[Fault]) -> None:
+        """Plays to the end, with the random streams numbered `luck` and the faults on record."""
         self._number = luck
         if self.faults:
             self.faults = {}
-        seats = [_Seat(self._luck.stream(luck, seat)) for seat in range(position.players)]
+        seats = self._seats
+        for number in range(position.players):
+            seat = seats[number]
+            seat.rng, seat.last_step = self._luck.stream(luck, number), _NEVER
         for ruling in rulings:
             seats[ruling.seat].last_step = ruling.step
-        self._play(position, seats, makers)
+        self._play(position, seats)
         for ruling in rulings:
             if not (self._stop_at_fault and self.faults):
                 self.faults[ruling.seat] = ruling
 
-    def _play(self, position: Position, seats: list[_Seat], makers: list[Any]) -> None:
+    def _play(self, position: Position, seats: list[_Seat]) -> None:
         step: i64 = 0  # Counts the calls to bots. It stays below 255 in every game.
         for number in range(position.players):
             step += 1
             seat = seats[number]
             try:
                 if self._begin(seat, number, step):
-                    seat.player = makers[number]()
+                    make = seat.make
+                    seat.player = make()
             except BaseException as error:
                 self._forfeit(seat, number, faults.raised(error, step, self._debugging))
             if seat.player is None and self._stop_at_fault:

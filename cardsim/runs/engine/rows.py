@@ -13,8 +13,8 @@ WON: Final = 1
 FORFEITED: Final = 2
 FIRST: Final = 4
 
-_NUMBERS: Final = [b"%d," % number for number in range(256)]
-_OUTCOMES: Final = [bytes([score, flags]) for score in range(256) for flags in range(8)]
+_NUMBERS: Final = [f"{number}," for number in range(256)]
+_WORDS: Final = [chr(word) for word in range(8 * 256)]  # As UTF-16, each is its own two bytes.
 
 
 def columns(players: int) -> list[str]:
@@ -27,12 +27,13 @@ def columns(players: int) -> list[str]:
 class Rows:
     """Collects games as ready-made pieces, to be joined once. Formatting would outlast the play."""
 
-    def __init__(self, cells: list[bytes]) -> None:
-        self._cells = [cell + b"," for cell in cells]
-        self._numbers = [number.to_bytes(2, "little") for number in range(len(cells))]
-        self._endings: dict[int, bytes] = {}
-        self._text: list[bytes] = []
-        self._packed: list[bytes] = []
+    def __init__(self, cells: list[str]) -> None:
+        self._cells = [cell + "," for cell in cells]
+        self._deal: i64 = -1
+        self._deal_cells = ""
+        self._endings: dict[int, str] = {}
+        self._text: list[str] = []
+        self._packed: list[str] = []
 
     def add(
         self, game: i64, deal: i64, first: i64, seats: list[int], end: Position, forfeits: i64
@@ -40,33 +41,36 @@ class Rows:
         """Adds one finished game. `forfeits` is a mask of seats."""
         text, packed = self._text, self._packed
         winners = end.winner_mask(forfeits)
-        text.append(b"%d,%d," % (int(game), int(deal)))
-        text.append(_NUMBERS[first])
+        if deal != self._deal:
+            self._deal, self._deal_cells = deal, f",{int(deal)},{int(first)},"
+        text.append(str(int(game)))
+        text.append(self._deal_cells)
         for entrant in seats:
             text.append(self._cells[entrant])
         for seat in range(end.players):
             score = end.score(seat)
             flags = WON * (winners >> seat & 1) + FORFEITED * (forfeits >> seat & 1)
+            flags += FIRST * i64(seat == first)
             text.append(_NUMBERS[score])
-            packed.append(self._numbers[seats[seat]])
-            packed.append(_OUTCOMES[8 * score + flags + (FIRST if seat == first else 0)])
+            packed.append(_WORDS[seats[seat]])
+            packed.append(_WORDS[flags << 8 | score])
         text.append(_ending(winners, forfeits) if forfeits else self._clean_ending(winners))
 
     def take(self) -> tuple[bytes, bytes]:
         """The lines and the packed records added since the last call."""
-        taken = b"".join(self._text), b"".join(self._packed)
+        taken = "".join(self._text).encode(), "".join(self._packed).encode("utf-16-le")
         self._text, self._packed, self._endings = [], [], {}
         return taken
 
-    def _clean_ending(self, winners: i64) -> bytes:
+    def _clean_ending(self, winners: i64) -> str:
         ending = self._endings.get(winners)
         if ending is None:
             ending = self._endings[winners] = _ending(winners, 0)
         return ending
 
 
-def _ending(winners: i64, forfeits: i64) -> bytes:
-    return f"{_seat_list(winners)},{_seat_list(forfeits)}\n".encode()
+def _ending(winners: i64, forfeits: i64) -> str:
+    return f"{_seat_list(winners)},{_seat_list(forfeits)}\n"
 
 
 def _seat_list(mask: i64) -> str:

@@ -69,5 +69,5 @@ def rotated(table: list[int], steps: i64) -> list[int]:
     seat = steps % size
     for entrant in table:
         seats[seat] = entrant
-        seat = 0 if seat + 1 == size else seat + 1
+        seat = i64(0) if seat + 1 == size else seat + 1
     return seats
