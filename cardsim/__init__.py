@@ -21,18 +21,21 @@ from cardsim.games.tricks.setups import trick_view
 from cardsim.games.tricks.view import TrickView
 
 if TYPE_CHECKING:
-    from cardsim.api.check import check
-    from cardsim.api.compare import compare
-    from cardsim.api.list_strategies import list_strategies
-    from cardsim.api.load import Comparison, Run, load
-    from cardsim.api.new import new
-    from cardsim.api.play import play
-    from cardsim.api.replay import replay
-    from cardsim.api.report import report
-    from cardsim.api.reproduce import reproduce
-    from cardsim.api.resume import resume
-    from cardsim.api.tournament import tournament
+    from cardsim.api.check import check as check
+    from cardsim.api.compare import compare as compare
+    from cardsim.api.list_strategies import list_strategies as list_strategies
+    from cardsim.api.load import Comparison as Comparison
+    from cardsim.api.load import Run as Run
+    from cardsim.api.load import load as load
+    from cardsim.api.new import new as new
+    from cardsim.api.play import play as play
+    from cardsim.api.replay import replay as replay
+    from cardsim.api.report import report as report
+    from cardsim.api.reproduce import reproduce as reproduce
+    from cardsim.api.resume import resume as resume
+    from cardsim.api.tournament import tournament as tournament
 
+# What a bot needs. The calls are left out, or `from cardsim import *` would load pandas.
 __all__ = [
     "DRAW",
     "PASS",
@@ -42,7 +45,6 @@ __all__ = [
     "Card",
     "Cards",
     "CardsimError",
-    "Comparison",
     "Deck",
     "EightsPlayer",
     "EightsView",
@@ -50,7 +52,6 @@ __all__ = [
     "Move",
     "Player",
     "Rng",
-    "Run",
     "Suit",
     "TrickPlayer",
     "TrickView",
@@ -58,29 +59,20 @@ __all__ = [
     "UsageError",
     "View",
     "__version__",
-    "check",
-    "compare",
     "eights_view",
-    "list_strategies",
-    "load",
-    "new",
-    "play",
-    "replay",
-    "report",
-    "reproduce",
-    "resume",
-    "tournament",
     "trick_view",
 ]
+
+_CALLS = "check compare list_strategies load new play replay report reproduce resume tournament"
+_HOMES = {name: name for name in _CALLS.split()} | {"Comparison": "load", "Run": "load"}
 
 
 def __getattr__(name: str) -> Any:
     # The calls load on first use, because every bot and worker imports this package.
-    if name not in __all__:
+    if name not in _HOMES:
         raise AttributeError(f"module 'cardsim' has no attribute {name!r}")
-    module = "load" if name in ("Comparison", "Run") else name
-    return getattr(importlib.import_module(f"cardsim.api.{module}"), name)
+    return getattr(importlib.import_module(f"cardsim.api.{_HOMES[name]}"), name)
 
 
 def __dir__() -> list[str]:
-    return __all__
+    return [*__all__, *_HOMES]

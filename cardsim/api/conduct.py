@@ -5,6 +5,7 @@ import importlib.util
 import signal
 import threading
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
@@ -69,9 +70,14 @@ class Conductor:
             log.warning(WHY_SLOW)
         folder, record = self._writer.folder, self._record
         trouble = None
-        with self._ctrl_c_deferred(), write_errors_explained(folder), self._writer.writing():
+        with (
+            self._ctrl_c_deferred(),
+            ThreadPoolExecutor(1) as helper,
+            write_errors_explained(folder),
+            self._writer.writing(),
+        ):
             # pandas takes as long to load as 30,000 games to play, so the two go side by side.
-            threading.Thread(target=importlib.import_module, args=["cardsim.analysis.sums"]).start()
+            helper.submit(importlib.import_module, "cardsim.analysis.sums")
             try:
                 with Progress(record.games_played, self._stop, progress) as bar:
                     finished = self._play(bar)

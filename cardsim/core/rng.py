@@ -1,7 +1,8 @@
 """Random streams that give the same numbers on every machine, compiled or not."""
 
 from collections.abc import MutableSequence, Sequence
-from typing import Any, Final, TypeVar, final, overload
+from operator import index
+from typing import Any, Final, SupportsIndex, TypeVar, final, overload
 
 from mypy_extensions import i64, mypyc_attr, u64
 
@@ -51,13 +52,15 @@ class Rng:
         """A number from 0 up to, but never, 1."""
         return float(i64(self.word() >> 11)) / 9007199254740992.0
 
-    def randrange(self, start: int, stop: int | None = None, step: int = 1) -> int:
+    def randrange(
+        self, start: SupportsIndex, stop: SupportsIndex | None = None, step: SupportsIndex = 1
+    ) -> int:
         """A member of `range(start)` or of `range(start, stop, step)`."""
         return self.choice(range(start) if stop is None else range(start, stop, step))
 
-    def randint(self, low: int, high: int) -> int:
+    def randint(self, low: SupportsIndex, high: SupportsIndex) -> int:
         """A whole number from `low` to `high`, both included."""
-        return self.randrange(low, high + 1)
+        return self.randrange(low, index(high) + 1)
 
     @overload
     def choice(self, options: Cards) -> Card: ...

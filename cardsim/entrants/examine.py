@@ -70,8 +70,13 @@ def _unloadable(entrant: Entrant, error: BaseException) -> Finding:
 def _chosen(game: Game, entrant: Entrant, players: dict[str, type]) -> dict[str, type]:
     suitable = {name: each for name, each in players.items() if issubclass(each, game.player)}
     if not (name := entrant.class_name):
-        public = {each: name for name, each in reversed(suitable.items()) if name[:1] != "_"}
-        return {name: each for each, name in reversed(public.items())}  # One name for each class.
+        public = {name: each for name, each in suitable.items() if not name.startswith("_")}
+        # `Alias = Bot` is not another bot.
+        return {
+            n: each
+            for n, each in public.items()
+            if n == next(m for m in public if public[m] is each)
+        }
     if name not in players:
         has = f" It has {', '.join(suitable)}." if suitable else ""
         raise UsageError(f"{entrant.source} has no bot {name!r}.{suggest(name, suitable)}{has}")

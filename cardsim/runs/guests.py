@@ -22,10 +22,12 @@ def guests(
     with scouted(checked_settings(game.name, 2, 1, seed)) as lineup:
         lineup.add(strategies)
         found = [each.entrant for strategy in strategies for each in lineup.find(strategy)]
+    # Each seat needs a name of its own, so a bot that is seated twice is numbered.
+    named = [each._replace(label=each.label or labels.plain_label(each)) for each in found]
     with closing(Loader(game)) as loader, generators_restored():
         bots = [loader.load(entrant) for entrant in found]
         for seeder in {seeder for bot in bots for seeder in bot.seeders}:
             seeder(Streams(seed, "globals").stream(0).word() >> 32)
         yield [
-            (each.label, bot.make) for each, bot in zip(labels.distinct(found), bots, strict=True)
+            (each.label, bot.make) for each, bot in zip(labels.distinct(named), bots, strict=True)
         ]

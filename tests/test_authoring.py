@@ -1,0 +1,86 @@
+"""`cardsim new` and `cardsim check`."""
+
+import shlex
+from pathlib import Path
+
+import pytest
+from bots import bot, write
+
+import cardsim
+
+
+@pytest.mark.parametrize("game", ["tricks", "crazy-eights"])
+def test_a_new_bot_passes_the_commands_that_are_printed(cli, game):
+    check, tournament = cli("new", "my first bot.py", "--game", game).stdout.splitlines()[1:]
+    assert "failed" not in cli(*shlex.split(check)[1:]).stdout
+    assert "my-first-bot" in cli(*shlex.split(tournament)[1:], "--games", 40).stdout
+
+
+@pytest.mark.parametrize(
+    ("file", "label"),
+    [("zoë", "zoë"), ("2nd.py", "my-bot"), ("card.py", "my-bot"), ("deep/er/my_try.py", "my-try")],
+)
+def test_any_file_name_gives_a_working_bot(file, label):
+    assert cardsim.tournament(cardsim.new(file), games=1).summary["strategy"].item() == label
+
+
+def test_new_never_overwrites():
+    write("mine.py", "precious")
+    with pytest.raises(cardsim.UsageError, match="exists"):
+        cardsim.new("mine.py")
+    assert Path("mine.py").read_text() == "precious"
+
+
+@pytest.mark.parametrize(
+    ("body", "check", "detail"),
+    [
+        ("return view.hand.lowest()", "legal", "where the legal moves were"),
+        (
+            "return view.legal[view.tricks_won[3] * 0]",
+            "legal",
+            "with 2 players it raised IndexError",
+        ),
+        ("while True: pass", "legal", "took over 0.5 s"),
+        (
+            "return view.legal[hash(str(time.time_ns())) % len(view.legal)]",
+            "reproducible",
+            "differently",
+        ),
+        ("return view.legal[0]\n", None, None),
+    ],
+)
+def test_check_finds_what_is_wrong_and_gives_a_remedy(body, check, detail):
+    failures = cardsim.check(bot("b.py", body), move_time=0.5).query("status == 'failed'")
+    assert failures["check"].tolist() == ([check] if check else [])
+    assert all(detail in each for each in failures["detail"])
+    assert all(failures["remedy"])
+
+
+def test_check_warns_of_slow_decisions():
+    remarks = cardsim.check(bot("b.py", "time.sleep(0.02)\nreturn view.legal[0]"))
+    assert remarks.set_index("check")["status"]["speed"] == "warning"
+
+
+def test_a_misspelt_method_is_caught_and_a_helper_is_not(cli, caplog):
+    write(
+        "b.py",
+        """
+        from cardsim import TrickPlayer
+        class B(TrickPlayer):
+            def lead(self, view): return self.follower(view)
+            def follower(self, view): return view.legal[0]
+            def folow(self, view): return view.legal[0]
+        """,
+    )
+    output = cli("check", "b.py", status=1).stdout
+    assert "folow() is never called" in output
+    assert "Did you mean follow?" in output
+    assert "follower" not in output
+    cardsim.tournament("b.py", games=1)
+    assert "folow() is never called" in caplog.text
+
+
+def test_the_command_that_check_offers_stops_at_the_fault(cli):
+    output = cli("check", bot("b.py", "assert len(view.hand) != 5\nreturn view.legal[0]"), status=1)
+    command = output.stdout.split("To stop at that game: cardsim ")[1].splitlines()[0]
+    assert "AssertionError" in cli(*shlex.split(command), status=1).stderr

@@ -1,0 +1,106 @@
+"""Runs on a real Dask scheduler and workers, all on loopback."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+from bots import bot, csv_bytes, record, wait_until, write
+
+import cardsim
+
+distributed = pytest.importorskip("distributed")
+pytestmark = pytest.mark.xdist_group("cluster")
+
+
+@contextmanager
+def dask_cluster(home, workers, env=None):
+    """The scheduler's address, and the workers' processes."""
+
+    def dask(*words):
+        loopback = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+        command = [sys.executable, "-m", "dask", *words, *loopback, "--scheduler-file", file]
+        return subprocess.Popen(command, cwd=home, stderr=subprocess.DEVNULL, env=env)
+
+    file = home / "scheduler.json"
+    processes = [dask("scheduler", "--port", "0")]
+    try:
+        address = json.loads(wait_until(lambda: file.exists() and file.read_text()))["address"]
+        processes += [dask("worker", "--nthreads", "1", "--no-nanny") for _ in range(workers)]
+        with distributed.Client(address, set_as_default=False) as client:
+            client.wait_for_workers(workers, timeout=60)
+        yield address, processes[1:]
+    finally:
+        for process in processes:
+            process.kill()
+            process.wait()
+
+
+@pytest.fixture(scope="module")
+def address(tmp_path_factory):
+    with dask_cluster(tmp_path_factory.mktemp("cluster"), 2) as (address, _):
+        yield address
+
+
+def test_bots_travel_with_their_helpers_and_data(address):
+    write("mine/end.txt", "-1")
+    write(
+        "mine/utils.py",
+        "import pathlib\nEND = int((pathlib.Path(__file__).parent / 'end.txt').read_text())",
+    )
+    body = "open(os.path.dirname(__file__) + '/x', 'w')\nreturn view.legal[utils.END]"
+    line_up = [bot("mine/b.py", body, top="import utils"), "default"]
+    remote = cardsim.tournament(line_up, games=300, seed=1, cluster=address)
+    local = cardsim.tournament(line_up, games=300, seed=1)
+    assert csv_bytes(remote.folder) == csv_bytes(local.folder)
+
+
+def test_compare_resume_and_crashes_come_out_as_they_do_locally(address):
+    crasher = bot("b.py", "'2C' in view.hand and os._exit(1)\nreturn view.legal[0]")
+    options = {"games": 40, "seed": 1, "on_fault": "forfeit"}
+    folders = []
+    for cluster in (address, None):
+        run = cardsim.tournament([crasher, "long-suit"], cluster=cluster, **options)
+        cardsim.resume(run, games=90, cluster=cluster)
+        duel = cardsim.compare("card-counter", "highest-card", seed=1, cluster=cluster)
+        folders.append([csv_bytes(run.folder), csv_bytes(duel.folder)])
+    assert folders[0] == folders[1]
+
+
+def test_a_worker_killed_midway_changes_nothing(tmp_path):
+    slow = tmp_path / "slow"
+    body = f"view.history or time.sleep(0.02 * os.path.exists({str(slow)!r}))\nreturn view.legal[0]"
+    options = {"strategies": [bot("b.py", body), "random-follow"], "games": 2000, "seed": 1}
+    local = cardsim.tournament(**options)
+    slow.touch()
+    with dask_cluster(tmp_path, 2) as (address, workers), ThreadPoolExecutor() as threads:
+        remote = threads.submit(cardsim.tournament, cluster=address, out="run", **options)
+        wait_until(lambda: Path("run/run.json").exists() and record("run")["games_played"])
+        workers[0].kill()
+        slow.unlink()
+        assert csv_bytes(remote.result().folder) == csv_bytes(local.folder)
+
+
+def test_a_worker_with_another_version_is_named(tmp_path):
+    write("old/cardsim/__init__.py", "__version__ = '0.1'")
+    env = {**os.environ, "PYTHONPATH": str(tmp_path / "old")}
+    with (
+        dask_cluster(tmp_path, 1, env) as (address, _),
+        pytest.raises(cardsim.UsageError, match=r"tcp://127\.0\.0\.1:\d+ has cardsim 0\.1"),
+    ):
+        cardsim.tournament(cluster=address)
+    assert not Path("results").exists()
+
+
+def test_an_unreachable_scheduler(cli):
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        done = cli("tournament", "--cluster", f"127.0.0.1:{unused.getsockname()[1]}", status=2)
+    assert "No Dask scheduler answers" in done.stderr
+    assert "Traceback" not in done.stderr
+    assert not Path("results").exists()

@@ -1,0 +1,196 @@
+"""From STRATEGY arguments and folders of submissions to labelled entrants."""
+
+import unicodedata
+from pathlib import Path
+
+import pytest
+from bots import bot, record, write
+from hypothesis import given
+from hypothesis import strategies as st
+
+import cardsim
+from cardsim.entrants.entrant import Entrant, kebab
+from cardsim.entrants.labels import distinct
+from cardsim.entrants.spec import Spec, parse
+
+
+def labels(*strategies, **options):
+    run = cardsim.tournament(strategies, games=40, seed=1, **options)
+    return [entrant["label"] for entrant in record(run.folder)["entrants"]]
+
+
+def scores(run):
+    return dict(zip(run.summary["strategy"], run.summary["mean_score"], strict=True))
+
+
+@pytest.mark.parametrize(
+    ("text", "spec"),
+    [
+        ("mix", Spec("mix")),
+        (" v2 = bots/mine.py::Thrifty ", Spec("bots/mine.py", "v2", "Thrifty")),
+        (r"C:\bots\b.py::B:n=1", Spec(r"C:\bots\b.py", "", "B", ({"n": "1"},))),
+        ("=1+1=mix", Spec("mix", "=1+1")),
+        ("m=mix:a=1|2, b=x", Spec("mix", "m", "", ({"a": "1", "b": "x"}, {"a": "2", "b": "x"}))),
+        ("js=exec:node bot.js --a=b:c", Spec("exec:node bot.js --a=b:c", "js")),
+    ],
+)
+def test_parsing(text, spec):
+    assert parse(text) == spec
+
+
+@given(st.text(st.sampled_from("ab=:|,/\\ ."), max_size=12))
+def test_any_text_parses_or_is_refused(text):
+    try:
+        assert parse(text).grid
+    except cardsim.UsageError as error:
+        assert repr(text) in str(error)  # noqa: PT017
+
+
+@given(st.lists(st.tuples(st.sampled_from(["a", "a-2", "x/a", ""]), st.sampled_from("ab"))))
+def test_labels_are_always_distinct(wishes):
+    entrants = [Entrant("file", f"{stem}.py", "/x", "A", label=label) for label, stem in wishes]
+    assert len({each.label for each in distinct(entrants)}) == len(wishes)
+
+
+def test_kebab_case():
+    names = ["Thrifty", "MyMCTSBot", "Bot2Go", "my_bot"]
+    assert list(map(kebab, names)) == ["thrifty", "my-mcts-bot", "bot2-go", "my-bot"]
+
+
+def test_a_file_enters_the_bots_that_it_defines():
+    write(
+        "b.py",
+        """
+        from cardsim import EightsPlayer, TrickPlayer
+        from cardsim.strategies.tricks.long_suit import LongSuit
+        class _Base(TrickPlayer): pass
+        class One(_Base): pass
+        class Two(LongSuit): pass
+        class OtherGame(EightsPlayer): pass
+        Alias = One
+        """,
+    )
+    assert labels("b.py") == ["one", "two"]
+    assert labels("b.py::Two", "v=b.py", "Long_Suit") == ["two", "v/one", "v/two", "long-suit"]
+
+
+def test_a_grid_enters_every_combination_with_typed_values():
+    write(
+        "b.py",
+        """
+        import dataclasses, cardsim
+        @dataclasses.dataclass
+        class B(cardsim.TrickPlayer):
+            n: int = 1
+            on: bool = False
+            word: str = ""
+        """,
+    )
+    run = cardsim.tournament("b.py:n=1|2e1,on=TRUE,word=007", games=8)
+    assert [each["parameters"] for each in record(run.folder)["entrants"]] == [
+        {"n": 1, "on": True, "word": "007"},
+        {"n": 20, "on": True, "word": "007"},
+    ]
+
+
+def test_mix_plays_as_the_bots_it_borrows_from():
+    mixed = "mix:lead=count,follow=count,discard=count"
+    run = cardsim.tournament([f"m={mixed}", "card-counter"], against="default", games=40)
+    assert scores(run)["m"] == scores(run)["card-counter"]
+
+
+def test_two_classes_with_one_name_get_two_rows():
+    files = bot("alice/bot.py"), bot("bob/bot.py"), bot("mine.py", name="LongSuit")
+    assert labels(*files, "long-suit") == ["alice/bot", "bob/bot", "mine", "long-suit"]
+
+
+@pytest.mark.parametrize("isolate", [False, True])
+@pytest.mark.parametrize(
+    ("helper", "top", "body"),
+    [
+        ("utils.py", "import utils", "return utils.pick(view)"),
+        ("utils.py", "", "from utils import pick\nreturn pick(view)"),
+        ("utils.py", "from .utils import pick", "return pick(view)"),
+        ("lib/utils.py", "import lib.utils", "return lib.utils.pick(view)"),
+        (
+            "lib/utils.py",
+            "sys.path.append(os.path.join(os.path.dirname(__file__), 'lib'))\nimport utils",
+            "return utils.pick(view)",
+        ),
+    ],
+)
+def test_each_submission_gets_its_own_helpers(helper, top, body, isolate):
+    for student, end in [("alice", "highest"), ("bob", "lowest")]:
+        bot(f"class/{student}/bot.py", body, top=top)
+        write(f"class/{student}/{helper}", f"def pick(view): return view.legal.{end}()")
+    twins = [f"{end}=mix:lead={end},follow={end},discard={end}" for end in ("highest", "lowest")]
+    run = cardsim.tournament(
+        ["class", *twins], against="long-suit", games=12, seed=1, isolate=isolate
+    )
+    got = scores(run)
+    assert got["alice/bot"] == got["highest"] != got["lowest"] == got["bob/bot"]
+    assert f"alice/{helper}" in record(run.folder)["entrants"][0]["hashes"]
+    assert not list(Path("class").rglob("__pycache__"))
+
+
+def test_a_folder_as_it_comes_from_a_course_site(caplog):
+    zoe = unicodedata.normalize("NFD", "Zoë Müller_17_assignsubmission_file")
+    bot(f"class/{zoe}/hand in/My Bot (2).PY")
+    bot("class/ann/bot.py")
+    Path("class/ann/bot.py").write_bytes(
+        b"\xef\xbb\xbf" + Path("class/ann/bot.py").read_bytes().replace(b"\n", b"\r\n")
+    )
+    write("class/ann/try_it.py", "open('ran.txt', 'w'); input()")
+    write("class/ann/test_bot.py", "import nowhere\nclass T(nowhere.Case): pass")
+    write("class/ann/notes.txt", "class Player")
+    bot("class/ann/.venv/lib/old.py")
+    bot("class/__MACOSX/ann/bot.py")
+    write("class/ben/bot.py", "from cardsim import TrickPlayer\nclass Bot(TrickPlayer)\n")
+    write("class/cy/work.zip", "")
+    run = cardsim.tournament("class", games=8, seed=1, on_fault="forfeit")
+    summary = run.summary.set_index("strategy")
+    assert set(summary.index) == {
+        "Zoë Müller_17_assignsubmission_file/hand in/My Bot (2)",
+        "ann/bot",
+        "ben/bot",
+    }
+    assert summary.loc["ben/bot", ["rank", "games", "win_rate", "status"]].tolist() == [
+        3,
+        0,
+        0,
+        "failed",
+    ]
+    assert "SyntaxError" in run.faults["cause"].item()
+    assert "cy holds no bot" in caplog.text
+    assert not Path("ran.txt").exists()
+    with pytest.raises(cardsim.UsageError, match="SyntaxError"):
+        cardsim.tournament("class")
+
+
+@pytest.mark.parametrize(
+    ("top", "cause"),
+    [
+        ("while True: pass", "to load"),
+        ("os._exit(3)", "status 3"),
+        ("sys.exit()", "SystemExit"),
+        ("input()", "standard input"),
+    ],
+)
+def test_an_import_that_goes_wrong_is_listed_and_the_run_goes_on(top, cause):
+    bot("class/bad.py", top=top)
+    bot("class/good.py", name="Good")
+    run = cardsim.tournament("class", games=8, on_fault="forfeit", move_time=0.5)
+    assert run.summary["status"].tolist() == ["ok", "failed"]
+    assert cause in run.faults["cause"].item()
+
+
+def test_a_bot_called_random_does_not_replace_the_module():
+    body = "return random.choice(view.legal)"
+    bot("class/random.py", body, "Dice", top="import random")
+    bot("class/other.py", body, "Other", top="import random")
+    assert labels("class") == ["other", "dice"]
+
+
+def test_editing_a_file_during_the_run_does_not_change_the_run():
+    file = bot("b.py", "open(__file__, 'w').write('broken(')\nreturn view.legal.lowest()")
+    assert cardsim.tournament([file], games=30, workers=2).reproducible
