@@ -7,6 +7,7 @@ from cardsim.core.holding import Holding
 from cardsim.core.player import Player
 from cardsim.core.position import Position
 from cardsim.core.rng import Rng
+from cardsim.core.tactics import Tactics
 from cardsim.core.view import View
 from cardsim.core.words import Words
 from cardsim.errors import UsageError
@@ -39,6 +40,7 @@ class Game(NamedTuple):
     deal: Callable[[Size, Rng], Position]
     imagine: Callable[[Any], Position]  # The position of a view, with the hidden cards left out.
     holdings: Callable[[Any], list[Holding]]  # What a view proves about the other hands.
+    tactics: Callable[[Any], Tactics]  # Advice on a view, for the strongest search.
     describe: Callable[[Any], dict[str, Any]]  # A view's own fields, for the line protocol.
     restore: Callable[[dict[str, Any], Rng], View]  # The view that a protocol message describes.
 

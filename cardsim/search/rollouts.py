@@ -2,9 +2,9 @@
 
 from mypy_extensions import i64
 
-from cardsim.core import bits
 from cardsim.core.position import OVER, Position
 from cardsim.core.rng import Rng
+from cardsim.core.tactics import WIN, share
 
 
 def play_randomly(position: Position, rng: Rng) -> i64:
@@ -14,12 +14,7 @@ def play_randomly(position: Position, rng: Rng) -> i64:
     return position.winner_mask(0)
 
 
-def share(winners: i64, seat: i64) -> float:
-    """A seat's part of the win: 1/k if it is one of k winners."""
-    return 1.0 / float(bits.count(winners)) if winners >> seat & 1 else 0.0
-
-
 def playout(position: Position, rng: Rng) -> list[float]:
     """Each seat's share of the win when a copy of the position is played out at random."""
     winners = play_randomly(position.copy(), rng)
-    return [share(winners, seat) for seat in range(position.players)]
+    return [float(share(winners, seat)) / WIN for seat in range(position.players)]

@@ -9,6 +9,7 @@ from cardsim.core.card import Card
 from cardsim.core.holding import Holding
 from cardsim.core.position import Position
 from cardsim.core.rng import Rng
+from cardsim.core.tactics import Tactics
 from cardsim.core.view import View
 from cardsim.games import game_of
 from cardsim.search.chain import ChainDealer
@@ -22,29 +23,28 @@ _FEW_REMAINDERS: Final = 2000
 @final
 @mypyc_attr(acyclic=True)
 class Sampler:
-    """Deals the cards that a view hides, so that every deal which fits it is equally likely."""
+    """Deals the cards that a view hides, so that every deal which fits it is equally likely.
 
-    def __init__(self, view: View) -> None:
+    With `tactics`, deals are instead weighted by how well they explain the play so far.
+    """
+
+    def __init__(self, view: View, tactics: Tactics | None = None) -> None:
         game = game_of(view)
         self._rng: Final = view.rng
         self._root: Final = game.imagine(view)
-        self._history: Final = self._root.history
-        self._root.history = []  # Search copies a position often, and never reads its history.
         self._stock: Final[i64] = len(self._root.face_down())
         self._holdings: Final = sorted(game.holdings(view), key=lambda holding: -holding.barred)
         cards = view.unseen.to_list()
         if sum([holding.size for holding in self._holdings]) + self._stock > len(cards):
             raise ValueError(IMPOSSIBLE)
-        self._dealer: Final = _fair_dealer(cards, self._holdings, view.rng)
+        if tactics is None:
+            self._dealer = _fair_dealer(cards, self._holdings, view.rng)
+        else:
+            odds = [place for holding in self._holdings for place in tactics.odds(holding)]
+            self._dealer = ChainDealer(cards, odds, 2, view.rng)
 
     def sample(self) -> Position:
         """A new position with every card in place."""
-        position = self.deal()
-        position.history = self._history.copy()
-        return position
-
-    def deal(self) -> Position:
-        """`sample`, without the history."""
         self._dealer.shuffle(self._rng)
         row, position = self._dealer.row, self._root.copy()
         place: i64 = 0

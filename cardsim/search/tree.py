@@ -8,9 +8,10 @@ from mypy_extensions import i64
 from cardsim.core import bits
 from cardsim.core.moves import MOVES, Move
 from cardsim.core.position import OVER
+from cardsim.core.tactics import WIN, share
 from cardsim.core.view import View
 from cardsim.search.budget import check_iterations
-from cardsim.search.rollouts import play_randomly, share
+from cardsim.search.rollouts import play_randomly
 from cardsim.search.sampling import Sampler
 
 _GRAIN: Final = 65536.0
@@ -75,7 +76,7 @@ def ismcts(view: View, iterations: int = 1000, exploration: float = 0.7) -> Move
     spreads = [exploration * exploration * _log(offers + 1) for offers in range(iterations)]
     root = _Node(view.seat, 0, None)
     for _ in range(iterations):
-        position, node = sampler.deal(), root
+        position, node = sampler.sample(), root
         path: list[_Node] = []
         while position.turn != OVER:
             legal = position.legal_mask()
@@ -91,7 +92,7 @@ def ismcts(view: View, iterations: int = 1000, exploration: float = 0.7) -> Move
         winners = play_randomly(position, rng)
         for node in path:
             node.visits += 1.0
-            node.wins += share(winners, node.seat)
+            node.wins += float(share(winners, node.seat)) / WIN
     return MOVES[root.favourite().move]
 
 

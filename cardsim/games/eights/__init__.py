@@ -3,6 +3,7 @@
 from cardsim.core.game import Game
 from cardsim.games.eights import evidence, rules, setups
 from cardsim.games.eights.player import EightsPlayer
+from cardsim.games.eights.tactics import EightsTactics
 from cardsim.games.eights.view import EightsView
 from cardsim.games.eights.words import EightsWords
 
@@ -21,6 +22,7 @@ EIGHTS = Game(
     deal=rules.deal,
     imagine=setups.imagine,
     holdings=evidence.holdings,
+    tactics=EightsTactics,
     describe=setups.describe,
     restore=setups.restore,
 )

@@ -3,6 +3,7 @@
 from cardsim.core.game import Game
 from cardsim.games.tricks import evidence, rules, setups
 from cardsim.games.tricks.player import TrickPlayer
+from cardsim.games.tricks.tactics import TrickTactics
 from cardsim.games.tricks.view import TrickView
 from cardsim.games.tricks.words import TrickWords
 
@@ -28,6 +29,7 @@ TRICKS = Game(
     deal=rules.deal,
     imagine=setups.imagine,
     holdings=evidence.holdings,
+    tactics=TrickTactics,
     describe=setups.describe,
     restore=setups.restore,
 )

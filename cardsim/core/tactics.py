@@ -1,0 +1,49 @@
+"""What a game knows about playing it well, in the form that search needs."""
+
+from functools import cache
+from typing import Any, Final
+
+from mypy_extensions import i64
+
+from cardsim.core import bits
+from cardsim.core.holding import Holding
+from cardsim.core.position import Position
+from cardsim.core.rng import Rng
+
+# Values are whole numbers, so that they add up the same on every machine. This divides evenly
+# among up to sixteen winners.
+WIN: Final = 720_720
+
+
+class Tactics:
+    """Advice for one decision, made from the view of the seat to move."""
+
+    def odds(self, holding: Holding) -> list[list[float]]:
+        """For each place in a hidden hand, how well each card there would explain the play."""
+        raise NotImplementedError
+
+    def candidates(self, position: Position) -> dict[int, int]:
+        """The moves worth searching, each with a first guess at its value relative to the rest."""
+        raise NotImplementedError
+
+    def chance(self, position: Position, move: i64, rng: Rng) -> i64:
+        """Makes the move, plays on with skill, and returns the mover's share of WIN."""
+        raise NotImplementedError
+
+    def value(self, position: Position, move: i64, rng: Rng) -> i64:
+        """`chance`, or a stand-in for it that ranks moves with less noise."""
+        return self.chance(position, move, rng)
+
+
+def share(winners: i64, seat: i64) -> i64:
+    """A seat's part of WIN, which the seats in the mask `winners` divide equally."""
+    return WIN // bits.count(winners) if winners >> seat & 1 else 0
+
+
+@cache
+def learned(package: str) -> Any:
+    """The contents of a game's weights.json, which benchmarks/train.py writes."""
+    import json
+    from importlib.resources import files
+
+    return json.loads(files(package).joinpath("weights.json").read_text(encoding="utf-8"))

@@ -1,0 +1,154 @@
+"""A fast learned way to play tricks, for rollouts. Each seat uses only what it can see."""
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from cardsim.core import bits
+from cardsim.core.position import OVER
+from cardsim.core.rng import Rng
+from cardsim.games.tricks.rules import TrickPosition
+
+UNITS: Final = 1000  # A rating that is higher by this much is better by about a whole win.
+_WHIM: Final = 32  # In a rollout each rating gains up to this much, so close calls go either way.
+
+# The kinds of play. Each has its own block of weights.
+_LEAD_LOW: Final = 0
+_LEAD_HIGH: Final = 1
+_DISCARD: Final = 2
+_DUCK: Final = 3
+_COVER: Final = 4
+_RISE: Final = 5
+
+# Where each table starts within a block.
+_LENGTHS: Final = 0
+_HONOURS: Final = _LENGTHS + 8 * 11
+_RISKS: Final = _HONOURS + 16 * 4 * 4
+_ENTRIES: Final = _RISKS + 5 * 4 * 4
+_BLOCK: Final = _ENTRIES + 4 * 7 * 2
+WEIGHTS: Final = 6 * _BLOCK
+
+
+@final
+class Policy:
+    """Rates a few natural plays by adding up four weights for each, and makes the best.
+
+    `voids` has, for each suit, a mask of the seats that have shown out of it. The seats in the
+    mask `greedy` think less: they play their highest card if it might win, and else their lowest.
+    """
+
+    def __init__(self, weights: list[int]) -> None:
+        self.weights = weights
+        self.voids = [0] * 4
+        self.greedy: i64 = 0
+        self._noted: dict[int, tuple[int, ...]] | None = None
+        self._whims: Rng | None = None
+        self._best: i64 = 0
+        self._best_rating: i64 = 0
+        self._entries: i64 = 0
+        self._lengths: i64 = 0
+        self._honours: i64 = 0
+        self._risks: i64 = 0
+        self._out: i64 = 0
+
+    def options(self, position: TrickPosition) -> dict[int, tuple[int, ...]]:
+        """The plays that `choose` weighs, each with the places of its weights."""
+        noted: dict[int, tuple[int, ...]] = {}
+        self._noted = noted
+        choice = self.choose(position)
+        self._noted = None
+        return noted or {choice: ()}
+
+    def advance(self, position: TrickPosition, card: i64) -> None:
+        """Plays a card, and remembers any void that it shows."""
+        if position.lead_suit and not position.lead_suit & bits.bit(card):
+            suit = position.winning & 3
+            self.voids[suit] = i64(self.voids[suit]) | bits.bit(position.turn)
+        position.advance(card)
+
+    def finish(self, position: TrickPosition, card: i64, rng: Rng) -> None:
+        """Plays a card and then the rest of the game, and leaves `voids` as it was."""
+        voids, self.voids = self.voids, self.voids.copy()
+        self._whims = rng
+        self.advance(position, card)
+        while position.turn != OVER:
+            self.advance(position, self.choose(position))
+        self.voids, self._whims = voids, None
+
+    def choose(self, position: TrickPosition) -> i64:
+        """The card that the seat to move plays."""
+        legal = position.legal_mask()
+        follows = legal & position.lead_suit != 0
+        if not legal & (legal - 1) or (follows and not legal >> position.winning):
+            return bits.lowest(legal)
+        if self.greedy >> position.turn & 1:
+            return bits.highest(legal) if follows or not position.in_trick else bits.lowest(legal)
+        hand = position.hands[position.turn].mask
+        unseen = position.unplayed & ~hand
+        sure = bits.count(hand & ~bits.beaten_by(unseen))
+        self._entries = _ENTRIES + (min(sure, 3) * 7 + min(position.tricks_left - sure, 6)) * 2
+        self._best_rating = -(1 << 60)
+        if follows:
+            self._weigh_follows(position, legal, unseen & position.lead_suit)
+            return self._best
+        for suit in range(i64(4)):
+            cards = hand & bits.suit_mask(suit)
+            if cards:
+                voids = bits.count(i64(self.voids[suit]))
+                self._study(cards, unseen & bits.suit_mask(suit), voids)
+                low = bits.lowest(cards)
+                if position.in_trick:
+                    self._weigh(_DISCARD, low)
+                else:
+                    self._weigh(_LEAD_HIGH, bits.highest(cards))
+                    if self._out & (bits.bit(bits.highest(cards)) - bits.bit(low)):
+                        self._weigh(_LEAD_LOW, low)
+        return self._best
+
+    def _weigh_follows(self, position: TrickPosition, cards: i64, out: i64) -> None:
+        behind: i64 = 0  # The seats yet to play that might hold the suit.
+        voids: i64 = self.voids[position.winning & 3]
+        seat = position.turn
+        for _ in range(position.players - 1 - position.in_trick):
+            seat = 0 if seat + 1 == position.players else seat + 1
+            behind += ~voids >> seat & 1
+        self._study(cards, out, behind)
+        low, high = bits.lowest(cards), bits.highest(cards)
+        cover = bits.lowest(cards & -bits.bit(position.winning))
+        self._weigh(_COVER, cover)
+        if low != cover:
+            self._weigh(_DUCK, low)
+        if behind and out & (bits.bit(high) - bits.bit(cover)):
+            self._weigh(_RISE, high)
+
+    def _study(self, cards: i64, out: i64, seats: i64) -> None:
+        """Notes the shape of a suit in which we hold `cards` and the others hold `out`."""
+        ours, theirs = bits.count(cards), bits.count(out)
+        honours: i64 = 0  # Which of the suit's four best cards are ours.
+        left = cards | out
+        for _ in range(i64(4)):
+            honours += honours
+            if left:
+                top = bits.highest(left)
+                honours += cards >> top & 1
+                left ^= bits.bit(top)
+        plenty = min((theirs + 1) >> 1, 4) - 1 if theirs else 0
+        self._out = out
+        self._lengths = _LENGTHS + (min(ours, 8) - 1) * 11 + min(theirs, 10)
+        self._honours = _HONOURS + (honours * 4 + min(ours, 4) - 1) * 4 + plenty
+        self._risks = _RISKS + (min(seats, 3) * 4 + plenty) * 5
+
+    def _weigh(self, kind: i64, card: i64) -> None:
+        above = bits.count(self._out >> card)
+        block, weights = kind * _BLOCK, self.weights
+        lengths, honours = block + self._lengths, block + self._honours
+        risks = block + self._risks + min(above, 4)
+        entries = block + self._entries + min(above, 1)
+        rating = i64(weights[lengths]) + i64(weights[honours])
+        rating += i64(weights[risks]) + i64(weights[entries])
+        if self._whims is not None:
+            rating += self._whims.below(_WHIM)
+        if rating > self._best_rating:
+            self._best, self._best_rating = card, rating
+        if self._noted is not None:
+            self._noted[card] = (lengths, honours, risks, entries)

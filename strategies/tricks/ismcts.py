@@ -1,0 +1,16 @@
+from typing import Any
+
+from cardsim import TrickPlayer, TrickView
+from cardsim.search import check_iterations, ismcts
+
+
+class Ismcts(TrickPlayer):
+    """Grows a search tree over sampled deals, with random rollouts at its leaves."""
+
+    def __init__(self, iterations: int = 1000) -> None:
+        self.iterations = check_iterations(iterations)
+
+    def choose(self, view: TrickView) -> Any:
+        return ismcts(view, self.iterations)
+
+    lead = follow = discard = choose
