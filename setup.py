@@ -6,6 +6,8 @@ import sysconfig
 from pathlib import Path
 
 from setuptools import find_packages, setup
+from setuptools.command.build_ext import build_ext
+from setuptools.errors import BaseError, CCompilerError
 
 COMPILED = ["core/*.py", "games/*/*.py", "search/*.py", "runs/engine/*.py"]
 # Users subclass these or read their docstrings, and compiling them would gain nothing.
@@ -26,11 +28,22 @@ def extensions():
     # The build has none of our dependencies, and the engine imports none of them.
     options = ["--config-file=", "--ignore-missing-imports", "--follow-imports=silent"]
     modules = mypycify(options + sources, group_name="cardsim.engine", debug_level="0")
-    for module in modules:
-        module.optional = True  # Without a C compiler the same source runs as plain Python.
-        if sys.platform != "win32":
+    if sys.platform != "win32":
+        for module in modules:
             module.extra_compile_args = [*module.extra_compile_args, *FLAGS]
     return modules
+
+
+class BuildIfPossible(build_ext):
+    """Without a C compiler the same source runs as plain Python. A part-built engine would not."""
+
+    def run(self):
+        try:
+            super().run()
+        except (BaseError, CCompilerError) as error:
+            self.warn(f"cardsim will run uncompiled, because: {error}")
+            for output in self.get_outputs():
+                Path(output).unlink(missing_ok=True)
 
 
 setup(
@@ -43,4 +56,5 @@ setup(
     package_dir={"cardsim": "cardsim", "cardsim.strategies": "strategies"},
     package_data={"": ["py.typed", "*.jinja", "*.json", "*.txt"]},
     ext_modules=extensions(),
+    cmdclass={"build_ext": BuildIfPossible},
 )

@@ -174,6 +174,7 @@ def test_a_folder_as_it_comes_from_a_course_site(caplog):
         ("os._exit(3)", "status 3"),
         ("sys.exit()", "SystemExit"),
         ("input()", "standard input"),
+        ("import cardsim; cardsim.tournament(__file__)", "__main__"),
     ],
 )
 def test_an_import_that_goes_wrong_is_listed_and_the_run_goes_on(top, cause):

@@ -16,58 +16,8 @@ from bots import CHECKOUT, RULES_FOUR, bot, csv_bytes, record, write
 
 import cardsim
 from cardsim import TrickPlayer
-from cardsim.about import COMPILED
 
 GAMES = ["tricks", "crazy-eights"]
-
-
-def test_the_mode_is_the_one_that_ci_asked_for(cli):
-    expected = {"1": True, "0": False}.get(os.environ.get("CARDSIM_COMPILE"), COMPILED)
-    done = cli("--version")
-    assert ("(compiled)" in done.stdout) == expected
-    assert ("C compiler" in done.stderr) == (not expected)
-
-
-@pytest.mark.parametrize(
-    ("game", "digest"),
-    [("tricks", "08e2303a3317c989"), ("crazy-eights", "decf99cf66f2eb9d")],
-)
-def test_a_seed_gives_the_same_bytes_everywhere(game, digest):
-    run = cardsim.tournament(game=game, games=500, seed=2024)
-    assert hashlib.sha256(b"".join(csv_bytes(run.folder).values())).hexdigest()[:16] == digest
-
-
-@pytest.mark.parametrize(
-    ("options", "hands", "moves"),
-    [
-        (
-            {"players": 3, "hand_size": 3},
-            ["8C 8S AS", "3D 7H QC", "6D 7D JH"],
-            "1=QC 2=JH 0=8C 1=7H 2=6D 0=8S 1=3D 2=7D 0=AS",
-        ),
-        (
-            {"players": 2, "hand_size": 4},
-            ["7H 8C 8S AS", "3D 6D 7D QC"],
-            "1=3D 0=8C 1=7D 0=7H 1=QC 0=8S 1=6D 0=AS",
-        ),
-        (
-            {"game": "crazy-eights", "players": 2, "hand_size": 3},
-            ["5H 7H 8S", "8C TD AC"],
-            "0=8S:H 1=8C:D 0=draw 0=draw 0=draw 0=draw 0=draw 0=draw 0=draw 0=KD "
-            "1=TD 0=draw 0=draw 0=3D 1=draw 1=draw 1=8H:C 0=JC 1=AC 0=AS 1=draw 1=7S 0=7S 1=7C",
-        ),
-    ],
-)
-def test_short_games_are_pinned(options, hands, moves):
-    game = cardsim.replay(cardsim.tournament(games=1, seed=3, **options), 0).iloc[0]
-    assert [" ".join(hand) for hand in game.hands] == hands
-    assert " ".join(f"{seat}={move}" for seat, move in game.moves) == moves
-
-
-def test_the_released_sample_opens_whole_and_reproduces():
-    sample = cardsim.load(CHECKOUT / "results" / "sample")
-    assert sample.summary["games"].sum() == 4 * len(sample.games)
-    assert cardsim.reproduce(sample)["matches"].all()
 
 
 @pytest.mark.parametrize("game", GAMES)

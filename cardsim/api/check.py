@@ -107,7 +107,7 @@ def _remarks_on(job: Job, finding: Finding, typed: str | None) -> Iterator[Remar
         spot_check = SpotCheck(table)
         for batch in batches:
             spot_check.add(batch)
-        differs = differs or bool(spot_check.culprits(Ledger(), lambda: False))
+        differs = differs or bool(spot_check.culprits(Ledger()))
     yield from faults.values()
     if not faults:
         tables = ", ".join(map(str, sizes))
@@ -142,10 +142,14 @@ def _fault_remark(job: Job, fault: Fault, typed: str | None) -> Remark:
 
 def _speed_remark(label: str, seconds: list[float], move_time: float) -> Remark:
     mean, slowest = fmean(seconds), max(seconds)
-    detail = f"{mean * 1000:.3f} ms a decision, and {slowest * 1000:.3f} ms at the slowest"
+    detail = f"{_duration(mean)} a decision, and {_duration(slowest)} at the slowest"
     if mean > SLOW / 10 or slowest > min(SLOW, move_time / 2):
         remedy = (
             f"Long runs will be slow, and {move_time:g} s is a fault. Do less in each decision."
         )
         return Remark(label, "speed", "warning", detail, remedy)
     return Remark(label, "speed", "ok", detail)
+
+
+def _duration(seconds: float) -> str:
+    return f"{seconds * 1e6:.1f} microseconds" if seconds < 0.001 else f"{seconds * 1000:,.1f} ms"

@@ -62,7 +62,7 @@ class Conductor:
         self._spot_check = SpotCheck(job)
         self._sums = sums
         self._backlog = bytearray()
-        self._interrupted = False
+        self._interrupted = threading.Event()
 
     def conduct(self, progress: bool | None) -> Run:
         """The finished run. Raises Interrupted or BotFault, with the reports written, if not."""
@@ -91,7 +91,7 @@ class Conductor:
             raise CardsimError(f"{trouble}\nTo go on: {command('resume', folder)}")
         if record.stopped_by:
             raise stoppage(run)
-        if self._interrupted and not finished:
+        if self._interrupted.is_set() and not finished:
             raise Interrupted(run)
         return run
 
@@ -120,7 +120,7 @@ class Conductor:
                 if len(self._backlog) > _BACKLOG:
                     self._added_up()
                 bar.advance(batch.stop - batch.start)
-            if self._interrupted:
+            if self._interrupted.is_set():
                 break
         return self._record.games_played == stop
 
@@ -134,9 +134,9 @@ class Conductor:
         return self._sums
 
     def _check_spots(self) -> None:
-        found = self._spot_check.culprits(self._writer.ledger, lambda: self._interrupted)
+        found = self._spot_check.culprits(self._writer.ledger, self._interrupted)
         self._record.irreproducible |= found
-        self._record.spot_checked = not self._interrupted
+        self._record.spot_checked = not self._interrupted.is_set()
 
     def _wrap_up(self, finished: bool) -> Run:
         record, writer, sums = self._record, self._writer, self._added_up()
@@ -147,7 +147,7 @@ class Conductor:
             standing = sums.duel.standing()
             gaps = [gap._asdict() for gap in sums.duel.gaps] if finished else []
             record.comparison = standing._asdict() | {
-                "examples": partings(self._job, writer.ledger, gaps)
+                "examples": partings(self._job, writer.ledger, gaps, self._interrupted)
             }
             complete = complete or standing.verdict != "unclear"
         tables = sums.write(writer.folder)
@@ -165,10 +165,7 @@ class Conductor:
             yield
             return
 
-        def note(*_: object) -> None:
-            self._interrupted = True
-
-        before = signal.signal(signal.SIGINT, note)
+        before = signal.signal(signal.SIGINT, lambda *_: self._interrupted.set())
         try:
             yield
         finally:

@@ -1,5 +1,7 @@
 """The `cardsim` command. Each command imports its work when it runs, so that --help is quick."""
 
+import atexit
+import gc
 import os
 import sys
 from typing import Annotated
@@ -50,6 +52,9 @@ def _top(
 
 def main() -> None:
     """Runs a command, and reports our own errors without a traceback."""
+    # Loading pandas makes many objects and no garbage. Searching them takes a tenth of a short run.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     try:
         app(prog_name="cardsim")
     except CardsimError as error:

@@ -11,6 +11,7 @@ from cardsim.entrants import labels, sources
 from cardsim.entrants.classes import class_entrant
 from cardsim.entrants.entrant import Entrant, kebab
 from cardsim.entrants.examine import Finding, examine
+from cardsim.entrants.folders import read_folder
 from cardsim.entrants.shipped import shipped_files
 from cardsim.entrants.spec import PROGRAM, Spec, check_count, parse
 from cardsim.errors import UsageError, suggest
@@ -37,7 +38,9 @@ class Lineup:
             for finding in self.find(strategy):
                 entrant = finding.entrant._replace(opponent=opponent)
                 if entrant.failure and (opponent or not self._forgive):
-                    raise UsageError(_refusal(finding))
+                    raise UsageError(
+                        _refusal(finding, len(self.find(strategy)) > 1 and not opponent)
+                    )
                 key = (side, opponent, entrant.label, *_identity(entrant))
                 if key in self._entrants:
                     entrant = entrant._replace(
@@ -81,7 +84,11 @@ class Lineup:
             for each in self._game.lineup if name == "default" else [name]:
                 yield from examine(self._game, self._shipped(each), spec.grid)
         elif spec.target and os.path.isdir(path):  # noqa: PTH112
-            yield from self._folder(path, spec)
+            if spec.class_name:
+                raise UsageError(f"{path} is a folder. ::{spec.class_name} needs a file before it.")
+            found, notes = read_folder(path, lambda entrant: self._examiner(entrant, spec.grid))
+            self.notes += notes
+            yield from found
         elif not os.path.isfile(path):  # noqa: PTH113
             raise UsageError(self._unknown(spec.target, name))
         elif path.suffix.lower() != ".py":
@@ -93,32 +100,6 @@ class Lineup:
     def _shipped(self, name: str) -> Entrant:
         code = sources.with_helpers([shipped_files(self._game)[name]], [])
         return Entrant("shipped", name).with_code({path.name: code[path] for path in code})
-
-    def _folder(self, folder: Path, spec: Spec) -> list[Finding]:
-        if spec.class_name:
-            raise UsageError(f"{folder} is a folder. ::{spec.class_name} needs a file before it.")
-        root = folder.resolve()
-        code = {path: path.read_bytes() for path in sources.python_files(root)}
-        candidates = [path for path in code if sources.may_hold_bot(code[path])]
-        found: list[Finding] = []
-        for path in candidates:
-            entrant = Entrant("file", path.relative_to(root).as_posix(), str(root))
-            found += self._examiner(entrant, spec.grid)
-            check_count(sum(not each.entrant.failure for each in found))
-        found = _without_strays(found, code)
-        if not found:
-            raise UsageError(
-                f"{folder} holds no .py file with a subclass of {self._game.player.__name__}."
-            )
-        owners = {_owner(each) for each in found}
-        self.notes += [
-            f"{folder / entry.name} holds no bot."
-            for entry in sorted(root.iterdir())
-            if entry.name not in owners
-            and (entry.suffix.lower() in (".zip", ".ipynb") or entry.is_dir())
-            and not sources.is_clutter(entry)
-        ]
-        return found
 
     def _unknown(self, target: str, name: str) -> str:
         if "/" in target or "\\" in target or target.lower().endswith(".py"):
@@ -163,35 +144,8 @@ def _labelled(spec: Spec, found: list[Finding]) -> list[Finding]:
     return [f._replace(entrant=f.entrant._replace(label=label(f.entrant))) for f in found]
 
 
-def _owner(finding: Finding) -> str:
-    """The file or subfolder of the given folder that a finding came from: one submission."""
-    return finding.entrant.source.partition("/")[0]
-
-
-def _without_strays(found: list[Finding], code: dict[Path, bytes]) -> list[Finding]:
-    """Drops the failures of helpers and stray files, unless they are all that a submission has."""
-    working = {_owner(each) for each in found if not each.entrant.failure}
-    helpers = {name for each in found for name in each.entrant.code if name != each.entrant.source}
-    meant = {_owner(each) for each in found if sources.names_player(code[each.entrant.path()])}
-
-    def counts(finding: Finding) -> bool:
-        entrant = finding.entrant
-        if not entrant.failure:
-            return True
-        if not sources.names_player(code[entrant.path()]):
-            return (
-                "/" in entrant.source
-                and _owner(finding) not in working | meant
-                and not finding.empty
-            )
-        return not finding.empty or (
-            _owner(finding) not in working and entrant.source not in helpers
-        )
-
-    return [each for each in found if counts(each)]
-
-
-def _refusal(finding: Finding) -> str:
+def _refusal(finding: Finding, has_company: bool) -> str:
     entrant = finding.entrant
     name = entrant.path() if entrant.kind == "file" else entrant.source
-    return f"{name} {entrant.failure.rstrip('.')}.\n{finding.detail}".strip()
+    refusal = f"{name} {entrant.failure.rstrip('.')}.\n{finding.detail}".strip()
+    return refusal + "\nTo list it as failed and go on, use --on-fault forfeit." * has_company

@@ -1,49 +1,10 @@
-"""Finds, without running anything, the files that make up users' bots."""
+"""Reads a bot's code, without running it, to see which files and libraries it uses."""
 
 import ast
-import os
 import re
 import sys
-import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-
-from cardsim.errors import UsageError
-
-MOST_FILES = 100_000
-_CLUTTER = {"__MACOSX", "__pycache__", "node_modules", "site-packages"}
-_SUBCLASS = re.compile(rb"^\s*class\s+\S+\s*\(", re.MULTILINE)
-
-
-def python_files(folder: Path) -> list[Path]:
-    """The Python files below a folder, in an order that is the same on every system."""
-    found: list[Path] = []
-    seen = 0
-    for parent, folders, names in os.walk(folder):
-        folders[:] = [name for name in folders if not is_clutter(Path(parent, name))]
-        paths = (Path(parent, name) for name in names if not name.startswith("."))
-        found += (path for path in paths if path.suffix.lower() == ".py" and path.is_file())
-        if (seen := seen + len(names) + 1) > MOST_FILES:
-            raise UsageError(
-                f"{folder} holds over {MOST_FILES:,} files. Name the bots' own folder."
-            )
-    return sorted(found, key=lambda path: unicodedata.normalize("NFC", path.as_posix()))
-
-
-def is_clutter(folder: Path) -> bool:
-    """Whether a folder was made by a tool and not by a bot's author."""
-    hidden = folder.name.startswith(".")
-    return hidden or folder.name in _CLUTTER or (folder / "pyvenv.cfg").exists()
-
-
-def names_player(code: bytes) -> bool:
-    """Whether a file looks meant as a bot."""
-    return b"Player" in code.replace(b"\0", b"")  # Also if it was saved as UTF-16.
-
-
-def may_hold_bot(code: bytes) -> bool:
-    """Whether a file is worth importing. A stray script is never run."""
-    return names_player(code) or bool(_SUBCLASS.search(code))
 
 
 def with_helpers(files: Iterable[Path], search: list[Path]) -> dict[Path, bytes]:

@@ -9,6 +9,7 @@ import importlib.util
 import itertools
 import sys
 from collections.abc import Mapping, Sequence
+from contextvars import ContextVar
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
 from types import CodeType, ModuleType
@@ -19,6 +20,7 @@ from cardsim.entrants.sources import with_helpers
 # A student's random.py must not replace the module for those whose files lie beside it.
 _NEVER_LOCAL = {"cardsim", "random", "__future__"}
 _numbers = itertools.count()
+importing: ContextVar[bool] = ContextVar("importing", default=False)
 
 
 class Submission:
@@ -46,9 +48,11 @@ class Submission:
         assert own is not None
         module = sys.modules[name] = importlib.util.module_from_spec(own)
         self._path = list(sys.path)
+        before = importing.set(True)
         try:
             loader.exec_module(module)
         finally:
+            importing.reset(before)
             self._adopt_added_folders()
         return module
 

@@ -1,5 +1,6 @@
 """Finds the first decision at which two bots, given the same cards and luck, played apart."""
 
+from threading import Event
 from typing import Any
 
 from cardsim.core.rng import Streams
@@ -10,10 +11,12 @@ from cardsim.runs.pool import lone_worker
 from cardsim.runs.workers import WorkerLost
 
 
-def partings(job: Job, ledger: Ledger, gaps: list[dict[str, Any]]) -> list[dict[str, Any]]:
+def partings(
+    job: Job, ledger: Ledger, gaps: list[dict[str, Any]], cancelled: Event
+) -> list[dict[str, Any]]:
     """Each gap, with where its game and the next parted if that can be told."""
     found = []
-    with lone_worker(job) as worker:
+    with lone_worker(job, cancelled) as worker:
         for gap in gaps:
             game = gap["game"]
             rulings = ledger.rulings(game, game + 2)

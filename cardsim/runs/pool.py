@@ -36,12 +36,13 @@ class Pool(Protocol):
 class Crew:
     """Workers for one job, started as they are needed and shared between threads."""
 
-    def __init__(self, job: Job, first: Worker | None = None) -> None:
+    def __init__(self, job: Job, here: Job | None = None) -> None:
+        """With `here`, the first worker is a thread, and plays that form of the job."""
         self._job = job
-        self._workers = [first] if first else []
+        self._closed = threading.Event()
+        self._workers: list[Worker] = [ThreadWorker(here, self._closed)] if here else []
         self._idle = list(self._workers)
         self._changed = threading.Condition()
-        self._closed = False
 
     def play(self, chunk: Chunk) -> Batch | Fault:
         """The chunk's games, or the incident that cut it short."""
@@ -61,10 +62,10 @@ class Crew:
     def call(self, task: Callable[..., T], *arguments: Any) -> T:
         """Runs a task on an idle worker, or on a new one."""
         with self._changed:
-            if self._closed:
+            if self._closed.is_set():
                 raise CardsimError("The run has ended.")
             if not self._idle:
-                self._workers.append(ProcessWorker(self._job))
+                self._workers.append(ProcessWorker(self._job, self._closed))
                 self._idle.append(self._workers[-1])
             worker = self._idle.pop()
         try:
@@ -80,9 +81,7 @@ class Crew:
     def close(self) -> None:
         """Abandons all work, and ends the workers."""
         with self._changed:
-            self._closed = True
-            for worker in self._workers:
-                worker.cancel()
+            self._closed.set()
             self._changed.wait_for(lambda: len(self._idle) == len(self._workers))
         for worker in self._workers:
             worker.reset()
@@ -94,7 +93,7 @@ class LocalPool:
     def __init__(self, job: Job, workers: int | None) -> None:
         self._asked = workers
         self._most = workers or cores()
-        here = ThreadWorker(job) if starts_here(job, workers) else None
+        here = job if starts_here(job, workers) else None
         try:
             job = shippable(job)
         except UsageError:
@@ -117,10 +116,10 @@ class LocalPool:
 
 
 @contextmanager
-def lone_worker(job: Job) -> Iterator[Worker]:
+def lone_worker(job: Job, cancelled: threading.Event | None = None) -> Iterator[Worker]:
     """A worker for a few games. It is a new process wherever the run's own first worker was one."""
     here = job.all_ours or starts_here(job, 1)
-    worker = ThreadWorker(job) if here else ProcessWorker(shippable(job))
+    worker = ThreadWorker(job, cancelled) if here else ProcessWorker(shippable(job), cancelled)
     try:
         yield worker
     finally:

@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from cardsim.entrants.entrant import Entrant
 from cardsim.entrants.examine import Finding, failed
 from cardsim.entrants.lineup import Lineup
+from cardsim.entrants.submission import importing
+from cardsim.errors import UsageError
 from cardsim.runs import tasks
 from cardsim.runs.job import Job
 from cardsim.runs.settings import Settings
@@ -16,6 +18,8 @@ from cardsim.runs.workers import ProcessWorker, WorkerLost
 @contextmanager
 def scouted(settings: Settings, forgive: bool = True) -> Iterator[Lineup]:
     """An empty line-up that examines what is added to it. Under forfeit it may forgive failures."""
+    if importing.get():  # Were the file to enter itself, each import would start another.
+        raise UsageError('A bot\'s file must start runs only under `if __name__ == "__main__":`.')
     worker = ProcessWorker(Job(settings, []))
     numbers = itertools.count()
 

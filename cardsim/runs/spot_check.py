@@ -1,8 +1,8 @@
 """Plays a few of a run's games again, backwards, to catch bots that do not reproduce."""
 
 from collections import defaultdict
-from collections.abc import Callable
 from itertools import zip_longest
+from threading import Event
 
 from cardsim.runs import tasks
 from cardsim.runs.job import Batch, Job, Witness
@@ -27,16 +27,16 @@ class SpotCheck:
             kept.append(witness)
             del kept[EARLY:-LATE]
 
-    def culprits(self, ledger: Ledger, should_stop: Callable[[], bool]) -> dict[str, int]:
+    def culprits(self, ledger: Ledger, cancelled: Event | None = None) -> dict[str, int]:
         """The label of each bot that was first to play differently, with the game's number."""
         job, schedule = self._job, self._job.schedule()
         users = [kept for number, kept in self._kept.items() if not job.entrants[number].ours]
         sample = users or [kept[-1:] for kept in self._kept.values()][:3]
         histories = dict(witness for kept in sample for witness in kept)
         found: dict[str, int] = {}
-        with lone_worker(job) as worker:
+        with lone_worker(job, cancelled) as worker:
             for game in sorted(histories, reverse=True):
-                if should_stop():
+                if cancelled and cancelled.is_set():
                     break
                 try:
                     again = worker.call(tasks.retell, game, ledger.rulings(game, game + 1))

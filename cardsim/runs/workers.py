@@ -53,10 +53,10 @@ def in_background(function: Callable[[], T]) -> "tuple[Future[T], threading.Thre
 class Worker(ABC):
     """Runs one task at a time. After a loss, the next task gets a fresh start."""
 
-    def __init__(self, job: Job) -> None:
+    def __init__(self, job: Job, cancelled: threading.Event | None = None) -> None:
         self.job = job
         self._marks: Any = None
-        self._cancelled = False
+        self._cancelled = cancelled or threading.Event()  # Set it to make any task give up.
 
     def call(self, task: Callable[..., T], *arguments: Any) -> T:
         """The task's result. Raises WorkerLost."""
@@ -65,10 +65,6 @@ class Worker(ABC):
         except BaseException:
             self.reset()
             raise
-
-    def cancel(self) -> None:
-        """From any thread, makes the task in hand give up."""
-        self._cancelled = True
 
     @abstractmethod
     def reset(self) -> None:
@@ -85,7 +81,7 @@ class Worker(ABC):
         limit = self.job.settings.move_time
         pause = min(max(limit / 10, 0.002), 0.05)
         watched, waited = None, 0.0
-        while not self._cancelled:
+        while not self._cancelled.is_set():
             began = time.monotonic()
             if wait([answer], pause).done:
                 return answer.result()

@@ -1,0 +1,96 @@
+"""Times whole commands in turn, so that a change in the machine's mood falls on all alike."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+from collections import defaultdict
+from contextlib import contextmanager
+from pathlib import Path
+from statistics import median
+
+CARDSIM = str(Path(sys.executable).with_name("cardsim"))
+
+
+class Bench:
+    """Named measurements, each a function that returns seconds."""
+
+    def __init__(self, folder, repeats):
+        self.folder = folder
+        self.repeats = repeats
+        self.megabytes = {}  # The peak of the largest process of each command.
+
+    def medians(self, measurements, repeats=None):
+        """The median of each measurement."""
+        seconds = defaultdict(list)
+        for _ in range(repeats or self.repeats):
+            for name, measure in measurements.items():
+                seconds[name].append(measure())
+        return {name: median(each) for name, each in seconds.items()}
+
+    def process(self, *words, one_core=False, name=None):
+        """The seconds that a command takes from start to exit."""
+        began = time.perf_counter()
+        with subprocess.Popen(
+            [str(word) for word in words],
+            cwd=self.folder,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            preexec_fn=_keep_to_one_core if one_core else None,
+        ) as process:
+            _, status, usage = os.wait4(process.pid, 0)
+        if status:
+            sys.exit(f"This failed: {' '.join(map(str, words))}")
+        self.megabytes[name] = usage.ru_maxrss / 1024
+        return time.perf_counter() - began
+
+    def command(self, *words, **options):
+        """A measurement of a cardsim command."""
+        return lambda: self.process(CARDSIM, *words, **options)
+
+    def tournament(self, *words, games, out="run", **options):
+        """A measurement of a tournament. Its folder stays until the next one of that name."""
+
+        def measure():
+            shutil.rmtree(self.folder / out, ignore_errors=True)
+            flags = ["--games", games, "--seed", 1, "--out", out]
+            return self.process(CARDSIM, "tournament", *words, *flags, **options)
+
+        return measure
+
+    def solo(self, *words, games):
+        """The same with one worker, and with the whole command kept to one core."""
+        return self.tournament(*words, "--workers", 1, games=games, one_core=True)
+
+    @contextmanager
+    def cluster(self, workers):
+        """The address of a Dask scheduler on loopback, with its workers ready."""
+        from distributed import Client
+
+        file = self.folder / "scheduler.json"
+        shared = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+        roles = [["scheduler", "--port", "0"]] + [
+            ["worker", "--nthreads", "1", "--no-nanny"]
+        ] * workers
+        processes = [
+            subprocess.Popen(
+                [sys.executable, "-m", "dask", *role, *shared, "--scheduler-file", file],
+                cwd=self.folder,
+                stderr=subprocess.DEVNULL,
+            )
+            for role in roles
+        ]
+        try:
+            with Client(scheduler_file=str(file), timeout=60) as client:
+                client.wait_for_workers(workers)
+            yield json.loads(file.read_text())["address"]
+        finally:
+            for process in processes:
+                process.kill()
+                process.wait()
+
+
+def _keep_to_one_core():
+    os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})

@@ -1,0 +1,229 @@
+"""Measures cardsim beside its peers, and prints the tables of docs/performance.md.
+
+    python benchmarks/speed.py [SECTION...] [--repeats 3]
+
+It needs Linux, an otherwise idle machine and `pip install ".[dev]"`.
+"""
+
+import argparse
+import shutil
+import sys
+import tempfile
+import time
+from functools import partial
+from pathlib import Path
+
+import peers
+from classroom import write_class
+from measure import Bench
+
+import cardsim
+from cardsim.about import COMPILED, WHY_SLOW
+
+FOUR = ["random-follow", "highest-card", "lowest-discard", "cheapest-win"]
+EIGHTS = ["--game", "crazy-eights"]
+BEGINNER = Path(__file__).with_name("beginner.py").resolve()
+
+
+def rivals(bench):
+    """One core, against other engines"""
+    cpp, python = peers.all_cpp(peers.OH_HELL), peers.python_bots(peers.OH_HELL)
+    runs = {
+        "OpenSpiel `oh_hell`, C++ bots": (200_000, cpp),
+        "OpenSpiel `oh_hell`, Python bots": (40_000, python),
+        "RLCard `bridge`, Python bots": (1_000, peers.rlcard_bridge()),
+        "tricks, four plain Python bots": (3_000_000, FOUR),
+        "tricks, a beginner's bot and three of those": (1_000_000, [BEGINNER, *FOUR[1:]]),
+        "tricks, default line-up": (1_000_000, []),
+    }
+    rates = _rates(bench, runs)
+    cpp_rate, python_rate, *_ = rates.values()
+    yield "engine and bots", "games/s", "times OpenSpiel C++", "times OpenSpiel Python"
+    for name, rate in rates.items():
+        yield name, f"{rate:,.0f}", f"{rate / cpp_rate:.2f}", f"{rate / python_rate:.2f}"
+
+
+def eights(bench):
+    """One core, Crazy Eights"""
+    plain = ["random-play", "save-eights"]
+    runs = {
+        "OpenSpiel `crazy_eights`, C++ bots": (150_000, peers.all_cpp(peers.CRAZY_EIGHTS)),
+        "`random-play` and `save-eights`": (2_500_000, [*plain, *EIGHTS]),
+        "default line-up": (300_000, EIGHTS),
+    }
+    lengths = [peers.moves_a_game(peers.CRAZY_EIGHTS), _moves(bench, plain), _moves(bench, [])]
+    rates = _rates(bench, runs)
+    speeds = [rate * length for rate, length in zip(rates.values(), lengths, strict=True)]
+    yield "engine and bots", "games/s", "moves/s", "times OpenSpiel"
+    for (name, rate), speed in zip(rates.items(), speeds, strict=True):
+        yield name, f"{rate:,.0f}", f"{speed:,.0f}", f"{speed / speeds[0]:.2f}"
+
+
+def tables(bench):
+    """One core, other tables and bots"""
+    sweep = [f"v{number}=default" for number in range(33)] + ["a=long-suit", "b=cheapest-win"]
+    runs = {
+        "tricks, 2 players": (400_000, ["--players", 2]),
+        "tricks, 13 players": (400_000, ["--players", 13]),
+        "Crazy Eights, 2 players": (150_000, [*EIGHTS, "--players", 2]),
+        "Crazy Eights, 13 players": (150_000, [*EIGHTS, "--players", 13]),
+        "tricks, 2 entrants": (400_000, ["long-suit", "cheapest-win"]),
+        "tricks, 6 entrants": (400_000, []),
+        "tricks, 200 entrants": (400_000, sweep),
+        "tricks, `ismcts` and three plain bots": (150, ["ismcts", *FOUR[1:]]),
+    }
+    yield "run", "games", "games/s"
+    for name, rate in _rates(bench, runs).items():
+        yield name, f"{runs[name][0]:,}", f"{rate:,.0f}"
+
+
+def sizes(bench):
+    """All cores, from small runs to large"""
+    counts = [100, 10_000, 1_000_000, 10_000_000]
+    library = partial(_library_seconds, bench)
+    library(1)
+    seconds = bench.medians(
+        {n: bench.tournament(games=n, out=f"run-{n}", name=n) for n in counts}
+        | {("library", n): partial(library, n) for n in counts[:3]}
+    )
+    yield "games", "command, s", "library call, s", "peak memory, MB"
+    for n in counts:
+        call = f"{seconds['library', n]:.3f}" if ("library", n) in seconds else ""
+        yield f"{n:,}", f"{seconds[n]:.2f}", call, f"{bench.megabytes[n]:.0f}"
+
+
+def commands(bench):
+    """All cores, the other commands"""
+    for games in (1_000_000, 10_000_000):
+        if not (bench.folder / f"run-{games}").exists():
+            bench.tournament(games=games, out=f"run-{games}")()
+    pair = ["cheapest-win", "lowest-discard", "--seed", 1]
+    quick = {
+        '`python -c "import pandas"`': lambda: bench.process(sys.executable, "-c", "import pandas"),
+        "`--help`": bench.command("--help"),
+        "`replay` of the last of 10 million games": bench.command(
+            "replay", "run-10000000", 9_999_999
+        ),
+        "`tournament --players 4 --games 10000`": bench.tournament(games=10_000),
+        "`compare cheapest-win lowest-discard`": bench.command("compare", *pair),
+    }
+    slow = {
+        "`tournament` of a million games": bench.tournament(games=1_000_000),
+        "`report` of them": bench.command("report", "run"),
+        "`reproduce` of them": bench.command("reproduce", "run"),
+        "`resume` of them for 1,000 more": bench.command("resume", "run", "--games", 1_001_000),
+    }
+    yield "command", "seconds", "times the first of its group"
+    for seconds in (bench.medians(quick, 5 * bench.repeats), bench.medians(slow)):
+        for name, time_taken in seconds.items():
+            yield name, f"{time_taken:.2f}", f"{time_taken / next(iter(seconds.values())):.2f}"
+
+
+def scaling(bench):
+    """More workers"""
+    searchers = ["ismcts", "monte-carlo"]
+    plain = bench.medians(
+        {n: bench.tournament(*FOUR, "--workers", n, games=4_000_000) for n in (1, 2)}
+    )
+    with bench.cluster(2) as address:
+        places = {"local": ["--workers", 2], "dask": ["--cluster", address]}
+        search = bench.medians(
+            {n: bench.tournament(*searchers, *places[n], games=800) for n in places}
+        )
+    yield "measure", "result"
+    yield "two workers against one, 4 million games", f"{plain[1] / plain[2]:.2f} times as fast"
+    slower = search["dask"] / search["local"] - 1
+    yield (
+        f"Dask on loopback against two local workers, {search['local']:.0f} s of search",
+        f"{slower:+.0%} time",
+    )
+
+
+def guarding(bench):
+    """Other people's bots"""
+    folder = write_class(bench.folder / "class")
+    forgiving = ["--on-fault", "forfeit", "--move-time", 1]
+    isolated = [BEGINNER, *FOUR[1:], "--isolate"]
+    seconds = bench.medians(
+        {
+            "class": bench.tournament(folder, *forgiving, games=100_000),
+            # Shipped bots alone are not watched unless --move-time is given.
+            "free": bench.solo(*FOUR, games=1_000_000),
+            "watched": bench.solo(*FOUR, *forgiving, games=1_000_000),
+            "isolated": bench.tournament(*isolated, "--workers", 1, games=20_000),
+        }
+    )
+    decisions = 20_000 * _decisions_a_game(bench) / seconds["isolated"]
+    yield "measure", "result"
+    yield "100 submissions, 10 of them broken, 100,000 games", f"{seconds['class']:.1f} s"
+    yield (
+        "cost of watching the fastest bots",
+        f"{seconds['watched'] / seconds['free'] - 1:+.1%} time",
+    )
+    yield "one bot under `--isolate`", f"{decisions:,.0f} decisions/s"
+
+
+def _rates(bench, runs):
+    """Games a second, for a peer's function or for the arguments of a tournament."""
+    seconds = bench.medians(
+        {
+            name: partial(peers.seconds_of, how, games)
+            if callable(how)
+            else bench.solo(*how, games=games)
+            for name, (games, how) in runs.items()
+        }
+    )
+    return {name: runs[name][0] / seconds[name] for name in runs}
+
+
+def _library_seconds(bench, games, strategies=(), **options):
+    shutil.rmtree(bench.folder / "library", ignore_errors=True)
+    began = time.perf_counter()
+    cardsim.tournament(strategies, games=games, seed=1, out=bench.folder / "library", **options)
+    return time.perf_counter() - began
+
+
+def _moves(bench, strategies, games=5_000):
+    """Mean moves a game. As in OpenSpiel, a draw, a pass and the naming of a suit are moves."""
+    _library_seconds(bench, games, strategies, game="crazy-eights")
+    played = cardsim.replay(bench.folder / "library", f"0-{games - 1}")["moves"]
+    return sum(1 + (":" in move) for moves in played for _, move in moves) / games
+
+
+def _decisions_a_game(bench, games=2_000):
+    """How often the beginner's bot is really asked. Forced moves do not count."""
+    from beginner import Beginner
+
+    asked = []
+
+    class Counted(Beginner):
+        def __getattribute__(self, decision):
+            asked.append(decision)
+            return super().__getattribute__(decision)
+
+    _library_seconds(bench, games, [Counted, *FOUR[1:]], workers=1)
+    return len(asked) / games
+
+
+def main():
+    """Prints the chosen sections as Markdown."""
+    sections = {f.__name__: f for f in (rivals, eights, tables, sizes, commands, scaling, guarding)}
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(sections))
+    parser.add_argument("--repeats", type=int, default=3)
+    arguments = parser.parse_args()
+    if not COMPILED:
+        parser.error(WHY_SLOW)
+    if unknown := set(arguments.sections) - set(sections):
+        parser.error(f"There is no section {unknown.pop()}.")
+    with tempfile.TemporaryDirectory() as folder:
+        bench = Bench(Path(folder), arguments.repeats)
+        for name in arguments.sections or sections:
+            header, *rows = sections[name](bench)
+            print(f"\n### {sections[name].__doc__}\n")
+            for row in (header, ["---", *["---:"] * (len(header) - 1)], *rows):
+                print(f"| {' | '.join(row)} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

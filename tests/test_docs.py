@@ -1,0 +1,69 @@
+"""The examples in the README and the docs work as shown."""
+
+import doctest
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+from bots import CHECKOUT, bot, write
+
+PAGES = [CHECKOUT / "README.md", *sorted(CHECKOUT.glob("docs/*.md"))]
+README = PAGES[0].read_text("utf-8")
+
+
+def blocks(text, language):
+    return [
+        body
+        for kind, body in re.findall(r"```(\w*)\n(.*?)```", text, re.DOTALL)
+        if kind == language
+    ]
+
+
+def words_of(command):
+    return shlex.split(command, comments=True)[1:]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_sessions_give_the_output_shown(page):
+    assert doctest.testfile(str(page), module_relative=False, encoding="utf-8").failed == 0
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target, heading in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        path = page.parent / target if target else page
+        assert path.exists(), target
+        if heading:
+            titles = re.findall(r"^#+ (.*)", path.read_text("utf-8").lower(), re.MULTILINE)
+            assert heading in [re.sub(r"[^\w -]", "", title).replace(" ", "-") for title in titles]
+
+
+def test_the_readme_shows_real_output(cli):
+    write("thrifty.py", blocks(README, "python")[0])
+    sessions = blocks(README, "console")
+    assert sessions
+    for session in sessions:
+        command, *shown = session.replace("█", "#").splitlines()
+        printed = cli(*words_of(command.removeprefix("$ "))).stdout.replace("\\", "/")
+        assert printed.splitlines()[: len(shown)] == shown
+
+
+def test_the_instructors_page_from_start_to_finish(cli):
+    cli("new", "submissions/Ann Lee/bot.py")
+    shutil.copytree("submissions/Ann Lee", "submissions/Zoë Ng/week 3")
+    bot("submissions/Bo/bot.py", "1 / 0")
+    write("submissions/Cy/bot.py", "class Bot(TrickPlayer)")
+    page = (CHECKOUT / "docs" / "instructors.md").read_text("utf-8")
+    for line in "".join(blocks(page, "")).splitlines():
+        if line.startswith("cardsim"):
+            cli(*words_of(re.sub(r"--games \d+", "--games 180", line)))
+    assert Path("ranking/report.html").exists()
+    grades = Path("grades/summary.csv").read_text("utf-8-sig").splitlines()[1:]
+    assert [line.split(",")[:3] for line in grades] == [
+        ["1", "Ann Lee/bot", "180"],
+        ["1", "Zoë Ng/week 3/bot", "180"],
+        ["3", "Bo/bot", "180"],
+        ["4", "Cy/bot", "0"],
+    ]
