@@ -49,7 +49,9 @@ def views(game, players, seed, **size):
 def fields(view):
     """Everything that a bot can read from a view."""
     names = [name for name in dir(type(view)) if not name.startswith("_")]
-    return {name: getattr(view, name) for name in names if name not in ("ask", "rng")}
+    return {
+        name: getattr(view, name) for name in names if name not in ("ask", "decision_number", "rng")
+    }
 
 
 def state(position):

@@ -57,7 +57,9 @@ def test_check_finds_what_is_wrong_and_gives_a_remedy(body, check, detail):
 
 
 def test_check_warns_of_slow_decisions():
-    remarks = cardsim.check(bot("b.py", "time.sleep(0.02)\nreturn view.legal[0]"))
+    remarks = cardsim.check(
+        bot("b.py", "len(view.hand) == 26 and time.sleep(0.12)\nreturn view.legal[0]")
+    )
     assert remarks.set_index("check")["status"]["speed"] == "warning"
 
 

@@ -195,3 +195,21 @@ def test_a_bot_called_random_does_not_replace_the_module():
 def test_editing_a_file_during_the_run_does_not_change_the_run():
     file = bot("b.py", "open(__file__, 'w').write('broken(')\nreturn view.legal.lowest()")
     assert cardsim.tournament([file], games=30, workers=2).reproducible
+
+
+@pytest.mark.parametrize(
+    "members",
+    [
+        "def __init__(self): self.lead = self.follow = self.discard = low",
+        "def __init__(self): [setattr(self, n, low) for n in ('lead', 'follow', 'discard')]",
+        "def __init__(self): self.__dict__.update(lead=low, follow=low, discard=low)",
+        "def __getattribute__(self, name): return low",
+        "lead = follow = discard = staticmethod(low)",
+        "lead = follow = discard = classmethod(lambda cls, view: low(view))",
+    ],
+)
+def test_decisions_are_found_wherever_python_would_find_them(members):
+    low = "def low(view): return view.legal.lowest()"
+    write("odd.py", f"import cardsim\n{low}\nclass Odd(cardsim.TrickPlayer):\n {members}")
+    got = scores(cardsim.tournament(["odd.py", bot("b.py")], against="default", games=24, seed=1))
+    assert got["odd"] == got["bot"]

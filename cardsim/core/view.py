@@ -83,9 +83,13 @@ class View:
         """The name of the Player method that answers this view."""
         raise NotImplementedError
 
+    def decision_number(self) -> i64:
+        """The place of that method in the game's Player class."""
+        raise NotImplementedError
+
     def ask(self, player: Any) -> object:
         """Calls that method of `player`, and returns its answer unchecked."""
-        raise NotImplementedError
+        return getattr(player, self.decision)(self)
 
     def _turns(self, most: i64 = FULL) -> list[Turn]:
         return read(self._pages, self._page, most)

@@ -4,10 +4,11 @@ import pickle
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from types import ModuleType
+from types import FunctionType, ModuleType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from cardsim.core.game import Game
+from cardsim.core.view import View
 from cardsim.entrants.entrant import Entrant
 from cardsim.entrants.generators import Seeder, seeders_for
 from cardsim.entrants.shipped import shipped_class
@@ -21,6 +22,7 @@ class Bot(NamedTuple):
 
     make: Callable[[], Any]  # Gives a new player for one seat in one game.
     seeders: list[Seeder]  # To be called before each game.
+    methods: list[Callable[[Any, View], object]]  # By decision. Empty if each must be looked up.
 
 
 class Loader:
@@ -44,10 +46,10 @@ class Loader:
 
             self._programs.append(program := Program(entrant, self._game, self._quiet))
             program.greet()
-            return Bot(program.new_player, [])
+            return Bot(program.new_player, [], [])
         player = self.class_of(entrant)
         make = partial(player, **entrant.parameters) if entrant.parameters else player
-        return Bot(make, seeders_for(entrant))
+        return Bot(make, seeders_for(entrant), self._fixed_methods(entrant, player))
 
     def class_of(self, entrant: Entrant) -> Any:
         """The Player subclass of a Python bot."""
@@ -70,3 +72,16 @@ class Loader:
         """Ends the programs."""
         while self._programs:
             self._programs.pop().close()
+
+    def _fixed_methods(self, entrant: Entrant, player: type) -> list[Any]:
+        """The class's decisions, if no instance can replace them. It saves a twelfth of a game."""
+        decisions = self._game.decisions
+        if not entrant.ours:
+            from cardsim.entrants.sources import may_rebind
+
+            if entrant.kind != "file" or may_rebind(entrant.code, decisions):
+                return []
+        methods = [
+            next(vars(c)[name] for c in player.__mro__ if name in vars(c)) for name in decisions
+        ]
+        return methods if all(type(method) is FunctionType for method in methods) else []

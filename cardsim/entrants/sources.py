@@ -43,6 +43,18 @@ def names_used(code: Iterable[bytes]) -> set[str]:
     return {value for value in fields if isinstance(value, str)}
 
 
+def may_rebind(code: Mapping[str, bytes], methods: list[str]) -> bool:
+    """Whether the code could swap one of these methods for another, as `self.lead = ...` does."""
+    nodes = (node for text in code.values() for node in _nodes(text))
+    attributes = (node for node in nodes if isinstance(node, ast.Attribute))
+    assigned = {node.attr for node in attributes if not isinstance(node.ctx, ast.Load)}
+    magic = re.search(
+        rb"setattr|vars\(|exec\(|patch|__(?!init_|name_|main_|file_|future_)\w+__",
+        b" ".join(code.values()),
+    )
+    return bool(assigned.intersection(methods) or magic or outside_imports(code))
+
+
 def data_files(path: Path, code: bytes) -> list[Path]:
     """The files and folders beside a bot whose names its code quotes."""
     quoted = (node.value for node in _nodes(code) if isinstance(node, ast.Constant))

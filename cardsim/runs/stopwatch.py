@@ -47,9 +47,9 @@ class _TimingLoader(Loader):
 
     def load(self, entrant: Entrant) -> Bot:
         bot = super().load(entrant)
-        return (
-            bot if entrant.opponent else bot._replace(make=lambda: _Timed(bot.make(), self.seconds))
-        )
+        if entrant.opponent:
+            return bot
+        return Bot(lambda: _Timed(bot.make(), self.seconds), bot.seeders, [])
 
 
 class _Timed:

@@ -1,6 +1,6 @@
 """What a seat can see in Crazy Eights."""
 
-from typing import Any, Final, final
+from typing import Final, final
 
 from mypy_extensions import i64, mypyc_attr
 
@@ -119,10 +119,10 @@ class EightsView(View):
 
     @property
     def decision(self) -> str:
-        return "name_suit" if self._suit == UNNAMED else "play"
+        return "name_suit" if self.decision_number() else "play"
 
-    def ask(self, player: Any) -> object:
-        return player.name_suit(self) if self._suit == UNNAMED else player.play(self)
+    def decision_number(self) -> i64:
+        return i64(self._suit == UNNAMED)
 
 
 def sizes_after(sizes: tuple[int, ...], turns: list[Turn], direction: i64) -> tuple[int, ...]:

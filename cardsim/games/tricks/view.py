@@ -15,6 +15,7 @@ from cardsim.core.suits import SUITS, Suit
 from cardsim.core.view import View
 
 NO_CARD: Final = -1
+_DECISIONS: Final = ["lead", "follow", "discard"]
 _SUIT_SETS: Final = [frozenset(SUITS[suit] for suit in bits.members(mask)) for mask in range(16)]
 
 
@@ -102,17 +103,11 @@ class TrickView(View):
 
     @property
     def decision(self) -> str:
-        if self._winning == NO_CARD:
-            return "lead"
-        return "follow" if self._follows() else "discard"
+        return _DECISIONS[self.decision_number()]
 
-    def ask(self, player: Any) -> object:
-        if self._winning == NO_CARD:
-            return player.lead(self)
-        return player.follow(self) if self._follows() else player.discard(self)
-
-    def _follows(self) -> bool:
-        return self._moves & bits.suit_mask(self._winning & 3) != 0
+    def decision_number(self) -> i64:
+        must_discard = self._moves & bits.suit_mask(self._winning & 3) == 0
+        return i64(self._winning != NO_CARD) << i64(must_discard)
 
     def _in_trick(self) -> i64:
         return (52 - bits.count(self._table | self._unplayed)) % self._players

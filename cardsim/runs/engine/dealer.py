@@ -31,6 +31,7 @@ class _Loaded:
         self.remote = remote
         self.makers: list[Any] = []  # One will do, unless each seat needs a process.
         self.seeders: list[Any] = []
+        self.methods: list[Any] = []
         self.last_game: i64 = -1
         self.last_end: Position | None = None
 
@@ -126,7 +127,7 @@ class Dealer:
             if copy >= len(bot.makers) and not _is_out(seat, ruled):
                 ruled = ruled + self._load(entrant, seat)
             if copy < len(bot.makers):
-                self._referee.seat(seat, bot.makers[copy])
+                self._referee.seat(seat, bot.makers[copy], bot.methods)
             if bot.seeders and (seeders is None or len(bot.seeders) > len(seeders)):
                 seeders = bot.seeders
         if seeders is not None:
@@ -142,16 +143,16 @@ class Dealer:
 
     def _load(self, entrant: int, seat: i64) -> list[Fault]:
         """Loads one more copy of a bot. Returns the fault, if that fails."""
-        began = perf_counter()
+        bot, began = self._bots[entrant], perf_counter()
         self._mark(seat, LOADING)
         try:
-            make, self._bots[entrant].seeders = self._loader.load(self.job.entrants[entrant])
+            make, bot.seeders, bot.methods = self._loader.load(self.job.entrants[entrant])
         except BaseException as error:
             return [faults.raised(error, 0, self._debugging)._replace(kind="load", seat=seat)]
         finally:
             self._mark(seat, 0)
             self._loading_time += perf_counter() - began
-        self._bots[entrant].makers.append(make)
+        bot.makers.append(make)
         return []
 
     def _mark(self, seat: i64, step: i64) -> None:

@@ -8,6 +8,7 @@ from cardsim.core import bits
 from cardsim.core.moves import number_of
 from cardsim.core.position import OVER, Position
 from cardsim.core.rng import Rng, Streams
+from cardsim.core.view import View
 from cardsim.runs import faults
 from cardsim.runs.engine.beacon import FIRST_SEAT
 from cardsim.runs.faults import Fault
@@ -21,6 +22,7 @@ class _Seat:
     def __init__(self) -> None:
         self.rng = Rng(0)
         self.make: Any = None
+        self.methods: list[Any] = []
         self.player: object = None  # None once the seat has forfeited.
         self.last_step: i64 = _NEVER  # From this step on, a recorded fault takes its place.
 
@@ -41,9 +43,9 @@ class Referee:
         self._seats = [_Seat() for _ in range(players)]
         self.faults: dict[int, Fault] = {}  # Those of the last game, by seat.
 
-    def seat(self, seat: i64, make: Any) -> None:
-        """Says what creates a seat's bot for the next game."""
-        self._seats[seat].make = make
+    def seat(self, seat: i64, make: Any, methods: list[Any]) -> None:
+        """Says what creates a seat's bot for the next game, and what to call for each decision."""
+        self._seats[seat].make, self._seats[seat].methods = make, methods
 
     def play(self, position: Position, luck: i64, rulings: list[Fault]) -> None:
         """Plays to the end, with the random streams numbered `luck` and the faults on record."""
@@ -84,7 +86,7 @@ class Referee:
             seat = seats[number]
             if seat.player is not None and self._begin(seat, number, step):
                 try:
-                    answer = position.view(seat.rng).ask(seat.player)
+                    answer = _ask(seat, position.view(seat.rng))
                 except BaseException as error:
                     self._forfeit(seat, number, faults.raised(error, step, self._debugging))
                 else:
@@ -113,3 +115,9 @@ class Referee:
         seat.rng = self._stand_ins.stream(self._number, number)
         if fault is not None:
             self.faults[number] = fault
+
+
+def _ask(seat: _Seat, view: View) -> object:
+    if seat.methods:
+        return seat.methods[view.decision_number()](seat.player, view)
+    return view.ask(seat.player)
