@@ -50,7 +50,7 @@ def show_ranking(
         if row.status != "ok":
             bar = Text(row.status, "red")
         table.add_row(
-            f"{row.rank}{'~' if row.strategy in close else ' '}",
+            f"{'~' * (row.strategy in close)}{row.rank}",
             Text(row.strategy),
             f"{row.win_rate:.1%}" if row.games else "-",
             bar,
