@@ -1,9 +1,10 @@
 """Compares two bots deal by deal, with an interval that stays valid however often it is read.
 
-It is a betting confidence sequence (Waudby-Smith and Ramdas, 2024). Against each candidate value
-of the mean difference, a gambler stakes a fixed fraction of their wealth on every deal. Were the
-candidate true, the bets would be fair, and the wealth would ever reach 40 with a chance of at
-most 1 in 40. So a candidate is ruled out once betting above it, or below it, has done that well.
+It is a confidence sequence after Waudby-Smith and Ramdas, "Estimating means of bounded random
+variables by betting". Against each candidate value of the mean difference, a gambler stakes a
+fixed fraction of their wealth on every deal. Were the candidate true, the bets would be fair, and
+the wealth would ever grow 40-fold with a chance of at most 1 in 40. So a candidate is ruled out
+once betting above it, or below it, has done that well.
 """
 
 import math
@@ -70,19 +71,15 @@ class Duel:
 
     def __init__(self, job: Job) -> None:
         self.games_per_deal = job.schedule().games_per_deal
-        self._players = job.settings.players
         self._margin = job.settings.margin or 0.0
-        self._deals = WholeDeals(self.games_per_deal, self._players)
+        self._deals = WholeDeals(self.games_per_deal, job.settings.players)
         self._count = 0
         self._sequence = ConfidenceSequence()
         self.gaps: list[Gap] = []  # The widest so far.
 
     def add(self, results: Results) -> None:
         """Adds the next games."""
-        deals = self._deals.add(results)
-        # The games come in pairs, A's then B's, with the entrant one seat on in each pair.
-        game = np.arange(len(deals))
-        own = shares(deals)[game, game // 2 % self._players].reshape(-1, self._players, 2)
+        own = own_shares(self._deals.add(results))
         by_seat = own[:, :, 0] - own[:, :, 1]
         differences = np.round(by_seat.mean(axis=1), 9)
         self._sequence.add(differences)
@@ -105,6 +102,15 @@ class Duel:
                 yield games
             deals += max(4, deals // 16)
         yield cap
+
+
+def own_shares(deals: Results) -> Floats:
+    """What each side won in a comparison's whole deals: by deal, by seat, and for A then B."""
+    games, players = deals.shape
+    # The games come in pairs, A's then B's, with the entrant one seat on in each pair.
+    game = np.arange(games)
+    own: Floats = shares(deals)[game, game // 2 % players]
+    return own.reshape(-1, players, 2)
 
 
 def _lower_bound(values: Floats, counts: Floats, mean: float) -> float:

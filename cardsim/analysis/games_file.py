@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -12,71 +13,92 @@ from cardsim.commands import command
 from cardsim.errors import UsageError
 from cardsim.runs.cells import defused
 from cardsim.runs.engine.rows import FIRST, FORFEITED, WON, columns
+from cardsim.runs.job import Job
 from cardsim.runs.record import GAMES, Record
 
 _SEATS_A_CHUNK = 400_000
 _SPREADSHEET_ROWS = (65_535, 1_048_575)
+_UNDECODED = "\N{REPLACEMENT CHARACTER}"
+_NOT_UTF8 = "is no longer UTF-8 text"
+_SUSPICION = "Has a spreadsheet saved it?"
 
 
-class _Mistrust(Exception):
-    """Why the file cannot be used."""
+class Mistrust(Exception):
+    """Why a file cannot be used, in words that follow its name."""
 
 
 def read_games(folder: Path, record: Record) -> Iterator[Results]:
     """The run's games in order. A file re-saved with its contents intact reads the same."""
-    path = folder / GAMES
+    if record.games_played:
+        with damage_explained(folder / GAMES):
+            yield from _checked(folder / GAMES, record)
+
+
+@contextmanager
+def damage_explained(path: Path) -> Iterator[None]:
+    """Turns a failure to read one of a run's CSV files into its cause and a remedy."""
     try:
-        yield from _checked(path, record)
+        yield
     except FileNotFoundError:
-        cause = "is missing"
+        cause = "is missing."
     except UnicodeError:
-        cause = "is no longer UTF-8 text"
-    except (_Mistrust, pd.errors.EmptyDataError, pd.errors.ParserError) as error:
-        cause = str(error) if isinstance(error, _Mistrust) else "is empty or has ragged rows"
+        cause = f"{_NOT_UTF8}. {_SUSPICION}"
+    except (pd.errors.EmptyDataError, pd.errors.ParserError):
+        cause = f"is empty or has ragged rows. {_SUSPICION}"
+    except Mistrust as error:
+        cause = f"{error}. {_SUSPICION}"
     else:
         return
     raise UsageError(
-        f"{path} {cause}. Has a spreadsheet saved it? Restore the original, or write a new copy "
-        f"of the run with: {command('reproduce', folder, '--out', 'FOLDER')}"
+        f"{path} {cause} Restore the original, or write a new copy of the run with: "
+        + command("reproduce", path.parent, "--out", "FOLDER")
     )
 
 
+def check_header(path: Path, names: list[str]) -> None:
+    """Raises Mistrust unless the file's first line has these columns."""
+    header = pd.read_csv(path, nrows=0, encoding_errors="replace").columns
+    if missing := [name for name in names if name not in header]:
+        if _UNDECODED in header[0]:
+            raise Mistrust(_NOT_UTF8)
+        if all(name in header[0] for name in names):
+            raise Mistrust("is no longer separated by commas")
+        if missing == names:
+            raise Mistrust("no longer starts with its column names")
+        raise Mistrust(f"has lost its column {missing[0]}")
+
+
+def label_numbers(job: Job) -> dict[str, int]:
+    """The entrant that each cell means. Some spreadsheets drop the apostrophe that defuses one."""
+    return {form(label): n for form in (str, defused) for n, label in enumerate(job.labels)}
+
+
 def _checked(path: Path, record: Record) -> Iterator[Results]:
-    if not record.games_played:
-        return
-    players = record.job.settings.players
-    _check_header(path, players)
-    # Some spreadsheets drop the apostrophe that defuses a label.
-    labels = list(enumerate(record.job.labels))
-    numbers = {form(label): number for form in (str, defused) for number, label in labels}
+    players, numbers = record.job.settings.players, label_numbers(record.job)
+    check_header(path, columns(players))
     count = crc = 0
     with pd.read_csv(
         path,
         usecols=columns(players),
-        dtype=dict.fromkeys(columns(players)[2:], "category"),
+        # As categories, labels such as 007 and True would be read as numbers.
+        dtype=dict.fromkeys(columns(players)[2:], object),
         na_filter=False,
+        encoding_errors="replace",  # A killed run may end in the middle of a character.
+        low_memory=False,
         nrows=record.games_played,
         chunksize=_SEATS_A_CHUNK // players,
     ) as chunks:
         for chunk in chunks:
             if not np.array_equal(chunk["game"], np.arange(count, count + len(chunk))):
-                raise _Mistrust("has had its rows sorted, removed or renumbered")
+                raise Mistrust("has had its rows sorted, removed or renumbered")
             results = _results(chunk, players, numbers)
             count, crc = count + len(results), zlib.crc32(results.tobytes(), crc)
             yield results
     if count < record.games_played:
         limit = ", the most that a spreadsheet keeps" * (count in _SPREADSHEET_ROWS)
-        raise _Mistrust(f"has only {count:,} of the run's {record.games_played:,} games{limit}")
+        raise Mistrust(f"has only {count:,} of the run's {record.games_played:,} games{limit}")
     if crc != record.results_crc:
-        raise _Mistrust("holds other results than the run wrote")
-
-
-def _check_header(path: Path, players: int) -> None:
-    header = pd.read_csv(path, nrows=0).columns
-    if len(header) == 1:
-        raise _Mistrust("is no longer separated by commas")
-    if missing := [name for name in columns(players) if name not in header]:
-        raise _Mistrust(f"has lost its column {missing[0]}")
+        raise Mistrust("holds other results than the run wrote")
 
 
 def _results(chunk: pd.DataFrame, players: int, numbers: dict[str, int]) -> Results:
@@ -94,12 +116,12 @@ def _results(chunk: pd.DataFrame, players: int, numbers: dict[str, int]) -> Resu
 
 def _decoded(column: "pd.Series[str]", decode: Callable[[str], object]) -> np.ndarray:
     """Decodes each different cell once."""
+    codes, cells = pd.factorize(column.to_numpy())
     values = []
-    for cell in column.cat.categories:
+    for cell in cells:
         try:
             values.append(decode(cell))
         except (KeyError, ValueError):
-            raise _Mistrust(
-                f"has {cell!r} under {column.name}, which the run never wrote"
-            ) from None
-    return np.array(values)[column.cat.codes.to_numpy()]
+            stranger = f"has {cell!r} under {column.name}, which the run never wrote"
+            raise Mistrust(_NOT_UTF8 if _UNDECODED in cell else stranger) from None
+    return np.array(values)[codes]

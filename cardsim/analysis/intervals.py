@@ -48,14 +48,14 @@ class RateSums:
             variance = scatter / games**2 * deals / (deals - 1)
             # One over the number of coin flips that would be as precise as these deals.
             noise = np.where(rate * (1 - rate) > 0, variance / (rate * (1 - rate)), 0)
-            low, high = _wilson(rate, noise * _t_squared(_Z, deals - 1))
+            low, high = _wilson(rate, noise * t_squared(deals - 1))
             # However alike the deals were, a kind not yet seen could make up this much of them.
             unseen = 1 - (ALPHA / 2) ** (1 / deals)
             low = np.minimum(low, rate * (1 - unseen))
             high = np.maximum(high, rate + (1 - rate) * unseen)
-            t_squared = np.where(rate == 0.5, 0, 4 * (rate - 0.5) ** 2 / noise)
+            statistic = np.where(rate == 0.5, 0, 4 * (rate - 0.5) ** 2 / noise)
             p_even = np.maximum(
-                _two_tails(t_squared, deals - 1), 2 * (2 * np.maximum(rate, 1 - rate)) ** -deals
+                _two_tails(statistic, deals - 1), 2 * (2 * np.maximum(rate, 1 - rate)) ** -deals
             )
         lone = deals == 1
         return Rates(
@@ -83,12 +83,13 @@ def _wilson(rate: Floats, reach: Floats) -> tuple[Floats, Floats]:
 # Student's t by Wallace's approximation (1959). SciPy would take longer to load than a run to play.
 
 
-def _t_squared(z: float, freedom: Floats) -> Floats:
-    return freedom * np.expm1((z / _wallace(freedom)) ** 2 / freedom)
+def t_squared(freedom: Floats) -> Floats:
+    """The square of the number of standard errors that a 95% interval reaches."""
+    return freedom * np.expm1((_Z / _wallace(freedom)) ** 2 / freedom)
 
 
-def _two_tails(t_squared: Floats, freedom: Floats) -> Floats:
-    z = _wallace(freedom) * np.sqrt(freedom * np.log1p(t_squared / freedom))
+def _two_tails(squared: Floats, freedom: Floats) -> Floats:
+    z = _wallace(freedom) * np.sqrt(freedom * np.log1p(squared / freedom))
     return np.array([math.erfc(each) for each in (z / math.sqrt(2)).tolist()])
 
 

@@ -1,6 +1,7 @@
 """summary.csv, seats.csv and head_to_head.csv: making them, writing them and reading them."""
 
 from collections.abc import Collection
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -59,6 +60,14 @@ def read_table(path: Path, rows: int | None = None) -> pd.DataFrame:
 def rounded(values: np.ndarray) -> np.ndarray:
     """Figures as the CSV files have them. Adding zero turns -0.0 into 0.0."""
     return np.asarray(np.round(values, _DECIMALS) + 0.0)
+
+
+def too_close(summary: pd.DataFrame, head_to_head: pd.DataFrame) -> set[str]:
+    """The strategies that the games do not show to be better than the next in the ranking."""
+    clear = head_to_head[head_to_head["verdict"] == "better"]
+    beats = set(zip(clear["strategy"], clear["opponent"], strict=True))
+    played = summary["strategy"][summary["games"] > 0]
+    return {a for a, b in pairwise(played) if (a, b) not in beats}
 
 
 def with_standing(head_to_head: pd.DataFrame, first: str, standing: Standing) -> pd.DataFrame:

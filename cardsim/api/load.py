@@ -12,6 +12,9 @@ from cardsim.runs.record import FAULTS, GAMES, Record, find_run, read_record
 if TYPE_CHECKING:
     import pandas as pd
 
+    from cardsim.analysis.survey import Survey
+    from cardsim.display.report.chart import Chart
+
 
 class Run:
     """A run folder. Each table is a DataFrame with the columns of its CSV file."""
@@ -63,16 +66,40 @@ class Run:
     @cached_property
     def games(self) -> pd.DataFrame:
         """A row for each game. This reads all of games.csv into memory."""
-        from cardsim.analysis.tables import read_table
-
-        return read_table(self._place / GAMES, self.record.games_played)
+        return self._read(GAMES, self.record.games_played)
 
     @cached_property
     def faults(self) -> pd.DataFrame:
         """A row for each forfeit, and for each bot that failed to load."""
+        return self._read(FAULTS, self.record.fault_rows)
+
+    @property
+    def ratings(self) -> pd.DataFrame:
+        """A row for each strategy, best first, as `report` writes them to ratings.csv."""
+        return self._survey.ratings
+
+    @cached_property
+    def figures(self) -> dict[str, Chart]:
+        """The report's charts, as matplotlib figures.
+
+        They are `ranking`, `head_to_head`, `scores`, `seats` and `trend`, less any with no data.
+        """
+        from cardsim.display.report.charts import charts
+
+        return charts(self.record, self.summary, self.head_to_head, self.seats, self._survey)
+
+    def _read(self, name: str, rows: int) -> pd.DataFrame:
+        from cardsim.analysis.games_file import damage_explained
         from cardsim.analysis.tables import read_table
 
-        return read_table(self._place / FAULTS, self.record.fault_rows)
+        with damage_explained(self._place / name):
+            return read_table(self._place / name, rows)
+
+    @cached_property
+    def _survey(self) -> Survey:
+        from cardsim.analysis.survey import survey
+
+        return survey(self._place, self.record)
 
     @cached_property
     def _tables(self) -> dict[str, pd.DataFrame]:

@@ -1,0 +1,218 @@
+"""Checks the statistics against known truth. docs/statistics.md has the results.
+
+    python benchmarks/calibration.py [coverage] [verdicts] [equals] [savings]
+
+Everything is seeded and runs in one process, on the code that the commands use.
+"""
+
+import argparse
+import io
+import statistics
+from collections import Counter, defaultdict
+
+import numpy as np
+import pandas as pd
+
+from cardsim import TrickPlayer
+from cardsim.analysis.duel import ConfidenceSequence, Duel, own_shares
+from cardsim.analysis.ratings import Ratings
+from cardsim.analysis.results import unpack
+from cardsim.analysis.tables import make_tables
+from cardsim.analysis.tally import Tally
+from cardsim.entrants.lineup import Lineup
+from cardsim.runs.engine.dealer import Dealer
+from cardsim.runs.job import Chunk, Job
+from cardsim.runs.ledger import Ledger
+from cardsim.runs.settings import COMPARE_CAP, DEFAULT_MARGIN, checked_settings
+
+# For each kind of interval: the table that has it, the columns that name a row, and the estimate.
+INTERVALS = {
+    "win rates": ("summary", ["strategy"], "win_rate"),
+    "seats": ("seats", ["position"], "win_rate"),
+    "head to head": ("head_to_head", ["strategy", "opponent"], "difference"),
+    "ratings": ("ratings", ["strategy"], "rating"),
+}
+PAIRS = [
+    ("tricks", "cheapest-win", "lowest-discard"),
+    ("tricks", "card-counter", "cheapest-win"),
+    ("crazy-eights", "blocker", "long-suit"),
+]
+
+
+class Contrary(TrickPlayer):
+    """As random as random-follow, but it counts from the other end and so picks other cards."""
+
+    def lead(self, view):
+        return view.legal[len(view.legal) - 1 - view.rng.randrange(len(view.legal))]
+
+    follow = discard = lead
+
+
+def new_job(game, strategies, margin=None):
+    """A four-player tournament, or with a margin a comparison against the default line-up."""
+    settings = checked_settings(game, 4, 1, seed=0)._replace(margin=margin)
+    lineup = Lineup(settings.rules, None, forgive=False)
+    lineup.add(strategies)
+    if margin is not None:
+        lineup.add(["default"], opponent=True)
+    return Job(settings, lineup.entrants())
+
+
+def seeded_dealer(job, seed):
+    """A dealer for the job under another seed."""
+    return Dealer(job._replace(settings=job.settings._replace(seed=seed)), None)
+
+
+def play(dealer, start, stop):
+    """The results of some games."""
+    packed = bytearray()
+    while start < stop:
+        batch = dealer.play(Chunk(start, stop, Ledger([]).rulings(start, stop)))
+        packed += batch.packed
+        start = batch.stop
+    return unpack(bytes(packed), dealer.job.settings.players)
+
+
+def tables_of(job, results):
+    """The tables that a run of these games would write."""
+    tally = Tally(job)
+    for start in range(0, len(results), 100_000):
+        tally.add(results[start : start + 100_000])
+    return make_tables(tally, ())
+
+
+def estimates(job, results):
+    """For each kind of interval, a dict from each row's name to its estimate and bounds."""
+    ratings = Ratings(job, io.BytesIO())
+    ratings.add(results)
+    tables = tables_of(job, results) | {"ratings": ratings.table()}
+    found = {}
+    for kind, (name, key, estimate) in INTERVALS.items():
+        names = zip(*(tables[name][column] for column in key), strict=True)
+        figures = (tables[name][column] for column in (estimate, "ci_low", "ci_high"))
+        found[kind] = dict(zip(names, zip(*figures, strict=True), strict=True))
+    return found
+
+
+def short_runs(job, results, games, most):
+    """Cuts a long run where its ring is reshuffled, so that the pieces are independent runs."""
+    block = job.schedule().games_per_deal * len(job.entrants)
+    starts = range(0, len(results) - games + 1, -(-games // block) * block)
+    return [results[start : start + games] for start in starts[:most]]
+
+
+def coverage(game, sizes, trials, long_run):
+    """How often the intervals of short runs hold the figures of a very long one."""
+    job = new_job(game, ["default"])
+    results = play(seeded_dealer(job, 1), 0, long_run)
+    truth = estimates(job, results)
+    rows = []
+    for games in sizes:
+        runs, hits = short_runs(job, results, games, trials), defaultdict(list)
+        for run in runs:
+            for kind, found in estimates(job, run).items():
+                hits[kind] += [
+                    low <= truth[kind][name][0] <= high for name, (_, low, high) in found.items()
+                ]
+        covered = {kind: np.mean(each) for kind, each in hits.items()}
+        rows.append({"game": game, "games": games, "runs": len(runs), **covered})
+    return pd.DataFrame(rows)
+
+
+def false_verdicts(entrants, games, trials):
+    """The share of tournaments between equal bots in which any pair gets a verdict."""
+    job = new_job("tricks", [f"bot{number}=random-follow" for number in range(entrants)])
+    runs = (play(seeded_dealer(job, seed), 0, games) for seed in range(trials))
+    verdicts = (tables_of(job, run)["head_to_head"]["verdict"] for run in runs)
+    return np.mean([(each != "unclear").any() for each in verdicts])
+
+
+def comparison(job, seed):
+    """The verdict of one comparison, and the games that it took."""
+    dealer, duel, games = seeded_dealer(job, seed), Duel(job), 0
+    for look in duel.looks(0, COMPARE_CAP):
+        duel.add(play(dealer, games, look))
+        games = look
+        if (verdict := duel.standing().verdict) != "unclear":
+            break
+    return verdict, games
+
+
+def equals_played(margin, trials):
+    """The verdicts on two equally strong random bots."""
+    job = new_job("tricks", ["random-follow", Contrary], margin)
+    return Counter(comparison(job, seed)[0] for seed in range(trials))
+
+
+def equals_resampled(margin, trials, long_run):
+    """The same with deals drawn from one long run, as a narrow margin takes too long to play."""
+    job = new_job("tricks", ["random-follow", Contrary], margin)
+    own = own_shares(play(seeded_dealer(job, 1), 0, long_run)).mean(axis=1)
+    leads = np.concatenate([own[:, 0] - own[:, 1], own[:, 1] - own[:, 0]])  # Their mean is zero.
+    duel, rng, verdicts = Duel(job), np.random.default_rng(1), Counter()
+    steps = np.diff([0, *duel.looks(0, COMPARE_CAP)]) // duel.games_per_deal
+    for _ in range(trials):
+        sequence = ConfidenceSequence()
+        for deals in steps:
+            sequence.add(rng.choice(leads, deals))
+            if (verdict := sequence.standing(margin).verdict) != "unclear":
+                break
+        verdicts[verdict] += 1
+    return verdicts
+
+
+def savings(game, a, b, trials, long_run):
+    """The games that `compare` needs, and those of a two-sided 5% test with 90% power."""
+    job = new_job(game, [a, b], DEFAULT_MARGIN)
+    own = own_shares(play(seeded_dealer(job, trials), 0, long_run)).reshape(-1, 2)
+    difference = own[:, 0].mean() - own[:, 1].mean()
+    z = sum(map(statistics.NormalDist().inv_cdf, (0.975, 0.9)))
+    fixed = 2 * z**2 * own.var(axis=0).sum() / difference**2  # Both count the games of A and B.
+    verdicts, games = zip(*(comparison(job, seed) for seed in range(trials)), strict=True)
+    return {
+        "pair": f"{a}, {b}",
+        "points": 100 * difference,
+        "fixed": round(fixed),
+        "median": round(statistics.median(games)),
+        "ratio": statistics.median(games) / fixed,
+        "right": verdicts.count("better" if difference > 0 else "worse") / trials,
+    }
+
+
+def _coverage():
+    sizes = [40, 100, 400, 1000, 10_000]
+    yield coverage("tricks", sizes, 1000, 4_000_000)
+    yield coverage("crazy-eights", sizes, 1000, 2_000_000)
+
+
+def _verdicts():
+    cases = [(2, 1000), (6, 100), (6, 1000), (20, 2000)]
+    rows = [(*case, false_verdicts(*case, trials=1000)) for case in cases]
+    yield pd.DataFrame(rows, columns=["entrants", "games", "any false verdict"])
+
+
+def _equals():
+    yield pd.DataFrame([{"deals": "played", "margin": 0.03, **equals_played(0.03, 1000)}])
+    verdicts = equals_resampled(DEFAULT_MARGIN, 1000, 200_000)
+    yield pd.DataFrame([{"deals": "resampled", "margin": DEFAULT_MARGIN, **verdicts}])
+
+
+def _savings():
+    yield pd.DataFrame([savings(*pair, trials=101, long_run=400_000) for pair in PAIRS])
+
+
+def main():
+    """Prints the parts that are asked for, or all."""
+    parts = {"coverage": _coverage, "verdicts": _verdicts, "equals": _equals, "savings": _savings}
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
+    chosen = parser.parse_args().parts or list(parts)
+    if unknown := set(chosen) - set(parts):
+        parser.error(f"there is no part {unknown.pop()}. Choose from {', '.join(parts)}.")
+    for name in chosen:
+        for table in parts[name]():
+            print(name, table.round(3).to_string(index=False), "", sep="\n", flush=True)
+
+
+if __name__ == "__main__":
+    main()

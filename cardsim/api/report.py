@@ -1,0 +1,24 @@
+"""`cardsim.report`."""
+
+import os
+from pathlib import Path
+
+from cardsim.analysis.faults_file import troubles
+from cardsim.analysis.tables import write_table
+from cardsim.api.load import Run, load
+from cardsim.display.report.page import page
+from cardsim.runs.folder import replace_file
+
+
+def report(run: Run | str | os.PathLike[str]) -> Path:
+    """Writes report.html and ratings.csv into a run folder, and returns the page's path.
+
+    The run need not be finished. No bot's code is run.
+    """
+    opened = load(run)
+    folder, record = opened.folder, opened.record
+    tables = (opened.summary, opened.head_to_head, opened.seats, opened.ratings)
+    html = page(folder, record, *tables, opened.figures, troubles(folder, record))
+    write_table(folder / "ratings.csv", opened.ratings)
+    replace_file(path := folder / "report.html", html.encode(errors="replace"))
+    return path

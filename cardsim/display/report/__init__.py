@@ -1,0 +1,1 @@
+"""The HTML report: its charts, its words and its template."""

@@ -1,0 +1,49 @@
+"""The figure that every chart is drawn on."""
+
+import io
+import warnings
+
+import matplotlib
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+INK, GREY, FAINT, BLUE, PALE_BLUE = "#1c2430", "#5b6675", "#dfe3e9", "#2166ac", "#9cc3e6"
+FONT_SIZE = 9.5
+# Inches. At this width the text is legible on a phone, and a desktop fits two charts abreast.
+WIDTH = 4.6
+
+
+class Chart(Figure):
+    """A matplotlib figure that a notebook can show without pyplot."""
+
+    def svg(self) -> str:
+        """The chart as SVG, the same every time. Its text is left to the viewer's fonts."""
+        text = io.StringIO()
+        with (
+            matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "cardsim"}),
+            warnings.catch_warnings(),
+        ):
+            warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not")
+            self.savefig(text, format="svg", dpi=200, metadata={"Date": None, "Creator": None})
+        return text.getvalue()
+
+    _repr_svg_ = svg
+
+
+def blank(height: float, x_label: str) -> tuple[Chart, Axes]:
+    """A new chart with quiet axes."""
+    chart = Chart(figsize=(WIDTH, height), layout="constrained")
+    axes = chart.add_subplot()
+    axes.spines[["top", "right", "left"]].set_visible(False)
+    axes.spines["bottom"].set_color(FAINT)
+    axes.tick_params(which="both", length=0, pad=5, labelsize=FONT_SIZE, labelcolor=GREY)
+    axes.set_xlabel(x_label, color=GREY, size=FONT_SIZE)
+    axes.set_axisbelow(True)
+    return chart, axes
+
+
+def caption(rank: int, label: str, longest: int = 50) -> str:
+    """An entrant's name for a chart: cut to fit, and with `$` kept from starting mathtext."""
+    if len(label) > longest:
+        label = f"{label[: longest // 2]}…{label[-((longest - 1) // 2) :]}"
+    return f"{rank}. {label}".replace("$", r"\$")

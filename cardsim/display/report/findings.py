@@ -1,0 +1,40 @@
+"""What a run found, in plain words."""
+
+from typing import Any
+
+import pandas as pd
+
+from cardsim.display.verdict import sentence
+from cardsim.runs.record import Record
+
+_MOST_RIVALS = 3
+
+
+def headline(record: Record, summary: pd.DataFrame, head_to_head: pd.DataFrame) -> str:
+    """Who won, and whether that is clear."""
+    if record.comparison:
+        return sentence(record)
+    played: list[Any] = list(summary[summary["games"] > 0].itertuples())
+    if not played:
+        return "No games have been played."
+    best, *others = played
+    if not others:
+        return f"{best.strategy} wins {best.win_rate:.1%} of its games."
+    own = head_to_head[head_to_head["strategy"] == best.strategy]
+    beaten = set(own["opponent"][own["verdict"] == "better"])
+    rivals = [each.strategy for each in others if each.strategy not in beaten]
+    lead = f"{best.strategy} wins {best.win_rate:.1%} of its games"
+    if not rivals:
+        rest = others[0].strategy if len(others) == 1 else "every other strategy"
+        return f"{lead}, and is clearly better than {rest}."
+    named = " or ".join(rivals) if len(rivals) < _MOST_RIVALS else f"{len(rivals)} of the others"
+    return f"{lead}, but this run does not show that it is better than {named}."
+
+
+def seat_advantage(seats: pd.DataFrame) -> str:
+    """What it is worth to go first."""
+    first, even = seats.iloc[0], 1 / len(seats)
+    side = "more than" if first["ci_low"] > even else "less than"
+    if first["ci_low"] <= even <= first["ci_high"]:
+        side = "which this run cannot tell from"
+    return f"The first player wins {first['win_rate']:.1%}, {side} an even share of {even:.1%}."

@@ -1,0 +1,67 @@
+"""Fills in report.html."""
+
+import base64
+import math
+from pathlib import Path
+
+import jinja2
+import pandas as pd
+
+from cardsim.about import VERSION
+from cardsim.analysis.faults_file import Trouble
+from cardsim.analysis.ratings import AVERAGE
+from cardsim.analysis.tables import too_close
+from cardsim.commands import command
+from cardsim.display.ranking import heading
+from cardsim.display.report import charts, findings
+from cardsim.display.report.chart import Chart
+from cardsim.runs.record import Record
+
+
+def page(
+    folder: Path,
+    record: Record,
+    summary: pd.DataFrame,
+    head_to_head: pd.DataFrame,
+    seats: pd.DataFrame,
+    ratings: pd.DataFrame,
+    figures: dict[str, Chart],
+    troubles: list[Trouble],
+) -> str:
+    """The whole page, which needs no other file."""
+    templates = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parent),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters["shown"] = _shown
+    rated = ratings.set_index("strategy")[["rating", "ci_low", "ci_high"]]
+    rows = summary.join(rated, on="strategy", rsuffix="_rating")
+    return templates.get_template("page.html.jinja").render(
+        record=record,
+        settings=record.job.settings,
+        folder=folder,
+        heading=heading(record),
+        headline=findings.headline(record, summary, head_to_head),
+        seat_advantage=findings.seat_advantage(seats),
+        rows=list(rows.itertuples()),
+        played=int((summary["games"] > 0).sum()),
+        close=too_close(summary, head_to_head),
+        pictures={name: _data_address(chart) for name, chart in figures.items()},
+        troubles=troubles,
+        charts=charts,
+        command=command,
+        average=AVERAGE,
+        version=VERSION,
+    )
+
+
+def _shown(number: float, form: str = ",") -> str:
+    return "-" if math.isnan(number) else format(number, form)
+
+
+def _data_address(chart: Chart) -> str:
+    """As an image, and not as part of the page, no text in a chart can ever act as markup."""
+    return "data:image/svg+xml;base64," + base64.b64encode(chart.svg().encode()).decode()
