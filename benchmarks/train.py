@@ -21,7 +21,7 @@ from cardsim.games.eights import EIGHTS, outlook
 from cardsim.games.eights import rules as eights_rules
 from cardsim.games.eights.policy import choose
 from cardsim.games.tricks import TRICKS, evidence, rules, setups, tells
-from cardsim.games.tricks.policy import UNITS, WEIGHTS, Policy
+from cardsim.games.tricks.policy import NEUTRAL, UNITS, WEIGHTS, Policy
 from cardsim.games.tricks.tactics import smooth_share
 from cardsim.search import Position, ismcts
 from cardsim.strategies.tricks.card_counter import CardCounter
@@ -110,14 +110,16 @@ def try_every_play(weights: list[int], players: int, rng: Rng) -> Choices:
 
 def learn_policy(players: int, steps: int, rng: Rng) -> list[int]:
     """Policy gradient. The entropy bonus keeps a rating near the value of the play."""
-    model, weights = Softmax(WEIGHTS), [0] * WEIGHTS
+    model, weights = Softmax(WEIGHTS), [NEUTRAL] * WEIGHTS
     for step in range(steps):
         choices = try_every_play(weights, players, rng)
         chances = model.chances(choices)
         gains = choices.outcomes - TEMPERATURE * np.log(chances)
         slopes = chances * (gains - choices.total(chances * gains))
         model.climb(choices, slopes, 0.25 * (1 - step / steps))
-        weights = np.rint(model.weights * TEMPERATURE * UNITS).astype(int).tolist()
+        weights = (
+            np.rint(NEUTRAL + model.weights * TEMPERATURE * UNITS).clip(0, 255).astype(int).tolist()
+        )
     return weights
 
 

@@ -8,7 +8,7 @@ from cardsim.core.card import Card
 from cardsim.core.rng import Rng
 from cardsim.search.dealers import IMPOSSIBLE, Dealer, shuffle_part
 
-_WARM_UP: Final = 10
+_WARM_UP: Final = 20  # How many swaps each place is offered before the first deal.
 
 
 @final
@@ -17,19 +17,20 @@ class ChainDealer(Dealer):
     """A Metropolis chain. In the long run a deal's chance is the product of its cards' odds.
 
     `odds[place][number]` is for a card at one of the first places of the row, and 0 bars it. The
-    places after those take any card. Each shuffle offers every place `sweeps` exchanges.
+    places after those take any card. Each shuffle offers `swaps` swaps, place by place.
     """
 
-    def __init__(self, cards: list[Card], odds: list[list[float]], sweeps: i64, rng: Rng) -> None:
+    def __init__(self, cards: list[Card], odds: list[list[float]], swaps: i64, rng: Rng) -> None:
         super().__init__(cards)
         self._places: Final[i64] = len(odds)
         self._odds: Final = odds + [[1.0] * 52] * (len(cards) - len(odds))
-        self._sweeps: Final = sweeps
+        self._swaps: Final = swaps
+        self._next: i64 = 0
         rng.shuffle_list(cards)
         for place in range(self._places):
             if not self._mend(place, place, set()):
                 raise ValueError(IMPOSSIBLE)
-        for _ in range(_WARM_UP):
+        for _ in range(_WARM_UP * self._places // swaps):
             self.shuffle(rng)
 
     def _mend(self, place: i64, first_loose: i64, tried: set[int]) -> bool:
@@ -49,9 +50,10 @@ class ChainDealer(Dealer):
 
     def shuffle(self, rng: Rng) -> None:
         size: i64 = len(self.row)
-        for _ in range(self._sweeps):
-            for place in range(self._places):
-                self._swap(place, rng.below(size), rng)
+        if self._places:
+            for _ in range(self._swaps):
+                self._swap(self._next, rng.below(size), rng)
+                self._next = 0 if self._next + 1 == self._places else self._next + 1
             self._rotate(rng)
         shuffle_part(self.row, self._places, size, rng)
 

@@ -13,7 +13,7 @@ from cardsim.games import game_of
 from cardsim.search.budget import check_iterations
 from cardsim.search.sampling import Sampler
 
-_GUESS_WEIGHT: Final = 30  # The first guess at a move's value counts as this many deals.
+_GUESS_WEIGHT: Final = 12  # The first guess at a move's value counts as this many deals.
 _SHORTEST_LAP: Final = 16
 _PATIENCE: Final = 2.0  # A move drops out when it is this many standard errors behind.
 _DOUBT: Final = WIN * WIN // 10  # Keeps a few deals that happen to agree from ending the race.

@@ -18,6 +18,7 @@ from cardsim.search.dealers import IMPOSSIBLE, CountingDealer, Dealer, sort_into
 # Counting is quick for a few kinds of card, such as the four suits, or for a few cards.
 _FEW_KINDS: Final = 4
 _FEW_REMAINDERS: Final = 2000
+_SWAPS: Final = 32  # Between weighted deals. More would cost more rollouts than they are worth.
 
 
 @final
@@ -41,7 +42,7 @@ class Sampler:
             self._dealer = _fair_dealer(cards, self._holdings, view.rng)
         else:
             odds = [place for holding in self._holdings for place in tactics.odds(holding)]
-            self._dealer = ChainDealer(cards, odds, 2, view.rng)
+            self._dealer = ChainDealer(cards, odds, _SWAPS, view.rng)
 
     def sample(self) -> Position:
         """A new position with every card in place."""
@@ -68,4 +69,4 @@ def _fair_dealer(cards: list[Card], holdings: list[Holding], rng: Rng) -> Dealer
     for holding in holdings:
         if holding.barred:
             odds += [[float(~holding.barred >> card & 1) for card in range(i64(52))]] * holding.size
-    return ChainDealer(cards, odds, 4, rng)
+    return ChainDealer(cards, odds, 8 * len(cards) + 1, rng)

@@ -10,7 +10,10 @@ from cardsim.core.rng import Rng
 from cardsim.games.tricks.rules import TrickPosition
 
 UNITS: Final = 1000  # A rating that is higher by this much is better by about a whole win.
-_WHIM: Final = 32  # In a rollout each rating gains up to this much, so close calls go either way.
+NEUTRAL: Final = 128  # Each weight is a byte, which compiled code reads fastest.
+# In a rollout each rating gains a random amount up to this, so that close calls go either way.
+_WHIM: Final = 32
+_LOOSE_WHIM: Final = 120
 
 # The kinds of play. Each has its own block of weights.
 _LEAD_LOW: Final = 0
@@ -29,18 +32,29 @@ _BLOCK: Final = _ENTRIES + 4 * 7 * 2
 WEIGHTS: Final = 6 * _BLOCK
 
 
+def _tops(cards: i64) -> tuple[i64, i64, i64, i64]:
+    """The best card of every suit, then the second best, the third and the fourth."""
+    two = cards & bits.beaten_by(cards)
+    three = two & bits.beaten_by(two)
+    four = three & bits.beaten_by(three)
+    return cards ^ two, two ^ three, three ^ four, four & ~bits.beaten_by(four)
+
+
 @final
 class Policy:
     """Rates a few natural plays by adding up four weights for each, and makes the best.
 
     `voids` has, for each suit, a mask of the seats that have shown out of it. The seats in the
     mask `greedy` think less: they play their highest card if it might win, and else their lowest.
+    Those in the mask `loose` often stray from the best play.
     """
 
     def __init__(self, weights: list[int]) -> None:
-        self.weights = weights
+        self._weights: Final = bytes(weights)
         self.voids = [0] * 4
         self.greedy: i64 = 0
+        self.loose: i64 = 0
+        self._whim: i64 = 0
         self._noted: dict[int, tuple[int, ...]] | None = None
         self._whims: Rng | None = None
         self._best: i64 = 0
@@ -50,6 +64,7 @@ class Policy:
         self._honours: i64 = 0
         self._risks: i64 = 0
         self._out: i64 = 0
+        self._tops: tuple[i64, i64, i64, i64] = (0, 0, 0, 0)
 
     def options(self, position: TrickPosition) -> dict[int, tuple[int, ...]]:
         """The plays that `choose` weighs, each with the places of its weights."""
@@ -58,6 +73,10 @@ class Policy:
         choice = self.choose(position)
         self._noted = None
         return noted or {choice: ()}
+
+    def rating(self, places: tuple[int, ...]) -> int:
+        """The worth of one of the `options`, in UNITS."""
+        return sum([self._weights[place] - NEUTRAL for place in places])
 
     def advance(self, position: TrickPosition, card: i64) -> None:
         """Plays a card, and remembers any void that it shows."""
@@ -87,7 +106,9 @@ class Policy:
         unseen = position.unplayed & ~hand
         sure = bits.count(hand & ~bits.beaten_by(unseen))
         self._entries = _ENTRIES + (min(sure, 3) * 7 + min(position.tricks_left - sure, 6)) * 2
-        self._best_rating = -(1 << 60)
+        self._whim = _LOOSE_WHIM if self.loose >> position.turn & 1 else _WHIM
+        self._tops = _tops(position.unplayed)
+        self._best_rating = -1
         if follows:
             self._weigh_follows(position, legal, unseen & position.lead_suit)
             return self._best
@@ -100,8 +121,9 @@ class Policy:
                 if position.in_trick:
                     self._weigh(_DISCARD, low)
                 else:
-                    self._weigh(_LEAD_HIGH, bits.highest(cards))
-                    if self._out & (bits.bit(bits.highest(cards)) - bits.bit(low)):
+                    high = bits.highest(cards)
+                    self._weigh(_LEAD_HIGH, high)
+                    if self._out & (bits.bit(high) - bits.bit(low)):
                         self._weigh(_LEAD_LOW, low)
         return self._best
 
@@ -124,14 +146,9 @@ class Policy:
     def _study(self, cards: i64, out: i64, seats: i64) -> None:
         """Notes the shape of a suit in which we hold `cards` and the others hold `out`."""
         ours, theirs = bits.count(cards), bits.count(out)
-        honours: i64 = 0  # Which of the suit's four best cards are ours.
-        left = cards | out
-        for _ in range(i64(4)):
-            honours += honours
-            if left:
-                top = bits.highest(left)
-                honours += cards >> top & 1
-                left ^= bits.bit(top)
+        first, second, third, fourth = self._tops
+        honours = bits.count(cards & first) * 8 + bits.count(cards & second) * 4
+        honours += bits.count(cards & third) * 2 + bits.count(cards & fourth)
         plenty = min((theirs + 1) >> 1, 4) - 1 if theirs else 0
         self._out = out
         self._lengths = _LENGTHS + (min(ours, 8) - 1) * 11 + min(theirs, 10)
@@ -140,14 +157,13 @@ class Policy:
 
     def _weigh(self, kind: i64, card: i64) -> None:
         above = bits.count(self._out >> card)
-        block, weights = kind * _BLOCK, self.weights
+        block, weights = kind * _BLOCK, self._weights
         lengths, honours = block + self._lengths, block + self._honours
         risks = block + self._risks + min(above, 4)
         entries = block + self._entries + min(above, 1)
-        rating = i64(weights[lengths]) + i64(weights[honours])
-        rating += i64(weights[risks]) + i64(weights[entries])
+        rating: i64 = weights[lengths] + weights[honours] + weights[risks] + weights[entries]
         if self._whims is not None:
-            rating += self._whims.below(_WHIM)
+            rating += self._whims.below(self._whim)
         if rating > self._best_rating:
             self._best, self._best_rating = card, rating
         if self._noted is not None:

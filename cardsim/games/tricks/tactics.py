@@ -11,7 +11,7 @@ from cardsim.core.rng import Rng
 from cardsim.core.tactics import WIN, Tactics, learned, share
 from cardsim.games.tricks.policy import UNITS, Policy
 from cardsim.games.tricks.rules import TrickPosition
-from cardsim.games.tricks.tells import GREEDY, Tells
+from cardsim.games.tricks.tells import GREEDY, LOOSE, Tells
 from cardsim.games.tricks.view import TrickView
 
 _WIDEST_MARGIN: Final = 6
@@ -35,37 +35,53 @@ class TrickTactics(Tactics):
         return [self._tells.odds(holding, self._styles[holding.seat])] * holding.size
 
     def candidates(self, position: Position) -> dict[int, int]:
-        weights = self._policy.weights
-        options = self._policy.options(cast(TrickPosition, position))
-        return {
-            card: sum([weights[place] for place in places]) * WIN // UNITS
-            for card, places in options.items()
+        game = cast(TrickPosition, position)
+        guesses = {
+            card: self._policy.rating(places) * WIN // UNITS
+            for card, places in self._policy.options(game).items()
         }
+        # The policy knows only a suit's ends. The cards between matter if they might win.
+        if not game.in_trick or game.legal_mask() & game.lead_suit:
+            guess = max(guesses.values()) - WIN // 25
+            unseen = game.unplayed & ~game.hands[game.turn].mask
+            known = {_run_of(card, unseen) for card in guesses}
+            for card in bits.members(game.legal_mask()):
+                if card > game.winning and _run_of(card, unseen) not in known:
+                    known.add(_run_of(card, unseen))
+                    guesses[card] = guess
+        return guesses
 
     def chance(self, position: Position, move: i64, rng: Rng) -> i64:
         seat = position.turn
-        self._play_out(position, move, rng)
-        return share(position.winner_mask(0), seat)
+        return share(self._play_out(position, move, rng).winner_mask(0), seat)
 
     def value(self, position: Position, move: i64, rng: Rng) -> i64:
         seat = position.turn
-        self._play_out(position, move, rng)
-        return smooth_share(position, seat)
+        return smooth_share(self._play_out(position, move, rng), seat)
 
-    def _play_out(self, position: Position, move: i64, rng: Rng) -> None:
-        self._policy.greedy = 0
-        for seat in range(position.players):
-            if seat != position.turn and rng.random() < self._styles[seat][GREEDY]:
-                self._policy.greedy |= bits.bit(seat)
-        self._policy.finish(cast(TrickPosition, position), move, rng)
+    def _play_out(self, position: Position, move: i64, rng: Rng) -> TrickPosition:
+        game, policy = cast(TrickPosition, position), self._policy
+        policy.greedy = policy.loose = 0
+        for seat in range(game.players):
+            ticket, styles = rng.random(), self._styles[seat]
+            if seat != game.turn and ticket < styles[GREEDY]:
+                policy.greedy |= bits.bit(seat)
+            elif seat != game.turn and 1.0 - ticket < styles[LOOSE]:
+                policy.loose |= bits.bit(seat)
+        policy.finish(game, move, rng)
+        return game
+
+
+def _run_of(card: i64, unseen: i64) -> int:
+    """A number that cards share if they are of one suit and no unseen card ranks between them."""
+    return bits.count(unseen >> card & bits.CLUBS) * 4 + (card & 3)
 
 
 def smooth_share(position: Position, seat: i64) -> i64:
-    """A finished game's worth to a seat, out of WIN: half for the result, half for the margin."""
+    """A seat's share of WIN in a finished game, with a third of it given for the margin instead."""
     best: i64 = 0
     for other in range(position.players):
-        if other != seat:
-            best = max(best, position.score(other))
-    margin = max(-_WIDEST_MARGIN, min(position.score(seat) - best, _WIDEST_MARGIN))
-    result = max(-1, min(margin, 1))
-    return WIN // 2 + result * (WIN // 4) + margin * (WIN // 4 // _WIDEST_MARGIN)
+        best = max(best, 0 if other == seat else position.score(other))
+    margin = position.score(seat) - best
+    steps = max(-_WIDEST_MARGIN, min(margin, _WIDEST_MARGIN)) + _WIDEST_MARGIN
+    return (2 * share(position.winner_mask(0), seat) + steps * (WIN // 2 // _WIDEST_MARGIN)) // 3
