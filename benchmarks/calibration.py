@@ -101,10 +101,8 @@ def short_runs(job, results, games, most):
     return [results[start : start + games] for start in starts[:most]]
 
 
-def coverage(game, sizes, trials, long_run):
+def coverage(job, results, sizes, trials):
     """How often the intervals of short runs hold the figures of a very long one."""
-    job = new_job(game, ["default"])
-    results = play(seeded_dealer(job, 1), 0, long_run)
     truth = estimates(job, results)
     rows = []
     for games in sizes:
@@ -115,7 +113,7 @@ def coverage(game, sizes, trials, long_run):
                     low <= truth[kind][name][0] <= high for name, (_, low, high) in found.items()
                 ]
         covered = {kind: np.mean(each) for kind, each in hits.items()}
-        rows.append({"game": game, "games": games, "runs": len(runs), **covered})
+        rows.append({"game": job.settings.game, "games": games, "runs": len(runs), **covered})
     return pd.DataFrame(rows)
 
 
@@ -180,9 +178,10 @@ def savings(game, a, b, trials, long_run):
 
 
 def _coverage():
-    sizes = [40, 100, 400, 1000, 10_000]
-    yield coverage("tricks", sizes, 1000, 4_000_000)
-    yield coverage("crazy-eights", sizes, 1000, 2_000_000)
+    for game, long_run in [("tricks", 4_000_000), ("crazy-eights", 2_000_000)]:
+        job = new_job(game, ["default"])
+        results = play(seeded_dealer(job, 1), 0, long_run)
+        yield coverage(job, results, [40, 100, 400, 1000, 10_000], trials=1000)
 
 
 def _verdicts():

@@ -50,7 +50,6 @@ def read_table(path: Path, rows: int | None = None) -> pd.DataFrame:
         dtype=dict.fromkeys(texts + lists, str),
         keep_default_na=False,
         na_values={name: [""] for name in header.difference(texts + lists)},
-        float_precision="round_trip",
     )
     for name in texts:
         table[name] = table[name].map({cell: original(cell) for cell in table[name].unique()})

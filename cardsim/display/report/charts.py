@@ -120,8 +120,8 @@ def _heat_map(played: pd.DataFrame, head_to_head: pd.DataFrame) -> Chart:
     axes.set_xticks(places, ranks[places])
     axes.set_yticks(places, ranks[places])
     axes.set_ylabel("strategy, by rank", color=GREY, size=FONT_SIZE)
-    key = chart.colorbar(image, location="top", aspect=35, format="{x:+g}")
-    key.set_label("lead in points of win rate", color=GREY, size=FONT_SIZE)
+    key = chart.colorbar(image, location="top", aspect=35, format="{x:g}")
+    key.set_label("a clear lead, in points of win rate", color=GREY, size=FONT_SIZE)
     key.ax.tick_params(length=0, labelsize=FONT_SIZE, labelcolor=GREY)
     key.ax.set_frame_on(False)
     return chart
@@ -159,7 +159,7 @@ def _seats(seats: pd.DataFrame, even: float) -> Chart:
 def _trend(best: pd.DataFrame, trend: pd.DataFrame) -> Chart:
     chart, axes = blank(2.7 + 0.2 * len(best), "games played in the run")
     # The first few deals swing so far that they would flatten the rest.
-    shown = trend.iloc[len(trend) // 4 :]
+    shown = trend.loc[min(20 * len(trend.columns), trend.index[-1] // 10) :]
     for rank, label, colour in zip(best["rank"], best["strategy"], _LINE_COLOURS, strict=False):
         line: dict[str, Any] = {"marker": "o", "markevery": [-1], "markersize": 4, "linewidth": 1.5}
         axes.plot(shown[label], color=colour, label=caption(rank, label, 48), **line)

@@ -7,8 +7,6 @@ import pandas as pd
 from cardsim.display.verdict import sentence
 from cardsim.runs.record import Record
 
-_MOST_RIVALS = 3
-
 
 def headline(record: Record, summary: pd.DataFrame, head_to_head: pd.DataFrame) -> str:
     """Who won, and whether that is clear."""
@@ -18,17 +16,16 @@ def headline(record: Record, summary: pd.DataFrame, head_to_head: pd.DataFrame) 
     if not played:
         return "No games have been played."
     best, *others = played
+    lead = f"{best.strategy} wins {best.win_rate:.1%} of its games"
     if not others:
-        return f"{best.strategy} wins {best.win_rate:.1%} of its games."
+        return f"{lead}."
     own = head_to_head[head_to_head["strategy"] == best.strategy]
     beaten = set(own["opponent"][own["verdict"] == "better"])
     rivals = [each.strategy for each in others if each.strategy not in beaten]
-    lead = f"{best.strategy} wins {best.win_rate:.1%} of its games"
     if not rivals:
         rest = others[0].strategy if len(others) == 1 else "every other strategy"
         return f"{lead}, and is clearly better than {rest}."
-    named = " or ".join(rivals) if len(rivals) < _MOST_RIVALS else f"{len(rivals)} of the others"
-    return f"{lead}, but this run does not show that it is better than {named}."
+    return f"{lead}, but this run does not show that it is better than {rivals[0]}."
 
 
 def seat_advantage(seats: pd.DataFrame) -> str:

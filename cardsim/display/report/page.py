@@ -37,8 +37,8 @@ def page(
         lstrip_blocks=True,
     )
     templates.filters["shown"] = _shown
-    rated = ratings.set_index("strategy")[["rating", "ci_low", "ci_high"]]
-    rows = summary.join(rated, on="strategy", rsuffix="_rating")
+    rated = ratings[["strategy", "rating", "ci_high"]]
+    rows = summary.merge(rated, how="left", on="strategy", suffixes=("", "_rating"))
     return templates.get_template("page.html.jinja").render(
         record=record,
         settings=record.job.settings,

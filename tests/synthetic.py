@@ -1,0 +1,28 @@
+"""Runs without cards, whose winners are drawn from known strengths."""
+
+import numpy as np
+
+from cardsim.analysis.results import SEAT
+from cardsim.entrants.entrant import Entrant
+from cardsim.runs.engine.rows import FIRST, WON
+from cardsim.runs.job import Job
+from cardsim.runs.settings import checked_settings
+
+
+def job_of(size, players=4, opponents=0):
+    """A job whose entrants are labelled by number. The last `opponents` make it a gauntlet."""
+    entrants = [
+        Entrant("shipped", "", label=str(n), opponent=n >= size - opponents) for n in range(size)
+    ]
+    return Job(checked_settings("tricks", players, 1, 1), entrants)
+
+
+def luce_games(job, strengths, games, seed=0):
+    """Games in which each seat wins in proportion to its entrant's strength."""
+    schedule, rng = job.schedule(), np.random.default_rng(seed)
+    results = np.zeros((games, job.settings.players), SEAT)
+    results["entrant"] = [schedule.seats(game) for game in range(games)]
+    race = np.array(strengths)[results["entrant"]] / rng.exponential(size=results.shape)
+    results["flags"][np.arange(games), race.argmax(axis=1)] = WON
+    results["flags"][:, 0] |= FIRST
+    return results
