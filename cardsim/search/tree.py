@@ -1,6 +1,6 @@
 """Single-observer information-set Monte Carlo tree search (Cowling, Powley and Whitehouse)."""
 
-from math import log, sqrt
+from math import inf, log, sqrt
 from typing import Final, final
 
 from mypy_extensions import i64
@@ -72,6 +72,8 @@ def ismcts(view: View, iterations: int = 1000, exploration: float = 0.7) -> Move
     Every seat in the tree picks by UCB to raise its own share of the win.
     """
     check_iterations(iterations)
+    if not 0 <= exploration < inf:
+        raise ValueError(f"exploration must be a number from 0 up, not {exploration}.")
     sampler, rng = Sampler(view), view.rng
     spreads = [exploration * exploration * _log(offers + 1) for offers in range(iterations)]
     root = _Node(view.seat, 0, None)

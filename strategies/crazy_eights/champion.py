@@ -7,7 +7,7 @@ from cardsim.search import check_iterations, race
 class Champion(EightsPlayer):
     """Guesses the other hands from their draws and plays, and looks three rounds ahead."""
 
-    def __init__(self, iterations: int = 4000) -> None:
+    def __init__(self, iterations: int = 2500) -> None:
         self.iterations = check_iterations(iterations)
 
     def choose(self, view: EightsView) -> Any:

@@ -11,10 +11,10 @@ from cardsim.games.eights.rules import EIGHTS, EightsPosition
 LEAST_STOCK: Final = 8  # With less, the game may block, and the weights know nothing of that.
 
 # Where each table of weights starts.
-_SIZES: Final = 0
-_SUITS: Final = _SIZES + 16 * 4
-_LINKS: Final = _SUITS + 7 * 5 * 2
-_TURNS: Final = _LINKS + 7 * 4 * 3
+_SIZES: Final = 0  # By the number of cards and of eights.
+_SUITS: Final = _SIZES + 16 * 4  # By how many suits the hand covers.
+_LINKS: Final = _SUITS + 7 * 5 * 2  # By its pairs.
+_TURNS: Final = _LINKS + 7 * 4 * 3  # By how soon it plays, and whether it fits the pile.
 WEIGHTS: Final = _TURNS + 5 * 4 * 4
 
 

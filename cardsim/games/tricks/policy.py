@@ -19,15 +19,15 @@ _LOOSE_WHIM: Final = 120
 _LEAD_LOW: Final = 0
 _LEAD_HIGH: Final = 1
 _DISCARD: Final = 2
-_DUCK: Final = 3
-_COVER: Final = 4
-_RISE: Final = 5
+_DUCK: Final = 3  # The lowest card, though another would beat the trick so far.
+_COVER: Final = 4  # The lowest card that beats it.
+_RISE: Final = 5  # The highest card.
 
 # Where each table starts within a block.
-_LENGTHS: Final = 0
-_HONOURS: Final = _LENGTHS + 8 * 11
-_RISKS: Final = _HONOURS + 16 * 4 * 4
-_ENTRIES: Final = _RISKS + 5 * 4 * 4
+_LENGTHS: Final = 0  # By how many of the suit we and the others hold.
+_HONOURS: Final = _LENGTHS + 8 * 11  # By which of the suit's four best cards are ours.
+_RISKS: Final = _HONOURS + 16 * 4 * 4  # By the cards that beat the play, and who might hold them.
+_ENTRIES: Final = _RISKS + 5 * 4 * 4  # By our sure winners, and the tricks that they leave open.
 _BLOCK: Final = _ENTRIES + 4 * 7 * 2
 WEIGHTS: Final = 6 * _BLOCK
 
@@ -144,7 +144,10 @@ class Policy:
             self._weigh(_RISE, high)
 
     def _study(self, cards: i64, out: i64, seats: i64) -> None:
-        """Notes the shape of a suit in which we hold `cards` and the others hold `out`."""
+        """Notes the shape of a suit in which we hold `cards` and the others hold `out`.
+
+        `seats` counts those that may yet follow to this trick, or else those void in the suit.
+        """
         ours, theirs = bits.count(cards), bits.count(out)
         first, second, third, fourth = self._tops
         honours = bits.count(cards & first) * 8 + bits.count(cards & second) * 4

@@ -1,0 +1,92 @@
+"""Prints the strength tables of docs/strategies.md. They are the same on every machine."""
+
+import argparse
+import inspect
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import cardsim
+from cardsim.entrants.shipped import shipped_class, shipped_files
+from cardsim.games import GAMES
+
+BASELINES = {"tricks": "lowest-discard", "crazy-eights": "save-eights"}
+SEARCHERS = ["monte-carlo", "ismcts", "champion"]
+
+# How many games each bot plays. The slow ones play fewer, and most go where the gaps are small.
+FAST_GAMES = 100_000
+SLOW_GAMES = 2_000
+CHAMPION_GAMES = {"tricks": 4_000, "crazy-eights": 12_000}
+DUEL_GAMES = 6_000
+FIELD_GAMES = {"tricks": 600, "crazy-eights": 1_500}
+
+
+def summary(options: argparse.Namespace, bots: list[str], games: float, **settings: Any) -> Any:
+    """The rows of a tournament's summary, best first."""
+    with TemporaryDirectory() as folder:
+        run = cardsim.tournament(
+            bots,
+            games=max(1, round(games * options.scale)),
+            seed=options.seed,
+            workers=options.workers,
+            out=Path(folder, "run"),
+            **settings,
+        )
+        return [row for row in run.summary.itertuples() if row.strategy in bots]
+
+
+def rate(row: Any) -> str:
+    """A win rate with its 95% interval."""
+    return f"{row.win_rate:.1%} ({100 * row.ci_low:.1f} to {100 * row.ci_high:.1f})"
+
+
+def baselines(options: argparse.Namespace) -> Iterator[str]:
+    """Every shipped bot against three of its game's baseline."""
+    for name, baseline in BASELINES.items():
+        rows = []
+        for bot in shipped_files(GAMES[name]):
+            games = SLOW_GAMES if bot in SEARCHERS else FAST_GAMES
+            games = CHAMPION_GAMES[name] if bot == "champion" else games
+            if bot != baseline:
+                rows += summary(options, [bot], games, game=name, against=[baseline])
+        yield f"| {name} | idea | against three `{baseline}` | games |\n|---|---|---|---|"
+        lines = [(row.win_rate, row.strategy, rate(row), f"{row.games:,}") for row in rows]
+        for _, bot, won, played in sorted([*lines, (0.25, baseline, "25%", "")], reverse=True):
+            idea = inspect.getdoc(shipped_class(GAMES[name], bot))
+            yield f"| `{bot}` | {idea} | {won} | {played} |"
+        yield ""
+
+
+def duel(options: argparse.Namespace) -> Iterator[str]:
+    """The tricks champion against three `ismcts`."""
+    [row] = summary(options, ["champion"], DUEL_GAMES, game="tricks", against=["ismcts"])
+    yield f"tricks, `champion` against three `ismcts`: {rate(row)} of {row.games:,} games\n"
+
+
+def fields(options: argparse.Namespace) -> Iterator[str]:
+    """The first two places when the default line-up and the searching bots are mixed."""
+    yield "| game | players | first | second | games each |\n|---|---|---|---|---|"
+    for name, games in FIELD_GAMES.items():
+        bots = [*GAMES[name].lineup, *SEARCHERS]
+        for players in (2, 3, 4, 6):
+            rows = summary(options, bots, games * len(bots) / players, game=name, players=players)
+            places = " | ".join(f"`{row.strategy}` {rate(row)}" for row in rows[:2])
+            yield f"| {name} | {players} | {places} | {rows[0].games:,} |"
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (baselines, duel, fields)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", choices=list(parts))
+    parser.add_argument("--seed", type=int, default=2027)
+    parser.add_argument("--scale", type=float, default=1.0, help="multiplies the number of games")
+    parser.add_argument("--workers", type=int)
+    options = parser.parse_args()
+    for name in [options.only] if options.only else parts:
+        for line in parts[name](options):
+            print(line, flush=True)
+
+
+if __name__ == "__main__":
+    main()
