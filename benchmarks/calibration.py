@@ -185,9 +185,9 @@ def _coverage():
 
 
 def _verdicts():
-    cases = [(2, 1000), (6, 100), (6, 1000), (20, 2000)]
-    rows = [(*case, false_verdicts(*case, trials=1000)) for case in cases]
-    yield pd.DataFrame(rows, columns=["entrants", "games", "any false verdict"])
+    cases = [(2, 1000, 1000), (6, 100, 1000), (6, 1000, 6000), (20, 2000, 1000)]
+    rows = [(*case, false_verdicts(*case)) for case in cases]
+    yield pd.DataFrame(rows, columns=["entrants", "games", "trials", "any false verdict"])
 
 
 def _equals():

@@ -134,6 +134,15 @@ def test_faults_are_summed_up():
         cardsim.report(run)
 
 
+def test_a_retired_bot_is_marked():
+    Path("crash.py").write_text(
+        BROKEN.replace('raise ValueError("<b>oops")', "__import__('os')._exit(1)")
+    )
+    words = words_of(play("crash.py", "default", on_fault="forfeit"))
+    assert "· retired" in words
+    assert "was retired after" in words
+
+
 def test_a_run_that_a_fault_stopped_at_once():
     Path("broken.py").write_text(BROKEN)
     with pytest.raises(cardsim.BotFault):

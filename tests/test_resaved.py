@@ -23,6 +23,7 @@ def resaved(original, change):
 
 HARMLESS = {
     "line ends": lambda text: text.replace("\n", "\r\n"),
+    "accents apart": lambda text: text.replace("ë", "e\N{COMBINING DIAERESIS}"),
     "no apostrophes": lambda text: text.replace("'", ""),
     "an extra column": lambda text: text.replace("\n", ",note\n"),
     "quotes": lambda text: '"' + text.replace(",", '","').replace("\n", '"\n"')[:-1],
@@ -37,6 +38,7 @@ SPOILT = {
     "'7' under strategy": lambda text: text.replace("007", "7"),
     "sorted": lambda text: "\n".join(sorted(text.splitlines(), reverse=True)),
     "only 9 of": lambda text: "\n".join(text.splitlines()[:10]),
+    "only 0 of": lambda text: text.splitlines()[0],
     "other results": lambda text: text.replace("Zoë", "007", 1),
     "empty": lambda text: "",
 }

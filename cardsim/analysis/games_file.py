@@ -1,5 +1,6 @@
 """Reads games.csv back in chunks, and checks that it still holds what the run played."""
 
+import unicodedata
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -16,7 +17,7 @@ from cardsim.runs.engine.rows import FIRST, FORFEITED, WON, columns
 from cardsim.runs.job import Job
 from cardsim.runs.record import GAMES, Record
 
-_SEATS_A_CHUNK = 400_000
+_SEATS_A_CHUNK = 200_000
 _SPREADSHEET_ROWS = (65_535, 1_048_575)
 _UNDECODED = "\N{REPLACEMENT CHARACTER}"
 _NOT_UTF8 = "is no longer UTF-8 text"
@@ -88,7 +89,7 @@ def _checked(path: Path, record: Record) -> Iterator[Results]:
         nrows=record.games_played,
         chunksize=_SEATS_A_CHUNK // players,
     ) as chunks:
-        for chunk in chunks:
+        for chunk in filter(len, chunks):
             if not np.array_equal(chunk["game"], np.arange(count, count + len(chunk))):
                 raise Mistrust("has had its rows sorted, removed or renumbered")
             results = _results(chunk, players, numbers)
@@ -105,9 +106,12 @@ def _results(chunk: pd.DataFrame, players: int, numbers: dict[str, int]) -> Resu
     def seats_in(cell: str) -> np.ndarray:
         return np.isin(np.arange(players), [int(seat) for seat in cell.split("|") if seat])
 
+    def entrant_in(cell: str) -> int:
+        return numbers[unicodedata.normalize("NFC", cell)]
+
     results = np.empty((len(chunk), players), SEAT)
     for seat in range(players):
-        results["entrant"][:, seat] = _decoded(chunk[f"strategy_{seat}"], numbers.__getitem__)
+        results["entrant"][:, seat] = _decoded(chunk[f"strategy_{seat}"], entrant_in)
         results["score"][:, seat] = _decoded(chunk[f"score_{seat}"], int)
     flags = {"winners": WON, "forfeits": FORFEITED, "first": FIRST}
     results["flags"] = sum(_decoded(chunk[n], seats_in) * np.uint8(f) for n, f in flags.items())

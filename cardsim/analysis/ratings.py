@@ -23,6 +23,7 @@ ELO = 400 / math.log(10)  # Rating points for one unit of log strength.
 _PRIOR = 0.5
 _LONGEST_STEP = 1.5  # Up to this length, a Newton step cannot lower the likelihood.
 _TOLERANCE = 1e-5  # The fit ends within this many standard errors of the best.
+_MOST_STEPS = 200  # Far more than a fit takes. In a vast run, rounding could keep it from ending.
 _MOST_CELLS = 1_000_000  # Of deals by entrants at one time.
 
 
@@ -105,12 +106,13 @@ class Ratings:
         """The likeliest log strengths by Newton's method, and the information about them."""
         players = self._job.settings.players
         strength = np.log((players * self._wins + 1) / (self._seats + 1))
-        while True:
+        for _ in range(_MOST_STEPS):
             slope, information = self._derivatives(strength)
             step = np.linalg.solve(information, slope)
             if slope @ step < _TOLERANCE**2:
-                return strength, information
+                break
             strength += step * min(1, _LONGEST_STEP / np.ptp([0, *step]))
+        return strength, information
 
     def _derivatives(self, strength: Floats) -> tuple[Floats, Floats]:
         size = self._size

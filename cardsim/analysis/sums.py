@@ -1,6 +1,5 @@
 """Everything that a run adds up, whether from games as they are played or from games.csv."""
 
-import hashlib
 from pathlib import Path
 
 import pandas as pd
@@ -10,6 +9,7 @@ from cardsim.analysis.games_file import read_games
 from cardsim.analysis.results import Results
 from cardsim.analysis.tables import TABLES, make_tables, read_table, with_standing, write_table
 from cardsim.analysis.tally import Tally
+from cardsim.entrants.reads import file_hash
 from cardsim.runs.record import Record
 
 
@@ -49,7 +49,7 @@ class Sums:
         tables = self.tables()
         for name, table in tables.items():
             write_table(path := folder / f"{name}.csv", table)
-            self._record.tables[path.name] = _hash(path)
+            self._record.tables[path.name] = file_hash(path)
         return tables
 
 
@@ -57,11 +57,7 @@ def stored_tables(folder: Path, record: Record) -> dict[str, pd.DataFrame] | Non
     """The folder's tables, unless any is missing or is no longer as the run wrote it."""
     paths = {name: folder / f"{name}.csv" for name in TABLES}
     if all(
-        path.exists() and _hash(path) == record.tables.get(path.name) for path in paths.values()
+        path.exists() and file_hash(path) == record.tables.get(path.name) for path in paths.values()
     ):
         return {name: read_table(path) for name, path in paths.items()}
     return None
-
-
-def _hash(path: Path) -> str:
-    return hashlib.sha256(path.read_bytes()).hexdigest()
