@@ -86,3 +86,19 @@ def test_the_command_that_check_offers_stops_at_the_fault(cli):
     output = cli("check", bot("b.py", "assert len(view.hand) != 5\nreturn view.legal[0]"), status=1)
     command = output.stdout.split("To stop at that game: cardsim ")[1].splitlines()[0]
     assert "AssertionError" in cli(*shlex.split(command), status=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("code", "message"),
+    [
+        ("x = 1 / 0", "loads: it raised ZeroDivisionError"),
+        ("class B(TrickPlayer): pass\ndef lead(self, view): pass", "outside the class"),
+        ("class B(EightsPlayer):\n def __init__(self, n): pass", "could not be created"),
+        ("class A(TrickPlayer): pass\nclass B(EightsPlayer):\n def play(s, v): pass", "play()"),
+        ("import random\nrandom.seed()\nclass A(TrickPlayer): pass", "Remove that call"),
+    ],
+)
+def test_check_explains_a_beginners_file(cli, code, message):
+    output = cli("check", write("b.py", f"from cardsim import *\n{code}"), status=1).stdout
+    assert message in output
+    assert output.count("failed") == 1

@@ -104,3 +104,10 @@ def test_an_unreachable_scheduler(cli):
     assert "No Dask scheduler answers" in done.stderr
     assert "Traceback" not in done.stderr
     assert not Path("results").exists()
+
+
+def test_a_bot_that_only_loads_at_home_stops_the_run_and_is_not_blamed(address):
+    file = bot("b.py", top=f"assert __file__ == {str(Path('b.py').resolve())!r}")
+    with pytest.raises(cardsim.CardsimError, match="bot loads here, but on tcp"):
+        cardsim.tournament([file], games=8, on_fault="forfeit", cluster=address, out="run")
+    assert cardsim.resume("run").faults.empty

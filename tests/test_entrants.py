@@ -1,5 +1,6 @@
 """From STRATEGY arguments and folders of submissions to labelled entrants."""
 
+import os
 import unicodedata
 from pathlib import Path
 
@@ -213,3 +214,62 @@ def test_decisions_are_found_wherever_python_would_find_them(members):
     write("odd.py", f"import cardsim\n{low}\nclass Odd(cardsim.TrickPlayer):\n {members}")
     got = scores(cardsim.tournament(["odd.py", bot("b.py")], against="default", games=24, seed=1))
     assert got["odd"] == got["bot"]
+
+
+def test_one_students_file_is_not_anothers_module():
+    bot("class/statistics.py", name="Flat")
+    write("class/utils.py", "")
+    bot("class/ann/bot.py", "statistics.mean([1])\nreturn view.legal[0]", top="import statistics")
+    bot("class/bo/bot.py", top="import utils")
+    faults = cardsim.tournament("class", games=8, on_fault="forfeit").faults
+    assert faults["strategy"].tolist() == ["bo/bot"]
+
+
+def test_a_wrapper_folder_hides_nobody_and_a_stray_file_fails_nobody(caplog):
+    bot("HW 3: bots/week/ann/bot.py" if os.name != "nt" else "HW 3/week/ann/bot.py")
+    root = next(Path().iterdir())
+    write(root / "week/ann/scratch.py", "from cardsim import TrickPlayer\nimport nowhere")
+    write(root / "week/cy/bot.py", "from cardsim import TrickPlayer\nclass Bot: pass")
+    write(root / "week/di/work.zip", "")
+    summary = cardsim.tournament(str(root), games=4, on_fault="forfeit").summary
+    assert summary[["source", "status"]].values.tolist() == [
+        ["ann/bot.py", "ok"],
+        ["cy/bot.py", "failed"],
+    ]
+    assert "di holds no bot" in caplog.text
+
+
+@pytest.mark.parametrize(
+    "loading",
+    [
+        "END = int(open('end.txt').read())",
+        "os.chdir(os.path.dirname(__file__)); END = int(open('end.txt').read())",
+        "import importlib; END = importlib.import_module('model').Model().end",
+        "import model, pickle; END = pickle.loads(b'cmodel\\nModel\\n.')().end",
+        "import pickle; END = pickle.loads(b'cmodel\\nModel\\n.')().end",
+    ],
+)
+@pytest.mark.parametrize("when", ["import", "creation"])
+def test_a_bot_loads_as_it_would_in_its_own_folder(loading, when):
+    at_import, at_creation = (loading, "pass") if when == "import" else ("", loading)
+    for student, end in [("ann", 0), ("bo", -1)]:
+        write(f"class/{student}/end.txt", str(end))
+        write(f"class/{student}/model.py", f"class Model: end = {end}")
+        write(
+            f"class/{student}/bot.py",
+            f"""
+            import os, cardsim
+            {at_import}
+            class Bot(cardsim.TrickPlayer):
+                def __init__(self):
+                    {at_creation}
+                    self.end = END
+                def lead(self, view): return view.legal[self.end]
+                follow = discard = lead
+            """,
+        )
+    twins = [f"{end}=mix:lead={end},follow={end},discard={end}" for end in ("highest", "lowest")]
+    run = cardsim.tournament(["class", *twins], against="long-suit", games=8, seed=1)
+    got = scores(run)
+    assert got["ann/bot"] == got["lowest"] != got["highest"] == got["bo/bot"]
+    assert len(cardsim.replay(run, "0-3")) == 4

@@ -176,9 +176,10 @@ def test_a_bot_that_does_not_reproduce_is_named(cli, top, body):
     assert list(record("run")["irreproducible"]) == ["moody"]
 
 
-def test_a_killed_run_leaves_no_worker_in_its_endless_loop():
-    body = "open('pid', 'w').write(str(os.getpid()))\nwhile True: pass"
-    with start("tournament", bot("b.py", body)) as process:
+@pytest.mark.parametrize("loop", ["loop", "c-loop"])
+def test_a_killed_run_leaves_no_worker_in_its_endless_loop(loop):
+    body = f"open('pid', 'w').write(str(os.getpid()))\n{FAULTS[loop][0]}"
+    with start("tournament", bot("b.py", body), "--move-time", 1) as process:
         worker = int(wait_until(lambda: Path("pid").exists() and Path("pid").read_text()))
         process.kill()
     assert wait_until(lambda: is_gone(worker))
@@ -198,3 +199,34 @@ def test_the_ledger_settles_on_the_same_rulings_in_any_order(failures, random):
     for who in range(3):
         games = sorted(game for game, culprit in failures if culprit == who)
         assert [each.game for each in ledger.incidents if each.entrant == who] == games[:3]
+
+
+def test_a_bot_that_reseeds_the_shared_generator_gets_the_blame():
+    ann = bot("ann.py", "return random.choice(view.legal)", "Ann", "import random")
+    bob = bot("bob.py", "random.seed()\nreturn view.legal[0]", "Bob", "import random")
+    run = cardsim.tournament([ann, bob], games=40, seed=1)
+    assert list(record(run.folder)["irreproducible"]) == ["bob"]
+
+
+def test_a_class_that_remembers_its_first_game_does_not_reproduce():
+    first = {}
+
+    class Stubborn(cardsim.TrickPlayer):
+        def lead(self, view):
+            return view.legal[first.setdefault("hand", hash(view.hand)) % len(view.legal)]
+
+    assert cardsim.tournament([Stubborn], games=40, seed=2).reproducible is False
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        ("view.legal.above(None)", "gave above() an argument of the wrong type"),
+        ("view.legal.best()", "raised AttributeError: 'Cards' object has no attribute 'best'"),
+        ("open(os.path.abspath('w'))", "No such file or directory: 'w'"),
+        ("raise ValueError(object())", "raised ValueError: <object object>"),
+    ],
+)
+def test_a_cause_is_the_same_in_any_mode_and_place(body, cause):
+    faults = cardsim.tournament([bot("b.py", body)], games=1, on_fault="forfeit").faults
+    assert faults["cause"][0].endswith(f"{cause} (b.py, line 6)")

@@ -35,10 +35,11 @@ def slow_run(games=3000):
 
 
 @posix
-def test_ctrl_c_leaves_partial_reports_that_resume_completes(cli):
+@pytest.mark.parametrize("how", ["SIGINT", "SIGTERM"])
+def test_ctrl_c_leaves_partial_reports_that_resume_completes(cli, how):
     process, expected = slow_run()
     assert "Another process is writing" in cli("resume", "run", status=2).stderr
-    process.send_signal(signal.SIGINT)
+    process.send_signal(getattr(signal, how))
     output, errors = process.communicate()
     assert process.returncode == 130
     assert "PARTIAL" in output
@@ -125,6 +126,7 @@ def test_a_finished_run_is_left_alone(caplog):
     [
         (lambda: bot("b.py", "return view.legal.highest()"), r"b\.py has changed"),
         (lambda: write("helper.py", "x = 2"), r"helper\.py has changed"),
+        (lambda: write("weights.txt", "2"), r"weights\.txt has changed"),
         (lambda: Path("b.py").unlink(), "Put the file back"),
         (lambda: edit(lambda data: data.replace(b"bot", b"top", 1)), "has been edited"),
         (lambda: edit(lambda data: data + b"40,10\n"), "has been edited"),
@@ -134,7 +136,12 @@ def test_a_finished_run_is_left_alone(caplog):
 )
 def test_resume_refuses_a_changed_run_and_touches_nothing(spoil, message):
     write("helper.py", "x = 1")
-    cardsim.tournament([bot("b.py", "import helper\nreturn view.legal[0]")], games=40, out="run")
+    write("weights.txt", "1")
+    top = "open('weights.txt').read(); open('log.txt', 'a').write('loaded')"
+    cardsim.tournament(
+        [bot("b.py", "import helper\nreturn view.legal[0]", top=top)], games=40, out="run"
+    )
+    cardsim.resume("run")
     spoil()
     before = csv_bytes("run"), record("run")
     with pytest.raises(cardsim.UsageError, match=message):
@@ -160,3 +167,14 @@ def test_a_run_stopped_by_a_passing_hang_can_go_on():
         cardsim.tournament([file], games=8, move_time=0.5, out="run")
     Path("slow").unlink()
     assert not cardsim.resume("run").partial
+
+
+def test_resume_removes_an_outdated_report_and_restores_a_lost_table():
+    run = cardsim.tournament(games=40)
+    before = csv_bytes(run.folder)
+    (run.folder / "summary.csv").unlink()
+    page = cardsim.report(cardsim.resume(run))
+    assert csv_bytes(run.folder) == before
+    cardsim.resume(run, games=80)
+    assert not page.exists()
+    assert not page.with_name("ratings.csv").exists()

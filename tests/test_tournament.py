@@ -7,6 +7,7 @@ import random
 import shlex
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -229,3 +230,28 @@ def test_strategies_lists_every_file_with_its_parameters(cli):
 def test_a_bot_that_imports_everything_loads_nothing_heavy():
     code = "import sys; from cardsim import *; print({'numpy', 'rich', 'typer'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+def test_runs_in_threads_leave_the_callers_streams_alone(capsys):
+    class Chatty(TrickPlayer):
+        def lead(self, view):
+            print("noise")
+            return random.choice(view.legal)
+
+    def play(number):
+        run = cardsim.tournament([Chatty], games=200, seed=1, out=f"run{number}")
+        print("done")
+        return csv_bytes(run.folder)
+
+    with ThreadPoolExecutor(2) as threads:
+        first, *others = threads.map(play, range(4))
+    assert others == [first] * 3
+    assert capsys.readouterr().out.count("done") == 4
+
+
+def test_a_run_is_found_from_another_directory_and_beside_another_bot(monkeypatch):
+    run = cardsim.tournament([bot("one/b.py")], games=8, seed=1, out="one/run")
+    bot("two/b.py", "return view.legal.highest()")
+    monkeypatch.chdir("two")
+    assert len(cardsim.replay(run, 0)) == 1
+    assert cardsim.reproduce(Path("../one/run").rename("run"))["matches"].all()

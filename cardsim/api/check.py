@@ -48,7 +48,7 @@ def check(
 ) -> "pd.DataFrame":
     """Tries each bot in a STRATEGY at several sizes of table, and returns a row for each remark.
 
-    Without `game`, it is the first game that the STRATEGY has a bot for.
+    Without `game`, it tries every game that the STRATEGY has a bot for.
     """
     import pandas as pd
 
@@ -57,46 +57,50 @@ def check(
 
 def remarks(strategy: Strategy, game: str | None, move_time: float) -> Iterator[Remark]:
     """The same as plain records, as they are made."""
-    settings, lineup = _lineup(strategy, list(GAMES) if game is None else [game], move_time)
+    lineups, refusals = [], []
+    for name in GAMES if game is None else [game]:
+        settings = checked_settings(name, 2, GAMES_A_TABLE, 1, move_time=move_time)
+        with scouted(settings._replace(on_fault="forfeit")) as lineup:
+            try:
+                lineup.add([strategy])
+            except UsageError as refusal:
+                refusals.append(refusal)
+            else:
+                lineup.add(["default"], opponent=True)
+                lineups.append((settings, lineup))
+    if not lineups:
+        raise refusals[0]
+    # A broken file fails in every game, and a sound one in every game but its own.
+    working = [each for each in lineups if any(bot.ranked for bot in each[1].entrants())]
+    fitting = [each for each in lineups if not all(f.other_game for f in each[1].find(strategy))]
+    for settings, lineup in working or (fitting or lineups)[:1]:
+        yield from _remarks_in(settings, lineup, strategy)
+
+
+def _remarks_in(settings: Settings, lineup: Lineup, strategy: Strategy) -> Iterator[Remark]:
     opponents = [each for each in lineup.entrants() if each.opponent]
     labelled = [each for each in lineup.entrants() if not each.opponent]
     for finding, entrant in zip(lineup.find(strategy), labelled, strict=True):
         if entrant.failure:
-            detail = f"{entrant.failure}\n{finding.detail}".strip()
-            yield Remark(entrant.label, "loads", "failed", detail, "Fix the file, and check again.")
+            detail = f"it {entrant.failure}\n{finding.detail}".strip()
+            yield Remark(entrant.label, "loads", "failed", detail, "Fix that, and check again.")
         else:
             alone = strategy if isinstance(strategy, str) and len(labelled) == 1 else None
             yield from _remarks_on(Job(settings, [entrant, *opponents]), finding, alone)
 
 
-def _lineup(strategy: Strategy, games: list[str], move_time: float) -> tuple[Settings, Lineup]:
-    refusals = []
-    for game in games:
-        settings = checked_settings(game, 2, GAMES_A_TABLE, 1, move_time=move_time)
-        with scouted(settings._replace(on_fault="forfeit")) as lineup:
-            try:
-                lineup.add([strategy])
-                lineup.add(["default"], opponent=True)
-                lineup.entrants()
-            except UsageError as refusal:
-                refusals.append(refusal)
-                if "--game" not in str(refusal) and not isinstance(strategy, type):
-                    break
-            else:
-                return settings, lineup
-    raise refusals[-1]
-
-
 def _remarks_on(job: Job, finding: Finding, typed: str | None) -> Iterator[Remark]:
     label, game = job.labels[0], job.settings.rules
     for slip in finding.slips:
-        yield Remark(label, "methods", "failed", slip, "Rename the method, or remove it.")
+        problem, _, remedy = slip.partition(". ")
+        yield Remark(label, "code", "failed", problem, remedy)
     sizes = sorted({2, 3, 4, 6, min(13, game.most_players), game.most_players})
     seconds: list[float] = []
     faults: dict[str, Remark] = {}
     games, differs = 0, False
     for players in sizes:
         table = job._replace(settings=job.settings._replace(**game.size(players)._asdict()))
+        spot_check = SpotCheck(table)
         batches, fault, times = _trial(table)
         games, seconds = games + sum(each.stop - each.start for each in batches), seconds + times
         if fault:
@@ -104,7 +108,6 @@ def _remarks_on(job: Job, finding: Finding, typed: str | None) -> Iterator[Remar
             faults.setdefault(fault.kind + fault.detail, _fault_remark(table, fault, typed))
             if fault.is_incident:
                 break
-        spot_check = SpotCheck(table)
         for batch in batches:
             spot_check.add(batch)
         differs = differs or bool(spot_check.culprits(Ledger()))

@@ -77,7 +77,7 @@ class Conductor:
             self._writer.writing(),
         ):
             # pandas takes as long to load as 30,000 games to play, so the two go side by side.
-            helper.submit(importlib.import_module, "cardsim.analysis.sums")
+            self._loading = helper.submit(importlib.import_module, "cardsim.analysis.sums")
             try:
                 with Progress(record.games_played, self._stop, progress) as bar:
                     finished = self._play(bar)
@@ -125,6 +125,7 @@ class Conductor:
         return self._record.games_played == stop
 
     def _added_up(self) -> "Sums":
+        self._loading.result()
         from cardsim.analysis.results import unpack
         from cardsim.analysis.sums import Sums
 

@@ -10,6 +10,7 @@ from cardsim.api.load import Run
 from cardsim.api.notices import log
 from cardsim.entrants.entrant import Entrant
 from cardsim.entrants.lineup import Lineup, Strategy
+from cardsim.errors import UsageError
 from cardsim.runs.folder import Writer, check_unused, new_folder, write_errors_explained
 from cardsim.runs.job import Job
 from cardsim.runs.record import Record
@@ -50,6 +51,9 @@ def unused(out: str | os.PathLike[str] | None) -> Path | None:
 def introduced(lineup: Lineup) -> list[Entrant]:
     """The line-up's entrants, after a word on any that have a problem."""
     entrants = lineup.entrants()
+    if not any(each.ranked for each in entrants):
+        causes = [f"\n  {each.label} {each.failure}" for each in entrants if each.failure]
+        raise UsageError("No bot could be loaded." + "".join(causes[:10]))
     for note in lineup.notes:
         log.warning(note)
     for entrant in entrants:

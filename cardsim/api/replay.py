@@ -48,7 +48,7 @@ def transcripts(run: Run, games: Iterable[int | str], retry: bool) -> Iterator[T
     for change in changes:
         log.warning(f"{change} The replay uses it as it is now.")
     ledger = Ledger([] if retry else record.incidents)
-    path = run.folder / GAMES
+    path = run.folder.absolute() / GAMES  # A bot may change directory.
     intact = path.is_file() and path.stat().st_size == record.files[GAMES].size
     with closing(Dealer(job, None)) as dealer, generators_restored():
         for game in (game for each in ranges for game in each):

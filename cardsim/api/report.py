@@ -7,7 +7,7 @@ from cardsim.analysis.faults_file import troubles
 from cardsim.analysis.tables import write_table
 from cardsim.api.load import Run, load
 from cardsim.display.report.page import page
-from cardsim.runs.folder import replace_file
+from cardsim.runs.folder import RATINGS, REPORT, replace_file
 
 
 def report(run: Run | str | os.PathLike[str]) -> Path:
@@ -19,6 +19,6 @@ def report(run: Run | str | os.PathLike[str]) -> Path:
     folder, record = opened.folder, opened.record
     tables = (opened.summary, opened.head_to_head, opened.seats, opened.ratings)
     html = page(folder, record, *tables, opened.figures, troubles(folder, record))
-    write_table(folder / "ratings.csv", opened.ratings)
-    replace_file(path := folder / "report.html", html.encode(errors="replace"))
+    write_table(folder / RATINGS, opened.ratings)
+    replace_file(path := folder / REPORT, html.encode(errors="replace"))
     return path

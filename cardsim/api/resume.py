@@ -38,6 +38,8 @@ def resume(
         writer = Writer(folder, record)
         decided = record.comparison and record.comparison["verdict"] != "unclear"
         if record.status == "finished" and (decided or record.games_played == job.total_games):
+            if not all((folder / name).exists() for name in record.tables):
+                Sums.of(folder, record).write(folder)
             log.warning(f"{folder} is already finished." + " --games extends it." * (not decided))
             return open_run(folder, read_record(folder))
         with closing(open_pool(job, workers, cluster)) as pool:

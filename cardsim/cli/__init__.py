@@ -3,6 +3,7 @@
 import atexit
 import gc
 import os
+import signal
 import sys
 from typing import Annotated
 
@@ -55,6 +56,9 @@ def main() -> None:
     # Loading pandas makes many objects and no garbage. Searching them takes a tenth of a short run.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
+    for name in ("SIGTERM", "SIGHUP"):  # `kill` and a closed terminal are as gentle as Ctrl-C.
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
+            signal.signal(getattr(signal, name), lambda *_: signal.raise_signal(signal.SIGINT))
     try:
         app(prog_name="cardsim")
     except CardsimError as error:

@@ -3,6 +3,7 @@
 import re
 import reprlib
 import traceback
+from itertools import pairwise
 from pathlib import Path
 
 from cardsim.core.moves import MOVES, NO_MOVE, number_of
@@ -10,6 +11,11 @@ from cardsim.core.view import View
 from cardsim.entrants.protocol import ProgramError, ProgramFailure
 
 _PACKAGE = Path(__file__).parents[1]
+# Addresses, our packages' names and the folders of a quoted path all vary between runs.
+_CIRCUMSTANCES = re.compile(
+    r" at 0x[0-9A-Fa-f.]+|cardsim_bot_\d+\.|cardsim(\.[a-z_]+)+\.(?=[A-Z])"
+    r"|(?<=['\"])(/|[A-Z]:\\)[^'\"]*[/\\]"
+)
 _details: dict[tuple[object, ...], tuple[str, str]] = {}
 
 
@@ -47,12 +53,25 @@ def describe_answer(view: View, answer: object) -> str:
 
 def one_line(text: str) -> str:
     """Text fit for a cell of faults.csv: short, printable and the same from run to run."""
-    text = re.sub(r" at 0x[0-9A-Fa-f.]+|cardsim_bot_\d+\.", "", " ".join(text[:2000].split()))
+    text = _CIRCUMSTANCES.sub("", " ".join(text[:2000].split()))
     return "".join(letter if letter.isprintable() else "?" for letter in text[:400])
 
 
 def _format(error: BaseException) -> tuple[str, str]:
     report = traceback.TracebackException.from_exception(error)
+    called = next(
+        (
+            b.name
+            for a, b in pairwise(report.stack)
+            if _is_ours(b.filename) and not _is_ours(a.filename)
+        ),
+        "",
+    )
+    misused = (
+        called
+        and _is_ours(report.stack[-1].filename)
+        and isinstance(error, TypeError | AttributeError)
+    )
     link: traceback.TracebackException | None = report
     while link is not None:
         link.stack[:] = [frame for frame in link.stack if not _is_ours(frame.filename)]
@@ -62,6 +81,8 @@ def _format(error: BaseException) -> tuple[str, str]:
         cause = f"has a {name}: {error.msg} ({Path(error.filename).name}, line {error.lineno})"
     else:
         cause = f"raised {name}: {report}" if str(report) else f"raised {name}"
+        if misused:  # Compiled and uncompiled code would complain in different words.
+            cause = f"gave {called}() an argument of the wrong type"
         # The outermost file is the bot's; deeper ones may be libraries that it called.
         own = [frame for frame in report.stack if frame.filename == report.stack[0].filename]
         cause += "".join(f" ({Path(at.filename).name}, line {at.lineno})" for at in own[-1:])

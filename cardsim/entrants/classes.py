@@ -3,10 +3,14 @@
 import inspect
 import sys
 import textwrap
+import threading
+from contextlib import ExitStack
 
 from cardsim.core.game import Game
 from cardsim.entrants.entrant import Entrant
 from cardsim.errors import UsageError
+
+_registry = threading.Lock()  # cloudpickle's list of modules is shared by all threads.
 
 
 def class_entrant(game: Game, player: type) -> Entrant:
@@ -28,20 +32,25 @@ def portable(entrant: Entrant) -> Entrant:
     """The entrant with its class pickled, code and all, for another process or another day."""
     if not isinstance(entrant.player, type):
         return entrant
-    import cloudpickle
-
-    names = {base.__module__ for base in entrant.player.__mro__}
-    names -= {*sys.stdlib_module_names, *cloudpickle.list_registry_pickle_by_value()}
-    modules = [sys.modules[n] for n in names & set(sys.modules) if not n.startswith("cardsim.")]
-    for module in modules:
-        cloudpickle.register_pickle_by_value(module)
     try:
-        return entrant._replace(player=cloudpickle.dumps(entrant.player))
+        with _registry:
+            return entrant._replace(player=_pickled_whole(entrant.player))
     except Exception as error:
         raise UsageError(
             f"{entrant.label} cannot be sent to another process ({error}). "
             "Put it in a file and pass the path, or play it here with workers=1."
         ) from None
-    finally:
-        for module in modules:
-            cloudpickle.unregister_pickle_by_value(module)
+
+
+def _pickled_whole(player: type) -> bytes:
+    """Left alone, cloudpickle would store only the name of a class that can be imported."""
+    import cloudpickle
+
+    names = {base.__module__ for base in player.__mro__}
+    names -= {*sys.stdlib_module_names, *cloudpickle.list_registry_pickle_by_value()}
+    with ExitStack() as stack:
+        for name in names & set(sys.modules):
+            if not name.startswith("cardsim."):
+                cloudpickle.register_pickle_by_value(sys.modules[name])
+                stack.callback(cloudpickle.unregister_pickle_by_value, sys.modules[name])
+        return bytes(cloudpickle.dumps(player))

@@ -22,6 +22,7 @@ class Entrant(NamedTuple):
     opponent: bool = False  # It fills the tables of a gauntlet, and is not ranked.
     failure: str = ""  # Why it could not be loaded, if it could not.
     hashes: Mapping[str, str] = {}  # Of its code, by path below `root`.
+    data: Mapping[str, str] = {}  # The same for the other files that it opens as it loads.
     # The rest is not saved in run.json.
     code: Mapping[str, bytes] = {}  # Read once, so that editing a file cannot change a run.
     player: Any = None  # A class given to the library, or its pickle.

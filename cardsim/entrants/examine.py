@@ -1,6 +1,5 @@
 """Finds the bots that a STRATEGY holds and tries each one. This runs users' code."""
 
-import inspect
 from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
@@ -12,8 +11,9 @@ from cardsim.entrants.blame import describe_error
 from cardsim.entrants.entrant import Entrant
 from cardsim.entrants.loader import Loader
 from cardsim.entrants.parameters import read_parameters
+from cardsim.entrants.reads import data_hashes, files_opened
 from cardsim.entrants.shipped import players_in
-from cardsim.entrants.sources import names_used
+from cardsim.entrants.slips import slips
 from cardsim.entrants.submission import Submission
 from cardsim.errors import UsageError, suggest
 from cardsim.games import GAMES
@@ -25,6 +25,7 @@ class Finding(NamedTuple):
     entrant: Entrant
     detail: str = ""  # The traceback of a failure.
     empty: bool = False  # The file is sound, and merely holds no bot.
+    other_game: bool = False  # The file has bots, but not for this game.
     slips: tuple[str, ...] = ()  # Likely mistakes that are not faults.
 
 
@@ -35,29 +36,43 @@ def failed(entrant: Entrant, cause: str, detail: str = "") -> Finding:
 
 def examine(game: Game, entrant: Entrant, grid: Sequence[dict[str, str]]) -> list[Finding]:
     """A finding for each class in the entrant's source with each set of parameters."""
+    if entrant.kind == "file":
+        with files_opened() as opened:
+            found = _examine_file(game, entrant, grid)
+        data = data_hashes(opened, Path(entrant.root))
+        return [each._replace(entrant=each.entrant._replace(data=data)) for each in found]
     try:
         with closing(Loader(game)) as loader:
             if entrant.kind == "program":
                 loader.load(entrant)
                 return [Finding(entrant)]
-            if entrant.kind != "file":
-                players = {entrant.class_name: loader.class_of(entrant)}
-            else:
-                submission = Submission(Path(entrant.root), entrant.path(), {})
-                players = players_in(submission.load(), Player)
-                entrant = entrant.with_code(submission.all_code())
-    except BaseException as error:
-        if isinstance(error, KeyboardInterrupt) and entrant.kind != "file":
-            raise
+            player = loader.class_of(entrant)
+    except Exception as error:
         return [_unloadable(entrant, error)]
-    chosen = _chosen(game, entrant, players)
-    if not chosen:
-        return [failed(entrant, _why_empty(game, players))._replace(empty=not players)]
-    return [
-        _tried(game, entrant._replace(class_name=name), player, given)
-        for name, player in chosen.items()
-        for given in grid
-    ]
+    return [_tried(game, entrant, player, given) for given in grid]
+
+
+def _examine_file(game: Game, entrant: Entrant, grid: Sequence[dict[str, str]]) -> list[Finding]:
+    submission = Submission(Path(entrant.root), entrant.path(), {})
+    try:
+        players = players_in(submission.load(), Player)
+        entrant = entrant.with_code(submission.all_code())
+    except BaseException as error:
+        return [_unloadable(entrant, error)]
+    if not (chosen := _chosen(game, entrant, players)):
+        return [
+            failed(entrant, _why_empty(game, players))._replace(
+                empty=not players, other_game=bool(players)
+            )
+        ]
+    with submission.at_home():
+        found = [
+            _tried(game, entrant._replace(class_name=name), player, given)
+            for name, player in chosen.items()
+            for given in grid
+        ]
+    code = submission.all_code()  # A constructor may have imported more.
+    return [each._replace(entrant=each.entrant.with_code(code)) for each in found]
 
 
 def _unloadable(entrant: Entrant, error: BaseException) -> Finding:
@@ -100,26 +115,4 @@ def _tried(game: Game, entrant: Entrant, player: type, given: dict[str, str]) ->
             raise UsageError(f"{player.__name__} refuses those parameters: {error}") from None
         cause, detail = describe_error(error)
         return failed(entrant, f"could not be created: it {cause}", detail)
-    return Finding(entrant, slips=_slips(game, entrant, player))
-
-
-def _slips(game: Game, entrant: Entrant, player: type) -> tuple[str, ...]:
-    """A sentence on each method that looks meant as a decision, but that nothing calls."""
-    missing = [
-        name for name in game.decisions if getattr(player, name) is getattr(game.player, name)
-    ]
-    if entrant.ours or not missing:
-        return ()
-    used = names_used(entrant.code.values())
-    own = (base for base in player.__mro__ if base not in game.player.__mro__)
-    methods = (
-        name for base in own for name, value in vars(base).items() if inspect.isfunction(value)
-    )
-    return tuple(
-        f"{name}() is never called, and {' and '.join(missing)} will be played at random."
-        + (hint or f" The decisions are {', '.join(game.decisions)}.")
-        for name in methods
-        if name not in (*used, *game.decisions) and not name.startswith("_")
-        # Without the source, only a near miss tells a slip from a helper.
-        if (hint := suggest(name.lower(), missing)) or entrant.code
-    )
+    return Finding(entrant, slips=tuple(slips(game, entrant, player)))

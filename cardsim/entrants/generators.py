@@ -24,7 +24,7 @@ def seeders_for(entrant: Entrant) -> list[Seeder]:
     libraries = outside_imports(entrant.code)
     unknown = entrant.kind == "class" or bool(libraries)
     if "numpy" in libraries or (unknown and "numpy" in sys.modules):
-        return [random.seed, importlib.import_module("numpy.random").seed]
+        return [random.seed, _numpy_random().seed]
     if unknown or any(b"random" in text or b"statistics" in text for text in entrant.code.values()):
         return [random.seed]
     return []
@@ -33,7 +33,7 @@ def seeders_for(entrant: Entrant) -> list[Seeder]:
 @contextmanager
 def generators_restored() -> Iterator[None]:
     """Leaves the caller's own random numbers as they were."""
-    numpy = importlib.import_module("numpy.random") if "numpy.random" in sys.modules else None
+    numpy = _numpy_random() if "numpy.random" in sys.modules else None
     plain_state, numpy_state = random.getstate(), numpy and numpy.get_state()
     try:
         yield
@@ -41,3 +41,8 @@ def generators_restored() -> Iterator[None]:
         random.setstate(plain_state)
         if numpy:
             numpy.set_state(numpy_state)
+
+
+def _numpy_random() -> Any:
+    # By way of numpy itself, which waits if another thread is still importing it.
+    return importlib.import_module("numpy").random

@@ -46,7 +46,11 @@ def _replies(messages: Iterator[dict[str, Any]]) -> Iterator[dict[str, Any]]:
             reply = _complaint(error)
         else:
             is_move = number_of(answer) != NO_MOVE
-            reply = {"move": str(answer)} if is_move else {"error": describe_answer(view, answer)}
+            reply = (
+                {"move": str(answer)}
+                if is_move
+                else {"error": describe_answer(view, answer), "illegal": "no move"}
+            )
         yield reply
 
 

@@ -12,8 +12,7 @@ from cardsim.entrants.entrant import Entrant, kebab
 def plain_label(entrant: Entrant) -> str:
     """The name that an entrant has unless another wants it too."""
     if entrant.kind == "program":
-        named = next(iter(entrant.hashes), entrant.source.split()[0])
-        return PurePath(named).stem
+        return _program_name(entrant).name
     if entrant.kind == "file" and (entrant.failure or not entrant.class_name):
         return PurePath(entrant.source).with_suffix("").as_posix()
     return (entrant.source if entrant.ours else kebab(entrant.class_name)) + settings_of(entrant)
@@ -49,11 +48,15 @@ def distinct(entrants: list[Entrant]) -> list[Entrant]:
         path = PurePath(*entrants[number].path().with_suffix("").parts[len(shared) :])
         return path.as_posix() + settings_of(entrants[number])
 
+    def is_program(number: int, group: list[int]) -> bool:
+        return entrants[number].kind == "program" and not entrants[number].label
+
     def is_echo(number: int, group: list[int]) -> bool:
         return entrants[number].opponent and not all(entrants[n].opponent for n in group)
 
     rename(is_echo, lambda number, _: f"{labels[number]} (opponent)")
     rename(lambda number, _: movable[number], by_path)
+    rename(is_program, lambda number, _: _program_name(entrants[number]).as_posix())
     rename(
         lambda number, _: movable[number],
         lambda number, _: f"{labels[number]}/{kebab(entrants[number].class_name)}",
@@ -71,3 +74,8 @@ def printable(text: str) -> str:
     """Text with accents in one form, as macOS and Linux differ, and no control characters."""
     composed = unicodedata.normalize("NFC", text)
     return "".join(c if c.isprintable() else " " if c.isspace() else "?" for c in composed)
+
+
+def _program_name(entrant: Entrant) -> PurePath:
+    """The path of the file that a command names, or else its first word."""
+    return PurePath(next(iter(entrant.hashes), entrant.source.split()[0])).with_suffix("")

@@ -53,11 +53,7 @@ class Lineup:
 
     def entrants(self) -> list[Entrant]:
         """Everyone entered so far, labelled."""
-        entrants = labels.distinct(list(self._entrants.values()))
-        if not any(each.ranked for each in entrants):
-            causes = "".join(f"\n  {each.label} {each.failure}" for each in entrants[:10])
-            raise UsageError(f"No bot could be loaded.{causes}")
-        return entrants
+        return labels.distinct(list(self._entrants.values()))
 
     def find(self, strategy: Strategy) -> list[Finding]:
         """The bots in one STRATEGY."""

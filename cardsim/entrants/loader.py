@@ -15,6 +15,7 @@ from cardsim.entrants.shipped import shipped_class
 
 if TYPE_CHECKING:
     from cardsim.entrants.program import Program
+    from cardsim.entrants.submission import Submission
 
 
 class Bot(NamedTuple):
@@ -32,7 +33,7 @@ class Loader:
         self._game = game
         self._isolate = isolate
         self._quiet = quiet  # Whether to keep programs' standard error off our own.
-        self._modules: dict[Path, ModuleType] = {}
+        self._files: dict[Path, tuple[Submission, ModuleType]] = {}
         self._programs: list[Program] = []
 
     def is_remote(self, entrant: Entrant) -> bool:
@@ -49,6 +50,9 @@ class Loader:
             return Bot(program.new_player, [], [])
         player = self.class_of(entrant)
         make = partial(player, **entrant.parameters) if entrant.parameters else player
+        has_company = entrant.kind == "file" and (entrant.data or len(entrant.hashes) > 1)
+        if has_company and any("__init__" in vars(base) for base in player.__mro__[:-1]):
+            make = self._files[entrant.path()][0].at_home()(make)
         return Bot(make, seeders_for(entrant), self._fixed_methods(entrant, player))
 
     def class_of(self, entrant: Entrant) -> Any:
@@ -58,15 +62,15 @@ class Loader:
         if entrant.kind == "class":
             player = entrant.player
             return pickle.loads(player) if isinstance(player, bytes) else player
-        if entrant.path() not in self._modules:
+        if entrant.path() not in self._files:
             from cardsim.entrants.submission import Submission
 
             # A file may draw random numbers while it is imported.
             for seed in seeders_for(entrant):
                 seed(0)
             submission = Submission(Path(entrant.root), entrant.path(), entrant.code)
-            self._modules[entrant.path()] = submission.load()
-        return getattr(self._modules[entrant.path()], entrant.class_name)
+            self._files[entrant.path()] = submission, submission.load()
+        return getattr(self._files[entrant.path()][1], entrant.class_name)
 
     def close(self) -> None:
         """Ends the programs."""

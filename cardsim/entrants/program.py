@@ -106,7 +106,9 @@ class Program:
             text = line.decode(errors="replace").strip()[:80]
             raise ProgramFailure(f"sent {text!r}, not a JSON object; log to standard error instead")
         if "error" in reply:
-            raise ProgramError(str(reply["error"]), str(reply.get("detail", "")))
+            raise ProgramError(
+                str(reply["error"]), str(reply.get("detail", "")), "illegal" in reply
+            )
         return reply
 
     def _gone(self) -> ProgramFailure:

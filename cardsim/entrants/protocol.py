@@ -17,9 +17,10 @@ class ProgramFailure(Exception):
 class ProgramError(Exception):
     """A program said that it could not decide. Its process can play on."""
 
-    def __init__(self, cause: str, detail: str) -> None:
+    def __init__(self, cause: str, detail: str, illegal: bool) -> None:
         super().__init__(cause)
         self.detail = detail
+        self.illegal = illegal  # An isolated bot returned something that is no move at all.
 
 
 def greeting(game: Game) -> dict[str, Any]:

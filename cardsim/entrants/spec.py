@@ -27,7 +27,7 @@ def parse(text: str) -> Spec:
     label, rest = "", text.strip()
     head = rest.partition(":")[0]
     # os.path.exists, unlike Path.exists, says no to a name that is too long or not allowed.
-    if "=" in head and not os.path.exists(head):  # noqa: PTH110
+    if "=" in head and not (os.path.exists(head) or os.path.exists(rest)):  # noqa: PTH110
         label = head.rpartition("=")[0]
         label, rest = label.strip(), rest[len(label) + 1 :].strip()
         if not (0 < len(label) <= LONGEST_LABEL and label.isprintable()):
@@ -36,7 +36,7 @@ def parse(text: str) -> Spec:
             )
     if not rest:
         raise UsageError(f"{text!r} names no strategy. `cardsim strategies` lists them.")
-    if rest.startswith(PROGRAM):
+    if rest.startswith(PROGRAM) or os.path.exists(rest):  # noqa: PTH110
         return Spec(rest, label)
     # A colon before a slash belongs to a Windows drive.
     parts = re.fullmatch(r"((?:[^:]|:[\\/])*)(?:::([^:]*))?(?::(.*))?", rest, re.DOTALL)

@@ -5,6 +5,7 @@ import shutil
 import tempfile
 import time
 import uuid
+from collections.abc import Iterator
 from concurrent.futures import Future
 from pathlib import Path
 from typing import Any
@@ -106,27 +107,31 @@ def _check_version(worker: str, found: object, wanted: str) -> None:
 
 
 def _files(job: Job) -> Files:
-    """The bots' code, and the data files that the code names."""
+    """The bots' code and data."""
     files: Files = {}
     size = 0
-    for entrant in job.entrants:
-        if entrant.root and not entrant.failure:
-            root, found = Path(entrant.root), files.setdefault(entrant.root, {})
-            code = {name: text for name, text in entrant.code.items() if _is_below(name)}
-            for name, text in code.items():
-                for entry in data_files(root / name, text):
-                    for path in filter(
-                        Path.is_file, entry.rglob("*") if entry.is_dir() else [entry]
-                    ):
-                        if (relative := path.relative_to(root).as_posix()) not in found:
-                            if (size := size + path.stat().st_size) > MOST_BYTES:
-                                raise UsageError(
-                                    f"With {path}, the bots' files pass {MOST_BYTES // 10**6} MB. "
-                                    "Put large data on the workers, and open it by its full path."
-                                )
-                            found[relative] = path.read_bytes()
-            found.update(code)
+    for entrant in (each for each in job.entrants if each.root and not each.failure):
+        found = files.setdefault(entrant.root, {})
+        found.update((name, text) for name, text in entrant.code.items() if _is_below(name))
+        for path in _data_of(entrant):
+            if (name := path.relative_to(entrant.root).as_posix()) not in found:
+                if (size := size + path.stat().st_size) > MOST_BYTES:
+                    raise UsageError(
+                        f"With {path}, the bots' files pass {MOST_BYTES // 10**6} MB. "
+                        "Put large data on the workers, and open it by its full path."
+                    )
+                found[name] = path.read_bytes()
     return files
+
+
+def _data_of(entrant: Entrant) -> Iterator[Path]:
+    """The files that it opened as it loaded, and those that its code names and may open later."""
+    root = Path(entrant.root)
+    entries = [root / name for name in entrant.data]
+    for name in filter(_is_below, entrant.code):
+        entries += data_files(root / name, entrant.code[name])
+    for entry in entries:
+        yield from filter(Path.is_file, entry.rglob("*") if entry.is_dir() else [entry])
 
 
 def _is_below(name: str) -> bool:
@@ -137,7 +142,7 @@ class _Outpost(WorkerPlugin):
     """The run's presence on one Dask worker, also on one that joins later."""
 
     def __init__(self, job: Job, files: Files) -> None:
-        self._job = job
+        self.job = job
         self._files = files
 
     def setup(self, worker: Any) -> None:
@@ -152,7 +157,7 @@ class _Outpost(WorkerPlugin):
         def moved(entrant: Entrant) -> Entrant:
             return entrant._replace(root=str(roots.get(entrant.root, "")))
 
-        self.crew = Crew(self._job._replace(entrants=list(map(moved, self._job.entrants))))
+        self.crew = Crew(self.job._replace(entrants=list(map(moved, self.job.entrants))))
 
     def teardown(self, worker: Any) -> None:
         self.crew.close()
@@ -164,4 +169,10 @@ def _play(name: str, version: str, chunk: Chunk) -> Batch | Fault:
     _check_version(worker.address, VERSION, version)
     outpost = worker.plugins[name]
     assert isinstance(outpost, _Outpost)
-    return outpost.crew.play(chunk)
+    outcome = outpost.crew.play(chunk)
+    if isinstance(outcome, Fault) and outcome.kind == "load":  # That is not the bot's doing.
+        raise CardsimError(
+            f"{outpost.job.labels[outcome.entrant]} loads here, but on {worker.address} it "
+            f"{outcome.cause}. Install what it needs there."
+        )
+    return outcome

@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 from cardsim.core.view import View
 from cardsim.entrants.blame import describe_answer, describe_error
-from cardsim.entrants.protocol import ProgramFailure
+from cardsim.entrants.protocol import ProgramError, ProgramFailure
 
 Kind = Literal["exception", "illegal", "timeout", "crash", "protocol", "load", "retired"]
 
@@ -33,9 +33,10 @@ def raised(error: BaseException, step: int, debugging: bool) -> Fault:
     if isinstance(error, Abandoned):
         raise error
     cause, detail = describe_error(error)
-    return Fault(
-        "protocol" if isinstance(error, ProgramFailure) else "exception", cause, step, detail
-    )
+    if isinstance(error, ProgramFailure):
+        return Fault("protocol", cause, step, detail)
+    no_move = isinstance(error, ProgramError) and error.illegal
+    return Fault("illegal" if no_move else "exception", cause, step, detail)
 
 
 def illegal(view: View, answer: object, step: int) -> Fault:

@@ -21,6 +21,8 @@ from cardsim.runs.settings import Settings
 
 CHECKPOINT_SECONDS = 1.0
 PARTIAL = "PARTIAL.txt"
+REPORT = "report.html"
+RATINGS = "ratings.csv"
 _LOCK = ".lock"
 _HARMLESS = {_LOCK, f".{RECORD}.new", ".DS_Store", ".gitkeep"}
 
@@ -155,7 +157,7 @@ class Writer:
     def writing(self) -> Iterator[None]:
         """Marks the run as under way, and opens its files."""
         record, entrants = self.record, self.record.job.entrants
-        outdated = [self.folder / Path(name).name for name in record.tables]
+        outdated = [self.folder / Path(name).name for name in (*record.tables, REPORT, RATINGS)]
         record.status, record.stopped_by, record.tables, record.comparison = (
             "running",
             None,

@@ -117,8 +117,9 @@ class LocalPool:
 
 @contextmanager
 def lone_worker(job: Job, cancelled: threading.Event | None = None) -> Iterator[Worker]:
-    """A worker for a few games. It is a new process wherever the run's own first worker was one."""
-    here = job.all_ours or starts_here(job, 1)
+    """A worker for a few games. It is a new process, unless the bots are ours or live classes."""
+    live = any(isinstance(entrant.player, type) for entrant in job.entrants)
+    here = job.all_ours or (live and starts_here(job, 1))
     worker = ThreadWorker(job, cancelled) if here else ProcessWorker(shippable(job), cancelled)
     try:
         yield worker

@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 
 from cardsim.about import COMPILED, VERSION
 from cardsim.commands import command
-from cardsim.entrants.entrant import Entrant
+from cardsim.entrants.entrant import Entrant, fingerprint
 from cardsim.errors import UsageError
 from cardsim.games import DEFAULT_GAME
 from cardsim.runs.faults import Fault
@@ -198,8 +198,16 @@ def _entrant(data: dict[str, Any], folder: Path) -> Entrant:
     """The entrant, found beside the run if the two have been moved or copied together."""
     relative = data.pop("relative_root", None)
     entrant = Entrant(**data)
-    if relative is not None and entrant.hashes:
-        beside = (folder / relative).resolve()
-        if all((beside / name).is_file() for name in entrant.hashes):
-            return entrant._replace(root=str(beside))
+    if relative is None:
+        return entrant
+
+    def fit(root: Path) -> tuple[int, int]:
+        present = [name for name in entrant.hashes if (root / name).is_file()]
+        return sum(fingerprint((root / n).read_bytes()) == entrant.hashes[n] for n in present), len(
+            present
+        )
+
+    beside, recorded = (folder / relative).resolve(), Path(entrant.root)
+    if beside != recorded and fit(beside) >= fit(recorded) and any(fit(beside)):
+        return entrant._replace(root=str(beside))
     return entrant

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from cardsim.entrants.classes import portable
 from cardsim.entrants.entrant import Entrant
+from cardsim.entrants.reads import file_hash
 from cardsim.entrants.shipped import folder_of
 from cardsim.errors import UsageError
 from cardsim.runs.folder import replace_file
@@ -36,19 +37,22 @@ def revive(folder: Path, record: Record) -> tuple[Job, list[str]]:
             new = old._replace(player=_read_pickle(folder, record, number))
         elif not old.failure:
             root = folder_of(game) if old.ours else Path(old.root)
-            new = old.with_code(_read_code(old, root))
+            new = _as_it_is_now(old, root)
+            before, now = {**old.hashes, **old.data}, {**new.hashes, **new.data}
             changes += [
                 f"{root / name} has changed since the run."
-                for name in old.hashes
-                if old.hashes[name] != new.hashes[name]
+                for name in before
+                if before[name] != now[name]
             ]
         entrants.append(new)
     return record.job._replace(entrants=entrants), list(dict.fromkeys(changes))
 
 
-def _read_code(entrant: Entrant, root: Path) -> dict[str, bytes]:
+def _as_it_is_now(entrant: Entrant, root: Path) -> Entrant:
     try:
-        return {name: (root / name).read_bytes() for name in entrant.hashes}
+        data = {name: old and file_hash(root / name) for name, old in entrant.data.items()}
+        code = {name: (root / name).read_bytes() for name in entrant.hashes}
+        return entrant.with_code(code)._replace(data=data)
     except OSError as error:
         raise UsageError(
             f"{entrant.label} needs {error.filename}: {error.strerror}. Put the file back."

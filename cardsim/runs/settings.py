@@ -3,7 +3,7 @@
 import math
 import operator
 import random
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, SupportsFloat
 
 from cardsim.core.game import Game, Size
 from cardsim.errors import UsageError
@@ -60,7 +60,7 @@ def checked_settings(
     isolate: bool = False,
 ) -> Settings:
     """Settings with the defaults filled in. Raises UsageError for any that cannot be used."""
-    rules = find_game(game)
+    rules = find_game(str(game))
     size = rules.size(
         whole("players", players),
         None if hand_size is None else whole("hand-size", hand_size),
@@ -68,7 +68,7 @@ def checked_settings(
     )
     if (policy := str(on_fault).lower()) not in ("stop", "forfeit"):
         raise UsageError(f"--on-fault must be stop or forfeit, not {on_fault!r}.")
-    if not (isinstance(move_time, int | float) and 0 < move_time < math.inf):
+    if not (isinstance(move_time, SupportsFloat) and 0 < float(move_time) < math.inf):
         raise UsageError(f"--move-time must be a number of seconds above 0, not {move_time}.")
     seed = fresh_seed() if seed is None else bounded("seed", seed, 0, 2**128 - 1)
     games = bounded("games", games, 1, MOST_GAMES)

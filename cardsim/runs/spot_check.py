@@ -1,13 +1,16 @@
 """Plays a few of a run's games again, backwards, to catch bots that do not reproduce."""
 
 from collections import defaultdict
+from contextlib import suppress
 from itertools import zip_longest
 from threading import Event
 
+from cardsim.entrants.slips import reseeds
+from cardsim.errors import UsageError
 from cardsim.runs import tasks
 from cardsim.runs.job import Batch, Job, Witness
 from cardsim.runs.ledger import Ledger
-from cardsim.runs.pool import lone_worker
+from cardsim.runs.pool import lone_worker, shippable
 from cardsim.runs.workers import WorkerLost
 
 EARLY = LATE = 4  # Games kept for each user's bot.
@@ -18,6 +21,10 @@ class SpotCheck:
 
     def __init__(self, job: Job) -> None:
         self._job = job
+        with suppress(
+            UsageError
+        ):  # Pickled now, a class has none of the state that it will gather.
+            self._job = shippable(job)
         self._kept: dict[int, list[Witness]] = defaultdict(list)
 
     def add(self, batch: Batch) -> None:
@@ -43,8 +50,10 @@ class SpotCheck:
                 except WorkerLost as loss:
                     seats = [loss.fault.seat] if loss.fault.seat >= 0 else []
                 else:
-                    pairs = zip_longest(histories[game], again)
+                    pairs = zip_longest(histories[game], again or histories[game])
                     seats = [(old or new).seat for old, new in pairs if old != new]
                 if seats:
-                    found[job.labels[schedule.seats(game)[seats[0]]]] = game
+                    table = [job.entrants[number] for number in schedule.seats(game)]
+                    spoilers = [] if job.settings.isolate else list(filter(reseeds, table))
+                    found |= {each.label: game for each in spoilers or [table[seats[0]]]}
         return found

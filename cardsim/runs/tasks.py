@@ -32,8 +32,11 @@ def play(desk: Desk, chunk: Chunk) -> Batch | Fault:
 
 
 def retell(desk: Desk, game: int, rulings: Rulings) -> list[Turn]:
-    """Plays one game, and returns its moves."""
-    return desk.dealer.transcribe(game, rulings).end.history
+    """Plays one game, and returns its moves. It returns none if a bot would not load here."""
+    transcript = desk.dealer.transcribe(game, rulings)
+    return (
+        [] if any(fault.kind == "load" for fault in transcript.faults) else transcript.end.history
+    )
 
 
 def examine(desk: Desk, number: int, entrant: Entrant, grid: Sequence[dict[str, str]]) -> Any:

@@ -1,6 +1,7 @@
 """The program that a worker process runs: it takes tasks from a pipe until the pipe closes."""
 
 import contextlib
+import faulthandler
 import os
 import pickle
 import queue
@@ -8,6 +9,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 import traceback
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -26,6 +28,8 @@ def main() -> None:
     desk = Desk(job, open_beacon(Path(beacon)))
     requests: queue.SimpleQueue[Any] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(incoming, requests, beacon), daemon=True).start()
+    if job.is_watched or not job.entrants:
+        threading.Thread(target=_keep_alive, args=[job.settings.move_time], daemon=True).start()
     while True:
         task, arguments = requests.get()
         try:
@@ -57,6 +61,13 @@ def _listen(incoming: BinaryIO, requests: "queue.SimpleQueue[Any]", beacon: str)
         with contextlib.suppress(OSError):
             Path(beacon).unlink()
         kill_family(os.getpid())
+
+
+def _keep_alive(move_time: float) -> None:
+    """Rewinds a timer that ends us if the run is killed while a bot in C code holds the GIL."""
+    while True:
+        faulthandler.dump_traceback_later(min(move_time, 1e6) + 10, exit=True)
+        time.sleep(1)
 
 
 def _allow_many_programs() -> None:

@@ -4,7 +4,6 @@ import contextlib
 import os
 import pickle
 import subprocess
-import sys
 import tempfile
 import threading
 import time
@@ -14,10 +13,10 @@ from concurrent.futures import Future, wait
 from pathlib import Path
 from typing import Any, TypeVar
 
-from cardsim.entrants.generators import generators_restored
-from cardsim.entrants.processes import NoInput, how_it_ended, python_command
+from cardsim.entrants.processes import how_it_ended, python_command
 from cardsim.runs.engine.beacon import LAYOUT, LOADING, Call, current_call, open_beacon
 from cardsim.runs.faults import Abandoned, Fault, Kind
+from cardsim.runs.hush import hushed
 from cardsim.runs.job import Job
 from cardsim.runs.tasks import Desk
 from cardsim.runs.worker_main import kill_family
@@ -25,6 +24,7 @@ from cardsim.runs.worker_main import kill_family
 T = TypeVar("T")
 
 START_UP = 1.0  # Seconds that loading a bot may take on top of --move-time.
+_BOTS = "cardsim bots"
 
 
 class WorkerLost(Exception):
@@ -35,7 +35,9 @@ class WorkerLost(Exception):
         self.fault = Fault(kind, cause, 0 if step == LOADING else step, "", game, seat)
 
 
-def in_background(function: Callable[[], T]) -> "tuple[Future[T], threading.Thread]":
+def in_background(
+    function: Callable[[], T], name: str | None = None
+) -> "tuple[Future[T], threading.Thread]":
     """Starts a function in a thread that cannot keep the program from exiting."""
     future: Future[T] = Future()
 
@@ -45,7 +47,7 @@ def in_background(function: Callable[[], T]) -> "tuple[Future[T], threading.Thre
         except BaseException as error:
             future.set_exception(error)
 
-    thread = threading.Thread(target=run, daemon=True)
+    thread = threading.Thread(target=run, name=name, daemon=True)
     thread.start()
     return future, thread
 
@@ -170,13 +172,8 @@ class ThreadWorker(Worker):
     def call(self, task: Callable[..., T], *arguments: Any) -> T:
         if self.job.all_ours:
             return super().call(task, *arguments)
-        streams = sys.stdin, sys.stdout, sys.stderr
-        with Path(os.devnull).open("w", encoding="utf-8") as nowhere, generators_restored():
-            sys.stdin, sys.stdout, sys.stderr = NoInput(), nowhere, nowhere
-            try:
-                return super().call(task, *arguments)
-            finally:
-                sys.stdin, sys.stdout, sys.stderr = streams
+        with hushed(lambda thread: thread.name == _BOTS):
+            return super().call(task, *arguments)
 
     def reset(self) -> None:
         if self._desk is not None and self._thread.is_alive():
@@ -192,5 +189,5 @@ class ThreadWorker(Worker):
             self._marks = bytearray(LAYOUT.size)
             self._desk = Desk(self.job, self._marks)
         desk = self._desk
-        answer, self._thread = in_background(lambda: task(desk, *arguments))
+        answer, self._thread = in_background(lambda: task(desk, *arguments), _BOTS)
         return answer
