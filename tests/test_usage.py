@@ -107,6 +107,8 @@ def test_bad_game_numbers(game, message):
         (lambda data: "{", "damaged"),
         (lambda data: [], "damaged"),
         (lambda data: {"format": 1}, "'settings' is missing"),
+        (lambda data: data | {"results_crc": None}, "results_crc cannot be null"),
+        (lambda data: data | {"settings": data["settings"] | {"games": 0}}, "damaged"),
         (lambda data: data | {"format": 2}, "Upgrade"),
         (lambda data: data | {"rules_version": 0}, "other rules"),
     ],

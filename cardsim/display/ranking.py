@@ -1,33 +1,28 @@
 """The ranked table that ends a tournament."""
 
 import math
-from itertools import pairwise
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+import pandas as pd
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from cardsim.analysis.tables import too_close
 from cardsim.display.console import has_symbols
 from cardsim.runs.record import Record
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _BAR = 16
 
 
 def show_ranking(
-    record: Record, summary: "pd.DataFrame", head_to_head: "pd.DataFrame", console: Console
+    record: Record, summary: pd.DataFrame, head_to_head: pd.DataFrame, console: Console
 ) -> None:
     """Prints each strategy's win rate, and marks those that the games cannot tell from the next."""
     console.print(heading(record), style="bold")
     console.print()
-    clear = head_to_head[head_to_head["verdict"] == "better"]
-    beats = set(zip(clear["strategy"], clear["opponent"], strict=True))
     rows: list[Any] = list(summary.itertuples())
-    played = [row.strategy for row in rows if row.games]
-    close = {a for a, b in pairwise(played) if (a, b) not in beats}
+    close = too_close(summary, head_to_head)
     top = max((row.win_rate for row in rows if row.games), default=0) or 1
     block = "█" if has_symbols(console) else "#"
     table = Table(box=None, pad_edge=False, header_style="dim")
@@ -50,7 +45,7 @@ def show_ranking(
         if row.status != "ok":
             bar = Text(row.status, "red")
         table.add_row(
-            f"{'~' * (row.strategy in close)}{row.rank}",
+            f"{row.rank}{'~' if row.strategy in close else ' '}",
             Text(row.strategy),
             f"{row.win_rate:.1%}" if row.games else "-",
             bar,

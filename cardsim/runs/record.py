@@ -3,9 +3,10 @@
 import json
 import os
 import platform
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from cardsim.about import COMPILED, VERSION
 from cardsim.commands import command
@@ -22,6 +23,7 @@ RECORD = "run.json"
 GAMES = "games.csv"
 FAULTS = "faults.csv"
 
+T = TypeVar("T")
 Status = Literal["running", "finished", "interrupted", "stopped"]
 
 
@@ -40,7 +42,8 @@ class Record:
     strategies: list[str] | None  # As typed. None if a class was given in place of text.
     against: list[str]
     rules_version: int
-    status: Status = "running"  # A run that was killed stays "running".
+    status: T = TypeVar("T")
+Status = "running"  # A run that was killed stays "running".
     games_played: int = 0
     forfeits: int = 0
     files: dict[str, Extent] = field(default_factory=lambda: {GAMES: Extent(), FAULTS: Extent()})
@@ -147,16 +150,13 @@ def read_record(folder: Path) -> Record:
     path = folder / RECORD
     try:
         data = json.loads(path.read_bytes())
-        if data["format"] > FORMAT:
-            raise UsageError(
-                f"{folder} was written by cardsim {data['cardsim']}. Upgrade to open it."
-            )
-        return _from_data(data, folder)
-    except UsageError:
-        raise
+        if data["format"] <= FORMAT:
+            return _from_data(data, folder)
+        writer = data["cardsim"]
     except (ValueError, LookupError, TypeError, AttributeError) as error:
         cause = f"{error} is missing" if isinstance(error, KeyError) else error
         raise UsageError(f"{path} is damaged ({cause}). Restore it from a copy.") from None
+    raise UsageError(f"{folder} was written by cardsim {writer}. Upgrade to open it.")
 
 
 def _from_data(data: dict[str, Any], folder: Path) -> Record:
@@ -164,7 +164,7 @@ def _from_data(data: dict[str, Any], folder: Path) -> Record:
     margin = chosen.pop("margin")
     settings = checked_settings(**chosen)._replace(margin=margin)
     timings = data["timings"]
-    return Record(
+    record = Record(
         job=Job(settings, [_entrant(each, folder) for each in data["entrants"]]),
         strategies=data["strategies"],
         against=data["against"],
@@ -172,11 +172,11 @@ def _from_data(data: dict[str, Any], folder: Path) -> Record:
         status=data["status"],
         games_played=int(data["games_played"]),
         forfeits=int(data["forfeits"]),
-        files={name: Extent(**data["files"][name]) for name in (GAMES, FAULTS)},
+        files={name: _made(Extent, data["files"][name]) for name in (GAMES, FAULTS)},
         tables=dict(data["tables"]),
         results_crc=data["results_crc"],
-        incidents=[Fault(**each) for each in data["incidents"]],
-        stopped_by=data["stopped_by"] and Fault(**data["stopped_by"]),
+        incidents=[_made(Fault, each) for each in data["incidents"]],
+        stopped_by=data["stopped_by"] and _made(Fault, data["stopped_by"]),
         irreproducible=data["irreproducible"],
         spot_checked=data["reproducible"] is not None,
         comparison=data["comparison"],
@@ -184,6 +184,15 @@ def _from_data(data: dict[str, Any], folder: Path) -> Record:
         seconds=timings["seconds"],
         workers=timings["workers"],
     )
+    return _made(Record, vars(record))
+
+
+def _made(kind: Callable[..., T], fields: dict[str, Any]) -> T:
+    """An instance, if each of its numbers and texts is one."""
+    for name, value in fields.items():
+        if (wanted := kind.__annotations__.get(name)) in (int, str) and type(value) is not wanted:
+            raise TypeError(f"{name} cannot be {json.dumps(value)}")
+    return kind(**fields)
 
 
 def _entrant_data(entrant: Entrant, folder: Path) -> dict[str, Any]:
@@ -197,7 +206,7 @@ def _entrant_data(entrant: Entrant, folder: Path) -> dict[str, Any]:
 def _entrant(data: dict[str, Any], folder: Path) -> Entrant:
     """The entrant, found beside the run if the two have been moved or copied together."""
     relative = data.pop("relative_root", None)
-    entrant = Entrant(**data)
+    entrant = _made(Entrant, data)
     if relative is None:
         return entrant
 
