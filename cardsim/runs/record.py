@@ -42,8 +42,7 @@ class Record:
     strategies: list[str] | None  # As typed. None if a class was given in place of text.
     against: list[str]
     rules_version: int
-    status: T = TypeVar("T")
-Status = "running"  # A run that was killed stays "running".
+    status: Status = "running"  # A run that was killed stays "running".
     games_played: int = 0
     forfeits: int = 0
     files: dict[str, Extent] = field(default_factory=lambda: {GAMES: Extent(), FAULTS: Extent()})
