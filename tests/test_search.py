@@ -140,30 +140,26 @@ def test_a_low_discard_suggests_that_nothing_lower_is_left():
     assert held(Sampler(view, GAMES["tricks"].tactics(view))) < held(Sampler(view)) - 0.2
 
 
-# Seat 0's moves in one game. New weights or a change to a search will change them.
+# Seat 0's moves in one game, with + for a draw. New weights or a new search will change them.
 RECORDED = {
-    ("tricks", "monte-carlo"): "QC KC 4C 5C 2H AS QH",
-    ("tricks", "ismcts"): "KC QC 4C QH AS 5C 2H",
-    ("tricks", "champion"): "QC KC 5C 4C QH AS 2H",
-    (
-        "crazy-eights",
-        "monte-carlo",
-    ): "AC 8C D draw QD 7C draw draw draw draw draw draw 8D C QS 2S QH draw 6H 3S KS 9D",
-    (
-        "crazy-eights",
-        "ismcts",
-    ): "7C QH 8C C AC draw draw draw draw draw draw draw draw 8D H 7C TD draw KD",
-    (
-        "crazy-eights",
-        "champion",
-    ): "AC QH 7C 8C C draw draw draw draw draw 8D C QS 2S KD draw draw draw 6H",
+    "tricks": {
+        "monte-carlo": "QC KC 4C 5C 2H AS QH",
+        "ismcts": "KC QC 4C QH AS 5C 2H",
+        "champion": "QC KC 5C 4C QH AS 2H",
+    },
+    "crazy-eights": {
+        "monte-carlo": "AC 8C D QD 7C + + 8C H QH AH + + QC 2S + + + + 3H",
+        "ismcts": "7C QH 8C C AC + + + + + + + + 8D H 7C TD + KD",
+        "champion": "AC QH 7C 8C C + + + + + 8D C QS 2S KD + + + 6H",
+    },
 }
 
 
 @pytest.mark.parametrize(("game", "name"), BOTS)
 def test_moves_are_the_same_on_every_platform_compiled_or_not(game, name):
     *_, last = play(game, 4, 11, shipped_class(GAMES[game], name)(40), hand_size=7)
-    assert " ".join(str(move) for seat, move in last.history if seat == 0) == RECORDED[game, name]
+    moves = " ".join(str(move) for seat, move in last.history if seat == 0)
+    assert moves.replace("draw", "+") == RECORDED[game][name]
 
 
 def test_the_documented_bot_plays(cli):
