@@ -10,8 +10,16 @@ from setuptools.command.build_ext import build_ext
 from setuptools.errors import BaseError, CCompilerError
 
 COMPILED = ["core/*.py", "games/*/*.py", "search/*.py", "runs/engine/*.py"]
-# Users subclass these or read their docstrings, and compiling them would gain nothing.
-INTERPRETED = {"__init__.py", "game.py", "notation.py", "player.py", "suits.py", "words.py"}
+# Compiling these would gain nothing, and would lose their docstrings or defeat their purpose.
+INTERPRETED = {
+    "__init__.py",
+    "game.py",
+    "notation.py",
+    "player.py",
+    "signals.py",
+    "suits.py",
+    "words.py",
+}
 # Direct calls, between our own functions and into Python. NumPy needs POPCNT too.
 FLAGS = ["-fvisibility=hidden"]
 FLAGS += ["-fno-plt", "-mpopcnt"] if sysconfig.get_platform() == "linux-x86_64" else []

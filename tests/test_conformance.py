@@ -187,3 +187,11 @@ def test_a_deal_that_does_not_fit_is_refused_with_the_largest_that_does(game):
     assert [len(hand) for hand in position.hands] == [largest] * 4
     with pytest.raises(UsageError):
         game.size(4, largest + 1)
+
+
+@pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
+def test_asking_a_bot_gives_a_legal_move_even_where_it_has_no_choice(game):
+    position = game.deal(game.size(4), Rng(1))
+    while not position.over:
+        position.play(str(position.view(Rng(2)).ask(game.player())))
+    assert position.winners

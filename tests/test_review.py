@@ -6,7 +6,8 @@ import pytest
 from playthrough import deal, finished
 from rich.console import Console
 
-from cardsim import Card, Cards, Deck, Hand, UsageError
+import cardsim
+from cardsim import Card, Cards, Deck, Hand
 from cardsim.core.moves import read_history
 from cardsim.display.regrets import regrets
 from cardsim.display.review import review
@@ -72,7 +73,8 @@ def test_a_review_is_seeded_and_puts_the_costliest_first(game):
     assert losses == sorted(losses, reverse=True)
 
 
-@pytest.mark.parametrize("seat", [-1, 2])
-def test_a_seat_that_is_not_at_the_table(seat):
-    with pytest.raises(UsageError, match="from 0 to 1"):
-        reviewed(ENDING, DUCKED, seat)
+def test_the_library_gives_the_review_that_the_command_prints(cli):
+    run = cardsim.tournament("random-follow", games=1, seed=1, hand_size=6, players=3)
+    mistakes = cardsim.replay(run, 0, review=0)["review"][0]
+    assert f"{mistakes[0]['moment']}: gave up" in cli("replay", run.folder, 0, "--review", 0).stdout
+    assert "from 0 to 2" in cli("replay", run.folder, 0, "--review", 3, status=2).stderr

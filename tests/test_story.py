@@ -11,7 +11,7 @@ from rich.console import Console
 
 from cardsim import Hand
 from cardsim.core.moves import read_history
-from cardsim.display.console import err_console, out_console
+from cardsim.display.console import out_console
 from cardsim.display.story import tell
 from cardsim.games import GAMES
 from cardsim.games.eights import EIGHTS
@@ -98,11 +98,10 @@ def test_names_stay_text_while_cards_get_colour():
     assert "Trick 2: Zoë 2C \x1b[36m4♠\x1b[0m, [bold]:smile: \x1b[31mA♥\x1b[0m." in story
 
 
-@pytest.mark.parametrize(("stream", "make"), [("stdout", out_console), ("stderr", err_console)])
-def test_consoles_print_any_text_as_it_is(stream, make, monkeypatch):
+def test_the_console_prints_any_text_as_it_is(monkeypatch):
     written = io.BytesIO()
-    monkeypatch.setattr(sys, stream, io.TextIOWrapper(written, "ascii", newline=""))
-    make().print("[bold]Zoë[/x] :smile: " + "long " * 30)
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(written, "ascii", newline=""))
+    out_console().print("[bold]Zoë[/x] :smile: " + "long " * 30)
     assert written.getvalue().startswith(b"[bold]Zo?[/x] :smile: " + b"long " * 29)
 
 

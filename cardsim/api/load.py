@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import html
 import os
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from cardsim.display.verdict import sentence
 from cardsim.runs.record import FAULTS, GAMES, Record, find_run, read_record
 
 if TYPE_CHECKING:
@@ -128,6 +130,12 @@ class Comparison(Run):
         self.ci_low: float = record.comparison["ci_low"]
         self.ci_high: float = record.comparison["ci_high"]
         self.examples: list[dict[str, Any]] = record.comparison["examples"]
+
+    def __repr__(self) -> str:
+        return f"<{sentence(self.record)}>"
+
+    def _repr_html_(self) -> str:
+        return f"<p>{html.escape(sentence(self.record))}</p>"
 
     def to_dict(self) -> dict[str, Any]:
         """What `compare --json` prints."""

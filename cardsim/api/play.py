@@ -1,15 +1,17 @@
 """`cardsim.play`: a game at the keyboard."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 
+from cardsim.api.launch import listed
 from cardsim.display.keyboard.sitting import Sitting, sit_down
+from cardsim.entrants.lineup import Strategy
 from cardsim.games import find_game
 from cardsim.runs.guests import guests
 from cardsim.runs.settings import fresh_seed
 
 
 def play(
-    bots: Sequence[str] | str = (),
+    bots: Iterable[Strategy] | Strategy = (),
     *,
     game: str = "crazy-eights",
     seed: int | None = None,
@@ -22,5 +24,5 @@ def play(
     """
     rules = find_game(game)
     seed = fresh_seed() if seed is None else seed
-    with guests([bots] if isinstance(bots, str) else list(bots), rules, seed) as seated:
+    with guests(listed(bots), rules, seed) as seated:
         return sit_down(rules, seated, seed, hand_size, decks)

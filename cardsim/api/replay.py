@@ -17,6 +17,7 @@ from cardsim.runs.ledger import Ledger
 from cardsim.runs.lookup import recorded_line
 from cardsim.runs.record import GAMES
 from cardsim.runs.revival import revive
+from cardsim.runs.settings import bounded
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -27,22 +28,29 @@ def replay(
     games: int | str | Iterable[int | str],
     *,
     retry: bool = False,
+    review: int | None = None,
 ) -> "pd.DataFrame":
     """Plays games of a run again, in this process. `games` are numbers or ranges such as "0-9".
 
     Returns a row for each, with the fields of `replay --json`. Recorded hangs and crashes are
-    honoured unless `retry` is set.
+    honoured unless `retry` is set. With a seat to `review`, a column lists that seat's mistakes.
     """
     import pandas as pd
 
     opened = load(run)
     wanted = list(games) if isinstance(games, Iterable) and not isinstance(games, str) else [games]
-    return pd.DataFrame(as_data(opened, each) for each in transcripts(opened, wanted, retry))
+    return pd.DataFrame(
+        as_data(opened, each, review) for each in transcripts(opened, wanted, retry, review)
+    )
 
 
-def transcripts(run: Run, games: Iterable[int | str], retry: bool) -> Iterator[Transcript]:
+def transcripts(
+    run: Run, games: Iterable[int | str], retry: bool, review: int | None
+) -> Iterator[Transcript]:
     """The games, played one by one as they are asked for."""
     record = run.record
+    if review is not None:
+        bounded("review", review, 0, record.job.settings.players - 1)
     ranges = [_range(str(each), record.games_played + bool(record.stopped_by)) for each in games]
     job, changes = revive(run.folder, record)
     for change in changes:
@@ -58,7 +66,7 @@ def transcripts(run: Run, games: Iterable[int | str], retry: bool) -> Iterator[T
             yield transcript
 
 
-def as_data(run: Run, transcript: Transcript) -> dict[str, Any]:
+def as_data(run: Run, transcript: Transcript, review: int | None) -> dict[str, Any]:
     """A game as `replay --json` prints it."""
     start, labels = transcript.start, run.record.job.labels
     return {
@@ -72,7 +80,23 @@ def as_data(run: Run, transcript: Transcript) -> dict[str, Any]:
         "scores": transcript.end.scores,
         "winners": transcript.winners,
         "faults": [{"seat": f.seat, "kind": f.kind, "cause": f.cause} for f in transcript.faults],
-    }
+    } | ({} if review is None else {"review": _mistakes(run, transcript, review)})
+
+
+def _mistakes(run: Run, transcript: Transcript, seat: int) -> list[dict[str, Any]]:
+    from cardsim.display.regrets import regrets
+
+    words = run.record.job.settings.rules.words
+    return [
+        {
+            "moment": words.moment(each.position),
+            "played": str(each.played),
+            "better": str(each.better),
+            "loss": round(each.loss, 4),
+            "margin": round(each.margin, 4),
+        }
+        for each in regrets(transcript.start, transcript.end.history, seat, run.seed)
+    ]
 
 
 def _range(text: str, count: int) -> range:

@@ -10,7 +10,6 @@ from typer import Argument, Exit, Option
 import cardsim
 from cardsim.cli import options
 from cardsim.cli.outcome import show_outcome
-from cardsim.errors import UsageError
 
 
 def replay(
@@ -32,15 +31,13 @@ def replay(
 
     opened = cardsim.load(run)
     settings = opened.record.job.settings
-    if review is not None and (as_json or not 0 <= review < settings.players):
-        raise UsageError(f"--review takes a seat from 0 to {settings.players - 1}, and no --json.")
     results, faulted = sys.stdout, False
     # Bots may print under replay, but not in the middle of the JSON.
     with contextlib.redirect_stdout(sys.stderr if as_json else results):
-        for transcript in transcripts(opened, games, retry):
+        for transcript in transcripts(opened, games, retry, review):
             faulted |= bool(transcript.faults) and settings.on_fault == "stop"
             if as_json:
-                print(json.dumps(as_data(opened, transcript)), file=results)
+                print(json.dumps(as_data(opened, transcript, review)), file=results)
             else:
                 from cardsim.display.transcript import show_transcript
 

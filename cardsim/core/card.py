@@ -1,6 +1,7 @@
 """One playing card."""
 
-from typing import Final, final
+from operator import index
+from typing import Final, SupportsIndex, final
 
 from mypy_extensions import i64, mypyc_attr
 
@@ -15,14 +16,15 @@ class Card:
 
     __slots__ = ("_number", "_suit", "_text")
 
-    def __init__(self, rank: str | int, suit: Suit | None = None) -> None:
+    def __init__(self, rank: str | SupportsIndex, suit: Suit | None = None) -> None:
         if isinstance(rank, str):
             rank, suit = read_card(rank if suit is None else f"{rank}{suit}")
-        if suit is None or not 2 <= rank <= 14:
+        value = index(rank)
+        if suit is None or not 2 <= value <= 14:
             raise ValueError('A card needs a rank from 2 to 14 and a Suit, or text such as "QH".')
-        self._number: Final[i64] = 4 * (rank - 2) + int(suit)
+        self._number: Final[i64] = 4 * (value - 2) + int(suit)
         self._suit: Final = SUITS[suit]
-        self._text: Final = f"{RANK_LETTERS[rank - 2]}{self._suit}"
+        self._text: Final = f"{RANK_LETTERS[value - 2]}{self._suit}"
 
     @property
     def rank(self) -> i64:

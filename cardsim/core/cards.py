@@ -170,17 +170,17 @@ class Cards:
     def __add__(self, cards: CardsLike) -> "Cards":
         return Cards(self.to_list() + as_cards(cards).to_list())
 
-    def __le__(self, other: "Cards") -> bool:
+    def __le__(self, other: CardsLike) -> bool:
         return not self - other
 
-    def __ge__(self, other: "Cards") -> bool:
-        return other <= self
+    def __ge__(self, other: CardsLike) -> bool:
+        return as_cards(other) <= self
 
-    def __lt__(self, other: "Cards") -> bool:
-        return self <= other and self != other
+    def __lt__(self, other: CardsLike) -> bool:
+        return self <= other and not self >= other
 
-    def __gt__(self, other: "Cards") -> bool:
-        return other < self
+    def __gt__(self, other: CardsLike) -> bool:
+        return as_cards(other) < self
 
     def __eq__(self, other: object) -> bool:
         return (

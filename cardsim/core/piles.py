@@ -1,6 +1,6 @@
 """The piles that change during a game: a deck to draw from, and a hand."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import final
 
 from mypy_extensions import i64, mypyc_attr
@@ -17,9 +17,10 @@ from cardsim.core.suits import Suit
 class Deck:
     """Face-down cards, drawn from the first. `Deck()` is a sorted pack and `Deck(decks=2)` two."""
 
-    def __init__(self, cards: list[Card] | None = None, decks: i64 = 1) -> None:
+    def __init__(self, cards: Iterable[Card] | None = None, decks: i64 = 1) -> None:
         # Copies share this list, so it is replaced and never changed.
-        self._cards = list(CARDS) * decks if cards is None else cards
+        given = CARDS * decks if cards is None else cards
+        self._cards: list[Card] = given if isinstance(given, list) else list(given)
         self.left: i64 = len(self._cards)
 
     def shuffle(self, rng: Rng) -> None:
@@ -131,6 +132,9 @@ class Hand:
 
     def __str__(self) -> str:
         return str(self.cards)
+
+    def __repr__(self) -> str:
+        return f"Hand({str(self)!r})"
 
     def __reduce__(self) -> tuple[object, ...]:
         return Hand, (self.cards,)

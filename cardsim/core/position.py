@@ -8,7 +8,7 @@ from cardsim.core import bits
 from cardsim.core.card import Card
 from cardsim.core.cards import Cards
 from cardsim.core.history import BLANK, FULL, Pages, read, written
-from cardsim.core.moves import Move, Turn, moves_in, number_of
+from cardsim.core.moves import Move, Turn, moves_in, number_of, read_move
 from cardsim.core.piles import Hand
 from cardsim.core.rng import Rng
 from cardsim.core.view import View
@@ -19,6 +19,8 @@ OVER: Final = -1
 @mypyc_attr(acyclic=True)
 class Position:
     """A game in progress, hidden cards included. Bots never get the real one."""
+
+    __slots__ = ("hands", "page", "pages", "players", "turn")
 
     def __init__(self, hands: list[Hand], turn: i64) -> None:
         self.hands = hands
@@ -94,11 +96,13 @@ class Position:
 
     @property
     def winners(self) -> list[int]:
-        """The seats with the best score."""
+        """The seats with the best score. Before the end, those are the leaders."""
         return bits.members(self.winner_mask(0))
 
-    def play(self, move: Move) -> None:
-        """Makes a move, or raises ValueError if it is not legal."""
+    def play(self, move: Move | str) -> None:
+        """Makes a move, given as itself or as text. Raises ValueError if it is not legal."""
+        if isinstance(move, str):
+            move = read_move(move)
         if self.over or not self.allows(number_of(move)):
             legal = " ".join([str(option) for option in self.moves]) or "none, the game is over"
             raise ValueError(f"{move} is not legal here. Legal moves: {legal}.")
@@ -139,6 +143,10 @@ class Position:
     def copy_hands(self) -> list[Hand]:
         """Independent copies of the hands."""
         return [hand.copy() for hand in self.hands]
+
+    def __repr__(self) -> str:
+        state = "game over" if self.over else f"seat {self.turn} to move"
+        return f"<{state}, hands {' / '.join([str(hand) for hand in self.hands])}>"
 
     def __copy__(self) -> "Position":
         return self.copy()

@@ -88,7 +88,12 @@ class View:
         raise NotImplementedError
 
     def ask(self, player: Any) -> object:
-        """Calls that method of `player`, and returns its answer unchecked."""
+        """Calls that method of `player`, and returns its answer unchecked.
+
+        A bot is never asked for a move that has no alternative.
+        """
+        if not self._moves & (self._moves - 1):
+            return self.moves[0]
         return getattr(player, self.decision)(self)
 
     def _turns(self, most: i64 = FULL) -> list[Turn]:

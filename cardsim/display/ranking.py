@@ -4,6 +4,7 @@ import math
 from typing import Any
 
 import pandas as pd
+from rich.cells import cell_len
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
@@ -13,6 +14,8 @@ from cardsim.display.console import has_symbols
 from cardsim.runs.record import Record
 
 _BAR = 16
+_FIGURES = 44  # The width of the columns other than the names and the bars.
+_SCREENFUL = 40
 
 
 def show_ranking(
@@ -23,40 +26,38 @@ def show_ranking(
     console.print()
     rows: list[Any] = list(summary.itertuples())
     close = too_close(summary, head_to_head)
+    shown = rows[:_SCREENFUL] if console.is_terminal else rows
+    console.print(_table(shown, close, console), soft_wrap=False)
+    if len(shown) < len(rows):
+        console.print(f"... and {len(rows) - len(shown):,} more in summary.csv.")
+    console.print()
+    console.print(f"An even share is {1 / record.job.settings.players:.1%}.", end="")
+    console.print(" ~ marks a bot that these games cannot tell from the next." if close else "")
+
+
+def _table(rows: list[Any], close: set[str], console: Console) -> Table:
+    """Names are never broken. Long ones take the room of the bars, and then overrun the line."""
+    names = max(cell_len(row.strategy) for row in rows)
+    longest_bar = min(_BAR, console.width - names - _FIGURES)
+    console.width = max(console.width, names + 2 * _FIGURES)
     top = max((row.win_rate for row in rows if row.games), default=0) or 1
     block = "█" if has_symbols(console) else "#"
+    faults = ["faults"] * any(row.faults for row in rows)
     table = Table(box=None, pad_edge=False, header_style="dim")
-    with_faults = any(row.faults for row in rows)
-    for name in (
-        "",
-        "strategy",
-        "win rate",
-        " ",
-        "95% interval",
-        "games",
-        *["faults"] * with_faults,
-    ):
-        texts = name in ("strategy", " ")
-        table.add_column(
-            name, justify="left" if texts else "right", overflow="fold", no_wrap=not texts
-        )
+    for name in ("", "strategy", "win rate", " ", "95% interval", "games", *faults):
+        table.add_column(name, justify="left" if name in ("strategy", " ") else "right")
     for row in rows:
-        bar = Text(block * round(_BAR * row.win_rate / top) if row.games else "", "cyan")
-        if row.status != "ok":
-            bar = Text(row.status, "red")
+        bar = Text(block * round(longest_bar * row.win_rate / top) if row.games else "", "cyan")
         table.add_row(
             f"{row.rank}{'~' if row.strategy in close else ' '}",
             Text(row.strategy),
             f"{row.win_rate:.1%}" if row.games else "-",
-            bar,
+            bar if row.status == "ok" else Text(row.status, "red"),
             "-" if math.isnan(row.ci_low) else f"{row.ci_low:.1%} to {row.ci_high:5.1%}",
             f"{row.games:,}",
-            *[f"{row.faults:,}"] * with_faults,
+            *[f"{row.faults:,}"] * len(faults),
         )
-    console.print(table, soft_wrap=False)
-    console.print()
-    console.print(f"An even share is {1 / record.job.settings.players:.1%}.", end="")
-    console.print(" ~ marks a bot that these games cannot tell from the next." if close else "")
+    return table
 
 
 def heading(record: Record) -> str:

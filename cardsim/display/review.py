@@ -10,7 +10,6 @@ from cardsim.core.position import Position
 from cardsim.core.words import Line, counted
 from cardsim.display.lines import say
 from cardsim.display.regrets import Regret, decisions, regrets
-from cardsim.errors import UsageError
 
 MARKED = 3
 
@@ -19,18 +18,15 @@ def review(
     game: Game, start: Position, history: Sequence[Turn], seat: int, seed: int, console: Console
 ) -> None:
     """Marks the decisions at which `seat` gave up most, the costliest first."""
-    if not 0 <= seat < start.players:
-        raise UsageError(
-            f"There is no seat {seat}. Give --review a seat from 0 to {start.players - 1}."
-        )
     choices = counted(sum(1 for _ in decisions(start, history, seat)), "decision")
     found = regrets(start, history, seat, seed)
     worse = f"{len(found) or 'none'} clearly worse than another move"
-    say(console, [], [f"Review of seat {seat}: {choices}, {worse}."], style="bold")
+    shown = f" Here are the {MARKED} costliest." * (len(found) > MARKED)
+    say(console, [], [f"Review of seat {seat}: {choices}, {worse}.{shown}"], style="bold")
     for regret in found[:MARKED]:
         _mark(game, regret, console)
     if found:
-        method = "Chances use only what the seat could see, and assume random play from there on."
+        method = "Chances use only what the seat could see, and assume skilled play from there on."
         say(console, [], [method], style="dim")
 
 

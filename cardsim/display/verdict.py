@@ -1,13 +1,14 @@
 """The sentence and the examples that end a comparison."""
 
 from pathlib import Path
-from typing import Any
-
-from rich.console import Console
+from typing import TYPE_CHECKING, Any
 
 from cardsim.commands import command
 from cardsim.display.progress import points
 from cardsim.runs.record import Record
+
+if TYPE_CHECKING:
+    from rich.console import Console
 
 
 def sentence(record: Record) -> str:
@@ -18,14 +19,14 @@ def sentence(record: Record) -> str:
     claim = {
         "better": f"{a} is better than {b}",
         "worse": f"{a} is worse than {b}",
-        "equal": f"{a} and {b} are equal to within {100 * (job.settings.margin or 0):g} points",
+        "equal": f"{a} is equal to {b} to within {100 * (job.settings.margin or 0):g} points",
         "unclear": f"It is unclear whether {a} is better than {b}",
     }[result["verdict"]]
     figures = points(result["difference"], result["ci_low"], result["ci_high"])
     return f"{claim}: its win rate differs by {figures} after {record.games_played:,} games."
 
 
-def show_verdict(record: Record, folder: Path, console: Console) -> None:
+def show_verdict(record: Record, folder: Path, console: "Console") -> None:
     """Prints the verdict, and the deals on which the two fared most differently."""
     assert record.comparison is not None
     console.print(sentence(record), style="bold")
@@ -40,7 +41,7 @@ def show_verdict(record: Record, folder: Path, console: Console) -> None:
         console.print(f"    {command('replay', folder, example['game'], example['game'] + 1)}")
 
 
-def _show_example(record: Record, example: dict[str, Any], console: Console) -> None:
+def _show_example(record: Record, example: dict[str, Any], console: "Console") -> None:
     a, b = (record.job.labels[number] for number in record.job.ranked)
     seats = record.job.settings.players
     lead = example["difference"] * seats
@@ -48,6 +49,6 @@ def _show_example(record: Record, example: dict[str, Any], console: Console) -> 
     console.print(f"  Deal {example['deal']}: {ahead}.")
     if "move" in example:
         console.print(
-            f"    At move {example['move']}, in seat {example['seat']} with {example['hand']}, "
+            f"    {example['moment']}: in seat {example['seat']} with {example['hand']}, "
             f"{a} chose {example['a']} and {b} chose {example['b']}."
         )

@@ -4,6 +4,7 @@ from threading import Event
 from typing import Any
 
 from cardsim.core.rng import Streams
+from cardsim.core.words import by_suit
 from cardsim.runs import tasks
 from cardsim.runs.job import Job
 from cardsim.runs.ledger import Ledger
@@ -34,9 +35,10 @@ def _parting(job: Job, game: int, a: list[Any], b: list[Any]) -> dict[str, Any]:
     position = settings.rules.deal(settings.size, Streams(settings.seed, "deal").stream(deal))
     for number, (ours, theirs) in enumerate(zip(a, b, strict=False), 1):
         if ours != theirs:
-            hand = str(position.hands[ours.seat])
+            hand = " ".join(map(str, by_suit(position.hands[ours.seat])))
             return {
                 "move": number,
+                "moment": settings.rules.words.moment(position),
                 "seat": ours.seat,
                 "hand": hand,
                 "a": str(ours.move),

@@ -14,6 +14,7 @@ from cardsim.core.view import View
 from cardsim.games import game_of
 from cardsim.search.chain import ChainDealer
 from cardsim.search.dealers import IMPOSSIBLE, CountingDealer, Dealer, sort_into_kinds
+from cardsim.search.signals import check_signals
 
 # Counting is quick for a few kinds of card, such as the four suits, or for a few cards.
 _FEW_KINDS: Final = 4
@@ -32,6 +33,7 @@ class Sampler:
     def __init__(self, view: View, tactics: Tactics | None = None) -> None:
         game = game_of(view)
         self._rng: Final = view.rng
+        self._samples: i64 = 0
         self._root: Final = game.imagine(view)
         self._stock: Final[i64] = len(self._root.face_down())
         self._holdings: Final = sorted(game.holdings(view), key=lambda holding: -holding.barred)
@@ -46,6 +48,9 @@ class Sampler:
 
     def sample(self) -> Position:
         """A new position with every card in place."""
+        self._samples += 1
+        if self._samples & 1023 == 0:  # Every search comes by here, however long it runs.
+            check_signals()
         self._dealer.shuffle(self._rng)
         row, position = self._dealer.row, self._root.copy()
         place: i64 = 0

@@ -2,7 +2,7 @@ from cardsim import SUITS, Card, EightsPlayer, EightsView, Suit
 
 
 class Blocker(EightsPlayer):
-    """Counts cards, and turns play to suits on which the nearest rival to going out has drawn."""
+    """Counts cards, and turns play to the suits on which rivals with few cards have drawn."""
 
     def play(self, view: EightsView) -> Card:
         choices = view.legal.without_rank(8) or view.legal

@@ -24,17 +24,16 @@ class Opponent:
 
     def choose(self, view: View) -> Move:
         """The bot's move. As in a tournament, it is not asked when it has no choice."""
-        legal = view.moves
-        if len(legal) == 1:
-            return legal[0]
         try:
             answer = view.ask(self._player)
         except BaseException as error:
             raise self._blame(faults.raised(error, 0, debugging=True)) from None
         number = number_of(answer)
-        if number == NO_MOVE or MOVES[number] not in legal:
+        if number == NO_MOVE or MOVES[number] not in view.moves:
             raise self._blame(faults.illegal(view, answer, 0))
         return MOVES[number]
 
     def _blame(self, fault: faults.Fault) -> BotFault:
-        return BotFault(f"{self.name} {fault.cause}, so the game is over.\n{fault.detail}".strip())
+        return BotFault(
+            f"The game is over, because {self.name} {fault.cause}\n{fault.detail}".strip()
+        )

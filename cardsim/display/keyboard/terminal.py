@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 from rich.console import Console
 
 from cardsim.core.words import Line
+from cardsim.display.keyboard.answers import plain
 from cardsim.display.lines import say
 
 # What arrow keys and pasting send to a terminal that does no line editing.
@@ -50,7 +51,7 @@ class Terminal:
             raise
         if not self.live:
             self.say([answer])  # A pipe has no echo, and a transcript needs the answers.
-        if answer.casefold() in ("quit", "exit"):
+        if plain(answer) in ("quit", "exit"):
             raise Leaving
         return answer
 

@@ -28,6 +28,8 @@ def fitting(top: i64, suit: i64) -> i64:
 class EightsPosition(Position):
     """A game of Crazy Eights in progress. Naming a suit is a move of its own, after the eight."""
 
+    __slots__ = ("opening", "passes", "stock", "suit", "top")
+
     def __init__(self, hands: list[Hand], stock: Deck, opening: Opening) -> None:
         super().__init__(hands, 0)
         self.stock = stock

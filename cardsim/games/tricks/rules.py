@@ -18,6 +18,17 @@ from cardsim.games.tricks.view import NO_CARD, TrickView
 class TrickPosition(Position):
     """A game of tricks in progress."""
 
+    __slots__ = (
+        "in_trick",
+        "lead_suit",
+        "table",
+        "taker",
+        "tricks_left",
+        "tricks_won",
+        "unplayed",
+        "winning",
+    )
+
     def __init__(self, hands: list[Hand], leader: i64, table: i64, tricks: i64) -> None:
         super().__init__(hands, leader)
         self.table = table  # The face-up leftovers.
