@@ -20,6 +20,7 @@ SLOW_GAMES = 2_000
 CHAMPION_GAMES = {"tricks": 4_000, "crazy-eights": 12_000}
 DUEL_GAMES = 6_000
 FIELD_GAMES = {"tricks": 600, "crazy-eights": 1_500}
+FIELD_SIZES = {2: 1, 3: 1, 4: 1, 6: 3}  # Players, and a multiple of those games.
 
 
 def summary(options: argparse.Namespace, bots: list[str], games: float, **settings: Any) -> Any:
@@ -69,8 +70,9 @@ def fields(options: argparse.Namespace) -> Iterator[str]:
     yield "| game | players | first | second | games each |\n|---|---|---|---|---|"
     for name, games in FIELD_GAMES.items():
         bots = [*GAMES[name].lineup, *SEARCHERS]
-        for players in (2, 3, 4, 6):
-            rows = summary(options, bots, games * len(bots) / players, game=name, players=players)
+        for players, times in FIELD_SIZES.items():
+            total = times * games * len(bots) / players
+            rows = summary(options, bots, total, game=name, players=players)
             places = " | ".join(f"`{row.strategy}` {rate(row)}" for row in rows[:2])
             yield f"| {name} | {players} | {places} | {rows[0].games:,} |"
 
