@@ -1,6 +1,7 @@
 """Compiles the engine with mypyc. Everything else about the package is in pyproject.toml."""
 
 import os
+import re
 import sys
 import sysconfig
 from pathlib import Path
@@ -36,10 +37,27 @@ def extensions():
     # The build has none of our dependencies, and the engine imports none of them.
     options = ["--config-file=", "--ignore-missing-imports", "--follow-imports=silent"]
     modules = mypycify(options + sources, group_name="cardsim.engine", debug_level="0")
+    for source in modules[0].sources:
+        without_trashcans(Path(source))
     if sys.platform != "win32":
         for module in modules:
             module.extra_compile_args = [*module.extra_compile_args, *FLAGS]
     return modules
+
+
+def without_trashcans(path):
+    """Mends a fault in mypyc 2.5, which would corrupt memory when freeing deeply nested objects.
+
+    It frees even `acyclic` objects through CPython's trashcan, which writes to the garbage
+    collector's header, and they have none. Theirs are the deallocators that never untrack.
+    """
+
+    def mended(function):
+        if b"PyObject_GC_UnTrack" in function[0]:
+            return function[0]
+        return re.sub(rb" *CPy_TRASHCAN_(BEGIN|END)\(.*\n", b"", function[0])
+
+    path.write_bytes(re.sub(rb"(?ms)^\w+_dealloc\(.*?^}", mended, path.read_bytes()))
 
 
 class BuildIfPossible(build_ext):

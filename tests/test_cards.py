@@ -3,6 +3,8 @@
 import copy
 import pickle
 import random
+import subprocess
+import sys
 from collections import Counter
 
 import numpy as np
@@ -236,3 +238,17 @@ def test_a_written_history_joins_an_eight_to_its_suit():
     written = [(0, "draw"), (0, "8H:C"), (1, "pass")]
     assert moves.write_history(history) == written
     assert moves.read_history(written) == history
+
+
+def test_deeply_nested_cards_are_freed_safely():
+    """Python's development mode aborts on the memory fault that setup.py mends."""
+    code = """if True:
+        from cardsim import Card, Cards, Deck, Hand, Rng, trick_view
+        from cardsim.search import Sampler
+        nest = None
+        for _ in range(200):
+            view = trick_view("2C 3C")
+            nest = [Card("2C"), Cards(), Deck(), Hand(), Rng(1), view, Sampler(view).sample(), nest]
+        del nest
+    """
+    assert subprocess.run([sys.executable, "-X", "dev", "-c", code]).returncode == 0

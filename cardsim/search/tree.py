@@ -17,7 +17,7 @@ from cardsim.search.sampling import Sampler
 _GRAIN: Final = 65536.0
 
 
-@final  # Not `acyclic`: mypyc 2.5 corrupts memory when it frees a long chain of such objects.
+@final  # Not `acyclic`, because a tree is freed recursively and may be deep.
 class _Node:
     """A move in the tree, and how it has gone for the seat that makes it."""
 
