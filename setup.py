@@ -21,9 +21,11 @@ INTERPRETED = {
     "suits.py",
     "words.py",
 }
-# Direct calls, between our own functions and into Python. NumPy needs POPCNT too.
+# Direct calls and more inlining, which together save a tenth. NumPy needs POPCNT too.
 FLAGS = ["-fvisibility=hidden"]
-FLAGS += ["-fno-plt", "-mpopcnt"] if sysconfig.get_platform() == "linux-x86_64" else []
+if sysconfig.get_platform() == "linux-x86_64":
+    FLAGS += ["-fno-plt", "-mpopcnt"]
+    FLAGS += ["--param=max-inline-insns-auto=80", "--param=inline-unit-growth=100"]
 
 
 def extensions():

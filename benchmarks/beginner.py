@@ -1,6 +1,4 @@
-"""A bot as a beginner writes one: lists, lambdas and the random module."""
-
-import random
+"""A bot as a beginner writes one, full of lists and lambdas."""
 
 from cardsim import TrickPlayer
 
@@ -8,7 +6,7 @@ from cardsim import TrickPlayer
 class Beginner(TrickPlayer):
     def lead(self, view):
         cards = sorted(view.legal, key=lambda card: card.rank)
-        return random.choice(cards[-2:])
+        return cards[-1]
 
     def follow(self, view):
         winners = [card for card in view.legal if card.rank > view.winning.rank]

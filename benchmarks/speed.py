@@ -23,6 +23,7 @@ from cardsim.about import COMPILED, WHY_SLOW
 FOUR = ["random-follow", "highest-card", "lowest-discard", "cheapest-win"]
 EIGHTS = ["--game", "crazy-eights"]
 BEGINNER = Path(__file__).with_name("beginner.py").resolve()
+GAMBLER = BEGINNER.with_name("gambler.py")
 
 
 def rivals(bench):
@@ -32,8 +33,9 @@ def rivals(bench):
         "OpenSpiel `oh_hell`, C++ bots": (200_000, cpp),
         "OpenSpiel `oh_hell`, Python bots": (40_000, python),
         "RLCard `bridge`, Python bots": (1_000, peers.rlcard_bridge()),
-        "tricks, four plain Python bots": (3_000_000, FOUR),
+        "tricks, four plain Python bots": (4_000_000, FOUR),
         "tricks, a beginner's bot and three of those": (1_000_000, [BEGINNER, *FOUR[1:]]),
+        "the same, if that bot also uses `random`": (1_000_000, [GAMBLER, *FOUR[1:]]),
         "tricks, default line-up": (1_000_000, []),
     }
     rates = _rates(bench, runs)
@@ -48,8 +50,8 @@ def eights(bench):
     plain = ["random-play", "save-eights"]
     runs = {
         "OpenSpiel `crazy_eights`, C++ bots": (150_000, peers.all_cpp(peers.CRAZY_EIGHTS)),
-        "`random-play` and `save-eights`": (2_500_000, [*plain, *EIGHTS]),
-        "default line-up": (300_000, EIGHTS),
+        "`random-play` and `save-eights`": (4_000_000, [*plain, *EIGHTS]),
+        "default line-up": (400_000, EIGHTS),
     }
     lengths = [peers.moves_a_game(peers.CRAZY_EIGHTS), _moves(bench, plain), _moves(bench, [])]
     rates = _rates(bench, runs)

@@ -252,3 +252,7 @@ def test_deeply_nested_cards_are_freed_safely():
         del nest
     """
     assert subprocess.run([sys.executable, "-X", "dev", "-c", code]).returncode == 0
+
+
+def test_suit_lengths_count_both_copies():
+    assert Cards("2C 2C 9C AH").suit_lengths() == (3, 0, 1, 0)

@@ -11,6 +11,7 @@ from cardsim.runs.engine.rows import FIRST, FORFEITED
 from cardsim.runs.job import Job
 
 _MOST_PAIRS = 500_000  # At one time, which bounds memory in a gauntlet of many entrants.
+_MOST_SEATS = 16_000  # At one time. Larger arrays cost more in fresh memory than in arithmetic.
 
 
 class Tally:
@@ -34,7 +35,10 @@ class Tally:
     def add(self, results: Results) -> None:
         """Adds the next games."""
         deals = self._deals.add(results)
-        step = self._games_per_deal * max(1, 2 * _MOST_PAIRS // self._width**2)
+        seats_a_deal = self._games_per_deal * self.job.settings.players
+        step = self._games_per_deal * max(
+            1, min(2 * _MOST_PAIRS // self._width**2, _MOST_SEATS // seats_a_deal)
+        )
         for start in range(0, len(deals), step):
             self._add_deals(deals[start : start + step])
 

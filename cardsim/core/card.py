@@ -76,7 +76,8 @@ class Card:
         return Card, (self._text,)
 
 
-CARDS: Final[tuple[Card, ...]] = tuple(Card(rank, suit) for rank in range(2, 15) for suit in SUITS)
+# A list, because compiled code indexes one faster than a tuple. Bots never see it.
+CARDS: Final = [Card(rank, suit) for rank in range(2, 15) for suit in SUITS]
 _BY_TEXT: Final = {str(card): card for card in CARDS}
 
 

@@ -69,13 +69,16 @@ class Cards:
         """The cards whose numbers are in a bit mask."""
         return Cards(None, self.mask & mask, self.doubles & mask)
 
+    def suit_lengths(self) -> tuple[int, int, int, int]:
+        """How many cards there are of each suit. A Suit can index the result."""
+        return self._length(0), self._length(1), self._length(2), self._length(3)
+
     def longest_suit(self) -> Suit:
         """The suit with the most cards. A tie goes to the higher suit."""
         best: i64 = 0
         most: i64 = 0
         for suit in range(i64(4)):
-            cards = bits.suit_mask(suit)
-            length = bits.count(self.mask & cards) + bits.count(self.doubles & cards)
+            length = self._length(suit)
             if length >= most:
                 best, most = suit, length
         return SUITS[best]
@@ -114,6 +117,10 @@ class Cards:
                 found.append(card)
             rest &= rest - 1
         return found
+
+    def _length(self, suit: i64) -> i64:
+        cards = bits.suit_mask(suit)
+        return bits.count(self.mask & cards) + bits.count(self.doubles & cards)
 
     def _filled(self) -> i64:
         if not self.mask:

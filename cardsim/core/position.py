@@ -39,8 +39,8 @@ class Position:
         """Makes a legal move, without checking it or adding it to the history."""
         raise NotImplementedError
 
-    def view(self, rng: Rng) -> View:
-        """What the seat to move can see."""
+    def view(self, rng: Rng, legal: i64 = 0) -> View:
+        """What the seat to move can see. A caller that has its `legal_mask` can pass it in."""
         raise NotImplementedError
 
     def copy(self) -> "Position":

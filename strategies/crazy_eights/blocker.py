@@ -1,4 +1,4 @@
-from cardsim import SUITS, Card, EightsPlayer, EightsView, Suit
+from cardsim import SUITS, Card, Cards, EightsPlayer, EightsView, Suit
 
 
 class Blocker(EightsPlayer):
@@ -8,18 +8,20 @@ class Blocker(EightsPlayer):
         choices = view.legal.without_rank(8) or view.legal
         if len(choices) == 1:
             return choices.lowest()
-        worth, unseen = self.worth_of_suits(view), view.unseen
+        unseen = view.unseen
+        worth = self.worth_of_suits(view, unseen)
         # A rank that has mostly been seen is one that nobody can use to change the suit.
         return max(choices, key=lambda card: worth[card.suit] - len(unseen.of_rank(card.rank)) / 10)
 
     def name_suit(self, view: EightsView) -> Suit:
-        worth = self.worth_of_suits(view)
+        worth = self.worth_of_suits(view, view.unseen)
         return max(SUITS, key=lambda suit: worth[suit])
 
-    def worth_of_suits(self, view: EightsView) -> list[float]:
+    def worth_of_suits(self, view: EightsView, unseen: Cards) -> list[float]:
         """For each suit, how much we would like it to be the one to match."""
-        hand, unseen, sizes = view.hand.without_rank(8), view.unseen, view.hand_sizes
-        worth = [len(hand.of_suit(suit)) - len(unseen.of_suit(suit)) / 10 for suit in SUITS]
+        ours, theirs = view.hand.without_rank(8).suit_lengths(), unseen.suit_lengths()
+        worth = [ours[suit] - theirs[suit] / 10 for suit in range(4)]
+        sizes = view.hand_sizes
         for seat, suit in enumerate(view.drew_on):
             if suit is not None and seat != view.seat:
                 # The fewer cards a rival holds, the more it matters to make them draw.

@@ -8,7 +8,7 @@ class LongSuit(SaveEights):
 
     def play(self, view: EightsView) -> Card:
         plain = view.legal.without_rank(8)
-        if not plain:
-            return view.legal.lowest()
-        hand = view.hand.without_rank(8)
-        return max(plain, key=lambda card: len(hand.of_suit(card.suit)))
+        if len(plain) < 2:
+            return (plain or view.legal).lowest()
+        lengths = view.hand.without_rank(8).suit_lengths()
+        return max(plain, key=lambda card: lengths[card.suit])

@@ -6,11 +6,10 @@ class CardCounter(TrickPlayer):
 
     def lead(self, view: TrickView) -> Card:
         hand, unseen = view.hand, view.unseen
+        ours, theirs = hand.suit_lengths(), unseen.suit_lengths()
         # The suit that we hold most of, and others least, is the first to become all ours.
-        cards = max(
-            (hand.of_suit(suit) for suit in SUITS if hand.of_suit(suit)),
-            key=lambda cards: 2 * len(cards) - len(unseen.of_suit(cards[0].suit)),
-        )
+        held = [suit for suit in SUITS if ours[suit]]
+        cards = hand.of_suit(max(held, key=lambda suit: 2 * ours[suit] - theirs[suit]))
         return (cards.unbeaten_by(unseen) or cards).lowest()
 
     def follow(self, view: TrickView) -> Card:

@@ -90,12 +90,12 @@ class EightsPosition(Position):
     def restock(self, cards: list[Card]) -> None:
         self.stock = Deck(cards)
 
-    def view(self, rng: Rng) -> EightsView:
+    def view(self, rng: Rng, legal: i64 = 0) -> EightsView:
         return EightsView(
             self.turn,
             self.players,
             self.hands[self.turn],
-            self.legal_mask(),
+            legal or self.legal_mask(),
             self.pages,
             self.page,
             rng,

@@ -73,12 +73,12 @@ class TrickPosition(Position):
     def face_up(self) -> Cards:
         return Cards(None, self.table, 0)
 
-    def view(self, rng: Rng) -> TrickView:
+    def view(self, rng: Rng, legal: i64 = 0) -> TrickView:
         return TrickView(
             self.turn,
             self.players,
             self.hands[self.turn],
-            self.legal_mask(),
+            legal or self.legal_mask(),
             self.pages,
             self.page,
             rng,

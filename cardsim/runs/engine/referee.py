@@ -79,14 +79,14 @@ class Referee:
         while position.turn != OVER:
             legal = position.legal_mask()
             if not legal & (legal - 1):
-                position.record(bits.highest(legal))
+                position.record(bits.lowest(legal))
                 continue
             step += 1
             number = position.turn
             seat = seats[number]
             if seat.player is not None and self._begin(seat, number, step):
                 try:
-                    answer = _ask(seat, position.view(seat.rng))
+                    answer = _ask(seat, position.view(seat.rng, legal))
                 except BaseException as error:
                     self._forfeit(seat, number, faults.raised(error, step, self._debugging))
                 else:

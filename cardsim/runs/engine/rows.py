@@ -25,7 +25,7 @@ def columns(players: int) -> list[str]:
 
 @final
 class Rows:
-    """Collects games as ready-made pieces, to be joined once. Formatting would outlast the play."""
+    """Collects games as ready-made pieces, and joins them. Formatting would outlast the play."""
 
     def __init__(self, cells: list[str]) -> None:
         self._cells = [cell + "," for cell in cells]
@@ -34,6 +34,8 @@ class Rows:
         self._endings: dict[int, str] = {}
         self._text: list[str] = []
         self._packed: list[str] = []
+        self._joined_text: list[bytes] = []
+        self._joined_packed: list[bytes] = []
 
     def add(
         self, game: i64, deal: i64, first: i64, seats: list[int], end: Position, forfeits: i64
@@ -55,12 +57,20 @@ class Rows:
             packed.append(_WORDS[seats[seat]])
             packed.append(_WORDS[flags << 8 | score])
         text.append(_ending(winners, forfeits) if forfeits else self._clean_ending(winners))
+        if len(text) > 2048:  # While the pieces are still in the processor's cache.
+            self._join()
 
     def take(self) -> tuple[bytes, bytes]:
         """The lines and the packed records added since the last call."""
-        taken = "".join(self._text).encode(), "".join(self._packed).encode("utf-16-le")
-        self._text, self._packed, self._endings = [], [], {}
+        self._join()
+        taken = b"".join(self._joined_text), b"".join(self._joined_packed)
+        self._joined_text, self._joined_packed, self._endings = [], [], {}
         return taken
+
+    def _join(self) -> None:
+        self._joined_text.append("".join(self._text).encode())
+        self._joined_packed.append("".join(self._packed).encode("utf-16-le"))
+        self._text, self._packed = [], []
 
     def _clean_ending(self, winners: i64) -> str:
         ending = self._endings.get(winners)
