@@ -50,7 +50,9 @@ def fields(view):
     """Everything that a bot can read from a view."""
     names = [name for name in dir(type(view)) if not name.startswith("_")]
     return {
-        name: getattr(view, name) for name in names if name not in ("ask", "decision_number", "rng")
+        name: getattr(view, name)
+        for name in names
+        if name not in ("ask", "dealt_sizes", "decision_number", "rng")
     }
 
 

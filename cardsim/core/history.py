@@ -8,6 +8,7 @@ from typing import Any, Final, final
 
 from mypy_extensions import i64, mypyc_attr
 
+from cardsim.core import bits
 from cardsim.core.moves import Turn, turn_of
 
 BLANK: Final = 1
@@ -31,17 +32,35 @@ def written(page: i64, seat: i64, move: i64) -> i64:
     return page << 12 | seat << 6 | move
 
 
-def read(pages: Pages | None, page: i64, most: i64 = FULL) -> list[Turn]:
-    """The turns in order, or only the last `most` of them."""
-    turns: list[Any] = []
-    while most:
-        if page != BLANK:
-            turns.append(turn_of(page >> 6 & 63, page & 63))
-            page >>= 12
-            most -= 1
-        elif pages is not None:
-            page, pages = pages.page, pages.earlier
-        else:
-            break
-    turns.reverse()
-    return turns
+@final
+@mypyc_attr(acyclic=True)
+class Reader:
+    """Goes through a history from its start: `while reader.step():`, then `seat` and `move`."""
+
+    def __init__(self, pages: Pages | None, page: i64) -> None:
+        self._ahead = [Pages(pages, page)]
+        while pages is not None:
+            self._ahead.append(pages)
+            pages = pages.earlier
+        self._page: i64 = BLANK
+        self._shift: i64 = 0  # How many bits of the page are still to be read.
+        self.seat: i64 = 0
+        self.move: i64 = 0
+
+    def step(self) -> bool:
+        """Moves on to the next turn, if there is one."""
+        while not self._shift:
+            if not self._ahead:
+                return False
+            self._page = self._ahead.pop().page
+            self._shift = bits.highest(self._page)
+        self._shift -= 12
+        self.seat, self.move = self._page >> self._shift + 6 & 63, self._page >> self._shift & 63
+        return True
+
+    def turns(self) -> list[Turn]:
+        """The turns that are left."""
+        turns: list[Any] = []
+        while self.step():
+            turns.append(turn_of(self.seat, self.move))
+        return turns

@@ -7,7 +7,7 @@ from mypy_extensions import i64, mypyc_attr
 from cardsim.core import bits
 from cardsim.core.card import Card
 from cardsim.core.cards import Cards
-from cardsim.core.history import BLANK, FULL, Pages, read, written
+from cardsim.core.history import BLANK, FULL, Pages, Reader, written
 from cardsim.core.moves import Move, Turn, moves_in, number_of, read_move
 from cardsim.core.piles import Hand
 from cardsim.core.rng import Rng
@@ -82,7 +82,7 @@ class Position:
     @property
     def history(self) -> list[Turn]:
         """Every move so far."""
-        return read(self.pages, self.page)
+        return Reader(self.pages, self.page).turns()
 
     @property
     def moves(self) -> list[Move]:

@@ -6,7 +6,7 @@ from mypy_extensions import i64, mypyc_attr
 
 from cardsim.core import bits
 from cardsim.core.cards import Cards
-from cardsim.core.history import FULL, Pages, read
+from cardsim.core.history import Pages, Reader
 from cardsim.core.moves import Move, Turn, moves_in
 from cardsim.core.piles import Hand
 from cardsim.core.rng import Rng
@@ -66,7 +66,7 @@ class View:
     @property
     def history(self) -> tuple[Turn, ...]:
         """Every move so far as `(seat, move)`, forced moves included."""
-        return tuple(self._turns())
+        return tuple(self._reader().turns())
 
     @property
     def rng(self) -> Rng:
@@ -96,8 +96,8 @@ class View:
             return self.moves[0]
         return getattr(player, self.decision)(self)
 
-    def _turns(self, most: i64 = FULL) -> list[Turn]:
-        return read(self._pages, self._page, most)
+    def _reader(self) -> Reader:
+        return Reader(self._pages, self._page)
 
     def __copy__(self) -> "View":
         return self

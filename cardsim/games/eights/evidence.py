@@ -8,7 +8,7 @@ from cardsim.core import bits
 from cardsim.core.holding import Holding
 from cardsim.core.moves import DRAWING, NAMING, PASSING, number_of
 from cardsim.games.eights.rules import EIGHTS, fitting
-from cardsim.games.eights.view import EightsView, sizes_after
+from cardsim.games.eights.view import EightsView
 
 # How each kind of turn changes the odds on a card that the player still holds.
 _DREW_PAST: Final = 0.02  # It fitted, yet the player drew.
@@ -37,7 +37,7 @@ def odds(view: EightsView, holding: Holding) -> list[list[float]]:
 
     A card says nothing about the turns before it was drawn, so each has odds of its own.
     """
-    dealt = sizes_after(view.hand_sizes, list(view.history), -1)[holding.seat]
+    dealt = view.dealt_sizes()[holding.seat]
     places = [[1.0] * 52 for _ in range(dealt)]
     drawing = False
     for seat, move, playable in _turns(view):

@@ -5,6 +5,7 @@ from typing import Any
 
 from cardsim.core.card import CARDS, Card, as_card
 from cardsim.core.cards import Cards, CardsLike
+from cardsim.core.history import Reader
 from cardsim.core.moves import PASS, Turn, number_of, read_history
 from cardsim.core.notation import read_suit
 from cardsim.core.piles import Deck, Hand
@@ -99,10 +100,12 @@ def _rebuild(
     suit: Suit | None,
 ) -> EightsPosition:
     hands = [Hand(hand if other == seat else None) for other in range(len(sizes))]
-    opening = Opening(starter, sizes_after(sizes, history, -1), decks)
+    opening = Opening(starter, sizes, decks)
     position = EightsPosition(hands, Deck([CARDS[0]] * stock_size), opening)
     for turn in history:
         position.note(turn.seat, number_of(turn.move))
+    dealt = sizes_after(sizes, Reader(position.pages, position.page), -1)
+    position.opening = Opening(starter, dealt, decks)
     position.turn = seat
     position.top = top.number
     position.suit = UNNAMED if suit is None else int(suit)

@@ -7,8 +7,8 @@ from mypy_extensions import i64, mypyc_attr
 from cardsim.core import bits
 from cardsim.core.card import CARDS, Card
 from cardsim.core.cards import Cards
-from cardsim.core.history import Pages
-from cardsim.core.moves import DRAWING, NAMING, PASSING, Turn, number_of
+from cardsim.core.history import Pages, Reader
+from cardsim.core.moves import DRAWING, NAMING
 from cardsim.core.piles import Hand
 from cardsim.core.rng import Rng
 from cardsim.core.suits import SUITS, Suit
@@ -83,15 +83,16 @@ class EightsView(View):
     @property
     def hand_sizes(self) -> tuple[int, ...]:
         """How many cards each seat holds."""
-        return sizes_after(self._opening.hand_sizes, self._turns(), 1)
+        return sizes_after(self._opening.hand_sizes, self._reader(), 1)
 
     @property
     def unseen(self) -> Cards:
         """The cards in the other hands and the stock."""
         rest = Hand(Cards(None, bits.ALL_CARDS, bits.ALL_CARDS * (self.decks - 1)))
         rest.drop(bits.bit(self.starter.number))
-        for turn in self._turns():
-            rest.drop(bits.bit(number_of(turn.move)))
+        turns = self._reader()
+        while turns.step():
+            rest.drop(bits.bit(turns.move))
         return rest.cards - self.hand
 
     @property
@@ -100,36 +101,39 @@ class EightsView(View):
 
         This hints at a void but proves none, because a player may draw by choice.
         """
-        lacking: list[Suit | None] = [None] * self._players
-        suit = self.starter.suit
+        lacking = [UNNAMED] * self._players
+        suit = self.starter.number & 3
         drawing = False
-        for turn in self._turns():
-            seat, move = turn.seat, number_of(turn.move)
-            if move >= NAMING:
-                suit = SUITS[move - NAMING]
-            elif move >= DRAWING:
-                lacking[seat] = suit
+        turns = self._reader()
+        while turns.step():
+            if turns.move >= NAMING:
+                suit = turns.move - NAMING
+            elif turns.move >= DRAWING:
+                lacking[turns.seat] = suit
             else:
-                suit = SUITS[move & 3]
+                suit = turns.move & 3
                 # A card that ends a run of draws came from the stock, so the void stands.
-                if lacking[seat] is suit and not drawing:
-                    lacking[seat] = None
-            drawing = move == DRAWING
-        return tuple(lacking)
+                if lacking[turns.seat] == suit and not drawing:
+                    lacking[turns.seat] = UNNAMED
+            drawing = turns.move == DRAWING
+        return tuple([None if each == UNNAMED else SUITS[each] for each in lacking])
 
     @property
     def decision(self) -> str:
         return "name_suit" if self.decision_number() else "play"
 
+    def dealt_sizes(self) -> tuple[int, ...]:
+        """How many cards each seat held before the first move of `history`."""
+        return self._opening.hand_sizes
+
     def decision_number(self) -> i64:
         return i64(self._suit == UNNAMED)
 
 
-def sizes_after(sizes: tuple[int, ...], turns: list[Turn], direction: i64) -> tuple[int, ...]:
+def sizes_after(sizes: tuple[int, ...], turns: Reader, direction: i64) -> tuple[int, ...]:
     """Hand sizes after some turns, or before them if `direction` is -1."""
     changed = list(sizes)
-    for turn in turns:
-        move = number_of(turn.move)
-        if move < PASSING:
-            changed[turn.seat] += direction if move == DRAWING else -direction
+    while turns.step():
+        gain = i64(turns.move == DRAWING) - i64(turns.move < DRAWING)
+        changed[turns.seat] = i64(changed[turns.seat]) + direction * gain
     return tuple(changed)

@@ -8,7 +8,6 @@ from cardsim.core import bits
 from cardsim.core.card import CARDS, Card
 from cardsim.core.cards import Cards
 from cardsim.core.history import Pages
-from cardsim.core.moves import number_of
 from cardsim.core.piles import Hand
 from cardsim.core.rng import Rng
 from cardsim.core.suits import SUITS, Suit
@@ -47,12 +46,18 @@ class TrickView(View):
     @property
     def trick(self) -> tuple[Card, ...]:
         """The cards of this trick, in the order played. Empty when you lead."""
-        return tuple([CARDS[number_of(turn.move)] for turn in self._turns(self._in_trick())])
+        cards: list[Card] = []
+        turns, earlier = self._reader(), self._played() - self._played() % self._players
+        while turns.step():
+            earlier -= 1
+            if earlier < 0:
+                cards.append(CARDS[turns.move])
+        return tuple(cards)
 
     @property
     def leader(self) -> i64:
         """The seat that leads this trick."""
-        return (self._seat - self._in_trick()) % self._players
+        return (self._seat - self._played()) % self._players
 
     # These two are None only in `lead`. Typing them as Any spares every `follow` an assertion.
 
@@ -81,7 +86,7 @@ class TrickView(View):
         """How many tricks each seat has taken."""
         won = [0] * self._players
         # Every lead but the first is made by the taker of the trick before.
-        turns = self._turns()
+        turns = self._reader().turns()
         for lead in range(self._players, len(turns) + 1, self._players):
             won[turns[lead].seat if lead < len(turns) else self._seat] += 1
         return tuple(won)
@@ -92,12 +97,13 @@ class TrickView(View):
         masks = [0] * self._players
         lead: i64 = 0
         to_follow: i64 = 0
-        for turn in self._turns():
-            suit = number_of(turn.move) & 3
+        turns = self._reader()
+        while turns.step():
+            suit = turns.move & 3
             if not to_follow:
                 lead, to_follow = suit, self._players
             elif suit != lead:
-                masks[turn.seat] |= bits.bit(lead)
+                masks[turns.seat] |= bits.bit(lead)
             to_follow -= 1
         return tuple([_SUIT_SETS[mask] for mask in masks])
 
@@ -109,5 +115,5 @@ class TrickView(View):
         must_discard = self._moves & bits.suit_mask(self._winning & 3) == 0
         return i64(self._winning != NO_CARD) << i64(must_discard)
 
-    def _in_trick(self) -> i64:
-        return (52 - bits.count(self._table | self._unplayed)) % self._players
+    def _played(self) -> i64:
+        return 52 - bits.count(self._table | self._unplayed)
