@@ -29,8 +29,9 @@ if sysconfig.get_platform() == "linux-x86_64":
 
 
 def extensions():
-    # In an editable install a stale extension would hide every later edit.
-    if os.environ.get("CARDSIM_COMPILE") == "0" or "editable_wheel" in sys.argv:
+    # pip also runs this file to ask for metadata. And an editable install stays uncompiled,
+    # because a stale extension would hide every later edit.
+    if os.environ.get("CARDSIM_COMPILE") == "0" or not {"bdist_wheel", "build_ext"} & {*sys.argv}:
         return []
     from mypyc.build import mypycify
 

@@ -12,6 +12,13 @@ from pathlib import Path
 from statistics import median
 
 CARDSIM = str(Path(sys.executable).with_name("cardsim"))
+# A process starts with its parent's peak memory on record, so a small parent does the weighing.
+WEIGH = [
+    sys.executable,
+    "-Sc",
+    "import os, sys; child = os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ);"
+    "_, status, usage = os.wait4(child, 0); print(usage.ru_maxrss); sys.exit(status > 0)",
+]
 
 
 class Bench:
@@ -30,20 +37,18 @@ class Bench:
                 seconds[name].append(measure())
         return {name: median(each) for name, each in seconds.items()}
 
-    def process(self, *words, one_core=False, name=None):
+    def process(self, *words, one_core=False, weigh_as=None):
         """The seconds that a command takes from start to exit."""
         began = time.perf_counter()
-        with subprocess.Popen(
-            [str(word) for word in words],
+        done = subprocess.run(
+            [*(WEIGH if weigh_as else ()), *map(str, words)],
             cwd=self.folder,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
+            capture_output=True,
+            check=True,
             preexec_fn=_keep_to_one_core if one_core else None,
-        ) as process:
-            _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            sys.exit(f"This failed: {' '.join(map(str, words))}")
-        self.megabytes[name] = usage.ru_maxrss / 1024
+        )
+        if weigh_as:
+            self.megabytes[weigh_as] = int(done.stdout.split()[-1]) / 1024
         return time.perf_counter() - began
 
     def command(self, *words, **options):

@@ -83,9 +83,9 @@ def sizes(bench):
     """All cores, from small runs to large"""
     counts = [100, 10_000, 1_000_000, 10_000_000]
     library = partial(_library_seconds, bench)
-    library(1)
+    library(100)  # The first call loads pandas.
     seconds = bench.medians(
-        {n: bench.tournament(games=n, out=f"run-{n}", name=n) for n in counts}
+        {n: bench.tournament(games=n, out=f"run-{n}", weigh_as=n) for n in counts}
         | {("library", n): partial(library, n) for n in counts[:3]}
     )
     yield "games", "command, s", "library call, s", "peak memory, MB"

@@ -12,14 +12,14 @@ from cardsim.core.rng import Rng
 from cardsim.entrants import protocol
 from cardsim.entrants.blame import describe_answer, describe_error
 from cardsim.entrants.loader import Loader
-from cardsim.entrants.processes import private_pipes
+from cardsim.entrants.processes import next_line, private_pipes
 from cardsim.games import GAMES
 
 
 def main() -> None:
     """Answers messages until standard input closes."""
     incoming, outgoing = private_pipes()
-    for reply in _replies(map(orjson.loads, incoming)):
+    for reply in _replies(map(orjson.loads, iter(lambda: next_line(incoming), b""))):
         outgoing.write(orjson.dumps(reply, option=orjson.OPT_APPEND_NEWLINE))
         outgoing.flush()
 

@@ -2,8 +2,9 @@
 
 import io
 import os
+import select
 import sys
-from typing import BinaryIO, NoReturn
+from typing import IO, BinaryIO, NoReturn
 
 
 def python_command(module: str) -> list[str]:
@@ -22,6 +23,18 @@ def private_pipes() -> tuple[BinaryIO, BinaryIO]:
     # Printing must not fail for want of a character, as it could on an ASCII stream.
     sys.stdout = sys.stderr = open(2, "w", 1, "utf-8", "replace", closefd=False)  # noqa: SIM115
     return incoming, outgoing
+
+
+def next_line(pipe: IO[bytes], limit: int = -1) -> bytes:
+    """Reads a line, staying awake for a moment first: waking a core takes longer than a move."""
+    if sys.platform != "win32":
+        watch = select.poll()
+        watch.register(pipe, select.POLLIN)
+        for _ in range(100):
+            if watch.poll(0):
+                break
+            os.sched_yield()
+    return pipe.readline(limit)
 
 
 class NoInput(io.TextIOBase):

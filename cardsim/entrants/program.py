@@ -18,7 +18,7 @@ from cardsim.core.moves import read_move
 from cardsim.core.view import View
 from cardsim.entrants import protocol
 from cardsim.entrants.entrant import Entrant
-from cardsim.entrants.processes import how_it_ended, python_command
+from cardsim.entrants.processes import how_it_ended, next_line, python_command
 from cardsim.entrants.protocol import LONGEST_LINE, ProgramError, ProgramFailure
 
 
@@ -93,7 +93,7 @@ class Program:
         with contextlib.suppress(OSError):  # If it has gone, reading tells us more.
             self._to.write(orjson.dumps(message, option=orjson.OPT_APPEND_NEWLINE))
             self._to.flush()
-        line = self._from.readline(LONGEST_LINE + 1)
+        line = next_line(self._from, LONGEST_LINE + 1)
         if not line:
             raise self._gone()
         if len(line) > LONGEST_LINE:

@@ -14,12 +14,14 @@ from cardsim.runs.engine.beacon import FIRST_SEAT
 from cardsim.runs.faults import Fault
 
 _NEVER: Final = 1 << 30
+_STEPS: Final[list[object]] = list(range(256))  # Ready-made, as every decision writes one.
 
 
 @final
 @mypyc_attr(acyclic=True)
 class _Seat:
-    def __init__(self) -> None:
+    def __init__(self, number: int) -> None:
+        self.mark: object = FIRST_SEAT + number  # Its byte of the beacon.
         self.rng = Rng(0)
         self.make: Any = None
         self.methods: list[Any] = []
@@ -40,7 +42,7 @@ class Referee:
         self._stop_at_fault = stop_at_fault
         self._debugging = debugging
         self._number: i64 = 0
-        self._seats = [_Seat() for _ in range(players)]
+        self._seats = [_Seat(number) for number in range(players)]
         self.faults: dict[int, Fault] = {}  # Those of the last game, by seat.
 
     def seat(self, seat: i64, make: Any, methods: list[Any]) -> None:
@@ -106,7 +108,7 @@ class Referee:
             self._forfeit(seat, number, None)
             return False
         if self._marks is not None:
-            self._marks[FIRST_SEAT + number] = step
+            self._marks[seat.mark] = _STEPS[step]
         return True
 
     def _forfeit(self, seat: _Seat, number: i64, fault: Fault | None) -> None:
