@@ -152,16 +152,17 @@ def guarding(bench):
             # Shipped bots alone are not watched unless --move-time is given.
             "free": bench.solo(*FOUR, games=1_000_000),
             "watched": bench.solo(*FOUR, *forgiving, games=1_000_000),
+            "free line-up": bench.solo(games=600_000),
+            "watched line-up": bench.solo(*forgiving, games=600_000),
             "isolated": bench.tournament(*isolated, "--workers", 1, games=20_000),
         }
     )
     decisions = 20_000 * _decisions_a_game(bench) / seconds["isolated"]
     yield "measure", "result"
     yield "100 submissions, 10 of them broken, 100,000 games", f"{seconds['class']:.1f} s"
-    yield (
-        "cost of watching the fastest bots",
-        f"{seconds['watched'] / seconds['free'] - 1:+.1%} time",
-    )
+    for which, bots in {"": "four plain Python bots", " line-up": "the default line-up"}.items():
+        cost = seconds[f"watched{which}"] / seconds[f"free{which}"] - 1
+        yield f"cost of watching {bots} for faults", f"{cost:+.1%} time"
     yield "one bot under `--isolate`", f"{decisions:,.0f} decisions/s"
 
 
