@@ -40,7 +40,7 @@ class Sums:
         job = self._record.job
         tables = make_tables(self._tally, self._record.retired)
         if self.duel:
-            first, standing = job.labels[job.ranked[0]], self.duel.standing()
+            first, standing = job.ranked_labels[0], self.duel.standing()
             tables["head_to_head"] = with_standing(tables["head_to_head"], first, standing)
         return tables
 

@@ -78,8 +78,9 @@ def remarks(strategy: Strategy, game: str | None, move_time: float) -> Iterator[
 
 
 def _remarks_in(settings: Settings, lineup: Lineup, strategy: Strategy) -> Iterator[Remark]:
-    opponents = [each for each in lineup.entrants() if each.opponent]
-    labelled = [each for each in lineup.entrants() if not each.opponent]
+    entrants = lineup.entrants()
+    opponents = [each for each in entrants if each.opponent]
+    labelled = [each for each in entrants if not each.opponent]
     for finding, entrant in zip(lineup.find(strategy), labelled, strict=True):
         if entrant.failure:
             detail = f"it {entrant.failure}\n{finding.detail}".strip()

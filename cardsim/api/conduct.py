@@ -7,7 +7,7 @@ import threading
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from cardsim.about import COMPILED, WHY_SLOW
 from cardsim.api.load import Run, open_run
@@ -19,6 +19,7 @@ from cardsim.runs.folder import Writer, write_errors_explained
 from cardsim.runs.job import Job
 from cardsim.runs.partings import partings
 from cardsim.runs.pool import LocalPool, Pool
+from cardsim.runs.record import Status
 from cardsim.runs.scheduler import Scheduler
 from cardsim.runs.settings import MOST_WORKERS, bounded
 from cardsim.runs.spot_check import SpotCheck
@@ -152,7 +153,7 @@ class Conductor:
             }
             complete = complete or standing.verdict != "unclear"
         tables = sums.write(writer.folder)
-        unfinished: Any = "stopped" if record.stopped_by else "interrupted"
+        unfinished: Status = "stopped" if record.stopped_by else "interrupted"
         record.status = "finished" if finished and complete else unfinished
         writer.checkpoint()
         run = open_run(writer.folder, record, tables)

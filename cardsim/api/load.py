@@ -139,7 +139,7 @@ class Comparison(Run):
 
     def to_dict(self) -> dict[str, Any]:
         """What `compare --json` prints."""
-        a, b = (self.record.job.labels[number] for number in self.record.job.ranked)
+        a, b = self.record.job.ranked_labels
         facts = {"games": self.record.games_played, "a": a, "b": b, "seed": self.seed}
         return {**(self.record.comparison or {}), **facts, "folder": str(self.folder)}
 

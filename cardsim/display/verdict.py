@@ -15,7 +15,7 @@ def sentence(record: Record) -> str:
     """The verdict in plain words."""
     assert record.comparison is not None
     result, job = record.comparison, record.job
-    a, b = (job.labels[number] for number in job.ranked)
+    a, b = job.ranked_labels
     claim = {
         "better": f"{a} is better than {b}",
         "worse": f"{a} is worse than {b}",
@@ -42,7 +42,7 @@ def show_verdict(record: Record, folder: Path, console: "Console") -> None:
 
 
 def _show_example(record: Record, example: dict[str, Any], console: "Console") -> None:
-    a, b = (record.job.labels[number] for number in record.job.ranked)
+    a, b = record.job.ranked_labels
     seats = record.job.settings.players
     lead = example["difference"] * seats
     ahead = f"{a if lead > 0 else b} won {round(abs(lead), 2):g} more of its {seats} games"

@@ -13,7 +13,7 @@ class Entrant(NamedTuple):
     """Everything needed to load a bot, in any process."""
 
     kind: Kind
-    source: str  # A shipped name, a path below `root`, a class's full name or a command.
+    source: str  # A shipped name, a path below `root`, a class's name or a command.
     root: str = ""  # The folder that was given, or the one that a command runs in.
     class_name: str = ""
     parameters: Mapping[str, Any] = {}

@@ -4,6 +4,7 @@ import ast
 import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 from pathlib import Path
 
 
@@ -72,8 +73,9 @@ def _imports(code: bytes) -> Iterator[tuple[int, list[str]]]:
             yield from ((node.level, [*package, alias.name]) for alias in node.names)
 
 
-def _nodes(code: bytes) -> Iterator[ast.AST]:
+@lru_cache(maxsize=32)  # Loading one bot asks several questions of the same few files.
+def _nodes(code: bytes) -> tuple[ast.AST, ...]:
     try:
-        return ast.walk(ast.parse(code))
+        return tuple(ast.walk(ast.parse(code)))
     except (SyntaxError, ValueError):
-        return iter(())  # Importing the file reports this.
+        return ()  # Importing the file reports this.

@@ -158,12 +158,8 @@ class Writer:
         """Marks the run as under way, and opens its files."""
         record, entrants = self.record, self.record.job.entrants
         outdated = [self.folder / Path(name).name for name in (*record.tables, REPORT, RATINGS)]
-        record.status, record.stopped_by, record.tables, record.comparison = (
-            "running",
-            None,
-            {},
-            None,
-        )
+        record.status, record.tables = "running", {}
+        record.stopped_by = record.comparison = None
         failures = [["", "", defused(e.label), "load", e.failure] for e in entrants if e.failure]
         headers = {
             GAMES: [columns(record.job.settings.players)],

@@ -2,24 +2,26 @@
 
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, TextIO
 
 from cardsim.entrants.generators import generators_restored
 from cardsim.entrants.processes import NoInput
 
+BOTS_THREAD = "cardsim bots"
+
 # The streams and the generators belong to the whole process, so runs in threads take turns.
 _turn = threading.RLock()
 
 
 @contextmanager
-def hushed(is_bot: Callable[[threading.Thread], bool]) -> Iterator[None]:
+def hushed() -> Iterator[None]:
     """Discards what the bots' thread prints. Other threads print as usual."""
     with _turn, generators_restored():
         streams = sys.stdin, sys.stdout, sys.stderr
         sys.stdin = NoInput()
-        sys.stdout, sys.stderr = _Filter(sys.stdout, is_bot), _Filter(sys.stderr, is_bot)
+        sys.stdout, sys.stderr = _Filter(sys.stdout), _Filter(sys.stderr)
         try:
             yield
         finally:
@@ -27,12 +29,12 @@ def hushed(is_bot: Callable[[threading.Thread], bool]) -> Iterator[None]:
 
 
 class _Filter:
-    def __init__(self, stream: TextIO, is_bot: Callable[[threading.Thread], bool]) -> None:
+    def __init__(self, stream: TextIO) -> None:
         self._stream = stream
-        self._is_bot = is_bot
 
     def write(self, text: str) -> int:
-        return len(text) if self._is_bot(threading.current_thread()) else self._stream.write(text)
+        from_bot = threading.current_thread().name == BOTS_THREAD
+        return len(text) if from_bot else self._stream.write(text)
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._stream, name)

@@ -33,6 +33,11 @@ class Job(NamedTuple):
         return [entrant.label for entrant in self.entrants]
 
     @property
+    def ranked_labels(self) -> list[str]:
+        """The labels of those that play for a place: in a comparison, A and then B."""
+        return [entrant.label for entrant in self.entrants if entrant.ranked]
+
+    @property
     def total_games(self) -> int:
         """How many games the whole run has."""
         return self.settings.games * (len(self.ranked) if self.is_gauntlet else 1)

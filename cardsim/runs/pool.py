@@ -2,10 +2,10 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
-from typing import Any, Protocol, TypeVar
+from typing import Protocol
 
 from cardsim.entrants.classes import portable
 from cardsim.errors import CardsimError, UsageError
@@ -13,8 +13,6 @@ from cardsim.runs import tasks
 from cardsim.runs.faults import Fault
 from cardsim.runs.job import Batch, Chunk, Job
 from cardsim.runs.workers import ProcessWorker, ThreadWorker, Worker, WorkerLost, in_background
-
-T = TypeVar("T")
 
 WORTH_A_WORKER = 0.25  # Seconds of play that repay starting another process.
 FEW_GAMES = 2_000  # Shipped bots play this many in about the time that a process takes to start.
@@ -48,7 +46,7 @@ class Crew:
         """The chunk's games, or the incident that cut it short."""
         for _ in range(3):
             try:
-                return self.call(tasks.play, chunk)
+                return self._attempt(chunk)
             except WorkerLost as loss:
                 if (fault := loss.fault).seat >= 0:
                     return fault._replace(
@@ -59,8 +57,8 @@ class Crew:
             "Try fewer --workers."
         )
 
-    def call(self, task: Callable[..., T], *arguments: Any) -> T:
-        """Runs a task on an idle worker, or on a new one."""
+    def _attempt(self, chunk: Chunk) -> Batch | Fault:
+        """Plays the chunk on an idle worker, or on a new one."""
         with self._changed:
             if self._closed.is_set():
                 raise CardsimError("The run has ended.")
@@ -69,7 +67,7 @@ class Crew:
                 self._idle.append(self._workers[-1])
             worker = self._idle.pop()
         try:
-            answer = worker.call(task, *arguments)
+            answer = worker.call(tasks.play, chunk)
             if isinstance(answer, Fault):
                 worker.reset()  # One of its programs is broken.
             return answer

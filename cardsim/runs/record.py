@@ -211,11 +211,10 @@ def _entrant(data: dict[str, Any], folder: Path) -> Entrant:
 
     def fit(root: Path) -> tuple[int, int]:
         present = [name for name in entrant.hashes if (root / name).is_file()]
-        return sum(fingerprint((root / n).read_bytes()) == entrant.hashes[n] for n in present), len(
-            present
-        )
+        same = sum(fingerprint((root / n).read_bytes()) == entrant.hashes[n] for n in present)
+        return same, len(present)
 
     beside, recorded = (folder / relative).resolve(), Path(entrant.root)
-    if beside != recorded and fit(beside) >= fit(recorded) and any(fit(beside)):
+    if beside != recorded and any(found := fit(beside)) and found >= fit(recorded):
         return entrant._replace(root=str(beside))
     return entrant

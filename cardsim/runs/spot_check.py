@@ -21,9 +21,8 @@ class SpotCheck:
 
     def __init__(self, job: Job) -> None:
         self._job = job
-        with suppress(
-            UsageError
-        ):  # Pickled now, a class has none of the state that it will gather.
+        # Pickled now, a class has none of the state that it will gather.
+        with suppress(UsageError):
             self._job = shippable(job)
         self._kept: dict[int, list[Witness]] = defaultdict(list)
 

@@ -16,7 +16,7 @@ from typing import Any, TypeVar
 from cardsim.entrants.processes import how_it_ended, python_command
 from cardsim.runs.engine.beacon import LAYOUT, LOADING, Call, current_call, open_beacon
 from cardsim.runs.faults import Abandoned, Fault, Kind
-from cardsim.runs.hush import hushed
+from cardsim.runs.hush import BOTS_THREAD, hushed
 from cardsim.runs.job import Job
 from cardsim.runs.tasks import Desk
 from cardsim.runs.worker_main import kill_family
@@ -24,7 +24,6 @@ from cardsim.runs.worker_main import kill_family
 T = TypeVar("T")
 
 START_UP = 1.0  # Seconds that loading a bot may take on top of --move-time.
-_BOTS = "cardsim bots"
 
 
 class WorkerLost(Exception):
@@ -172,7 +171,7 @@ class ThreadWorker(Worker):
     def call(self, task: Callable[..., T], *arguments: Any) -> T:
         if self.job.all_ours:
             return super().call(task, *arguments)
-        with hushed(lambda thread: thread.name == _BOTS):
+        with hushed():
             return super().call(task, *arguments)
 
     def reset(self) -> None:
@@ -189,5 +188,5 @@ class ThreadWorker(Worker):
             self._marks = bytearray(LAYOUT.size)
             self._desk = Desk(self.job, self._marks)
         desk = self._desk
-        answer, self._thread = in_background(lambda: task(desk, *arguments), _BOTS)
+        answer, self._thread = in_background(lambda: task(desk, *arguments), BOTS_THREAD)
         return answer
