@@ -19,7 +19,7 @@ from cardsim.analysis.ratings import Ratings
 from cardsim.analysis.results import unpack
 from cardsim.analysis.tables import make_tables
 from cardsim.analysis.tally import Tally
-from cardsim.entrants.lineup import Lineup
+from cardsim.bots.select.lineup import Lineup
 from cardsim.runs.engine.dealer import Dealer
 from cardsim.runs.job import Chunk, Job
 from cardsim.runs.ledger import Ledger

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from statistics import median
 from time import process_time
 
+from cardsim.bots.shipped import shipped_class
 from cardsim.core.game import Game
 from cardsim.core.rng import Streams
-from cardsim.entrants.shipped import shipped_class
 from cardsim.games import GAMES
 from cardsim.search import ismcts
 

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import cardsim
-from cardsim.entrants.shipped import shipped_class, shipped_files
+from cardsim.bots.shipped import shipped_class, shipped_files
 from cardsim.games import GAMES
 
 BASELINES = {"tricks": "lowest-discard", "crazy-eights": "save-eights"}

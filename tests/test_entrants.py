@@ -10,9 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import cardsim
-from cardsim.entrants.entrant import Entrant, kebab
-from cardsim.entrants.labels import distinct
-from cardsim.entrants.spec import Spec, parse
+from cardsim.bots.entrant import Entrant, kebab
+from cardsim.bots.select.labels import distinct
+from cardsim.bots.select.spec import Spec, parse
 
 
 def labels(*strategies, **options):

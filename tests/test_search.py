@@ -11,8 +11,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cardsim import Card, Cards, Hand, Rng, eights_view, trick_view
+from cardsim.bots.shipped import shipped_class
 from cardsim.core.card import CARDS
-from cardsim.entrants.shipped import shipped_class
 from cardsim.games import GAMES
 from cardsim.search import Sampler, chances, ismcts, playout, race
 

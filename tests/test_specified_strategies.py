@@ -8,7 +8,7 @@ from playthrough import views
 from scipy.stats import chisquare
 
 from cardsim import SUITS, Card, eights_view, trick_view
-from cardsim.entrants.shipped import shipped_class
+from cardsim.bots.shipped import shipped_class
 from cardsim.games import game_of
 from cardsim.games.eights import EIGHTS
 from cardsim.games.tricks import TRICKS

@@ -9,7 +9,7 @@ from cardsim.analysis.games_file import read_games
 from cardsim.analysis.results import Results
 from cardsim.analysis.tables import TABLES, make_tables, read_table, with_standing, write_table
 from cardsim.analysis.tally import Tally
-from cardsim.entrants.reads import file_hash
+from cardsim.bots.python.file_reads import file_hash
 from cardsim.runs.record import Record
 
 

@@ -10,7 +10,7 @@ import pandas as pd
 from cardsim.analysis.duel import Standing
 from cardsim.analysis.intervals import holm
 from cardsim.analysis.tally import Tally
-from cardsim.entrants.labels import printable
+from cardsim.bots.select.labels import printable
 from cardsim.runs.cells import defused, file_start, original
 from cardsim.runs.folder import replace_file
 

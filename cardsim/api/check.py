@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from statistics import fmean
 from typing import TYPE_CHECKING, NamedTuple
 
+from cardsim.bots.diagnose.examine import Finding
+from cardsim.bots.select.lineup import Lineup, Strategy
 from cardsim.commands import command
-from cardsim.entrants.examine import Finding
-from cardsim.entrants.lineup import Lineup, Strategy
 from cardsim.errors import UsageError
 from cardsim.games import GAMES
 from cardsim.runs.faults import Fault
@@ -92,8 +92,8 @@ def _remarks_in(settings: Settings, lineup: Lineup, strategy: Strategy) -> Itera
 
 def _remarks_on(job: Job, finding: Finding, typed: str | None) -> Iterator[Remark]:
     label, game = job.labels[0], job.settings.rules
-    for slip in finding.slips:
-        problem, _, remedy = slip.partition(". ")
+    for mistake in finding.mistakes:
+        problem, _, remedy = mistake.partition(". ")
         yield Remark(label, "code", "failed", problem, remedy)
     sizes = sorted({2, 3, 4, 6, min(13, game.most_players), game.most_players})
     seconds: list[float] = []

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from cardsim.api.launch import introduced, launch, listed, new_record, unused
 from cardsim.api.load import Comparison
-from cardsim.entrants.lineup import Strategy
+from cardsim.bots.select.lineup import Strategy
 from cardsim.errors import UsageError
 from cardsim.games import DEFAULT_GAME
 from cardsim.runs.job import Job

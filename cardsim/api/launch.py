@@ -8,8 +8,8 @@ from pathlib import Path
 from cardsim.api.conduct import Conductor, open_pool
 from cardsim.api.load import Run
 from cardsim.api.notices import log
-from cardsim.entrants.entrant import Entrant
-from cardsim.entrants.lineup import Lineup, Strategy
+from cardsim.bots.entrant import Entrant
+from cardsim.bots.select.lineup import Lineup, Strategy
 from cardsim.errors import UsageError
 from cardsim.runs.folder import Writer, check_unused, new_folder, write_errors_explained
 from cardsim.runs.job import Job

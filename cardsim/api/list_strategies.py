@@ -3,8 +3,8 @@
 import inspect
 from typing import TYPE_CHECKING, NamedTuple
 
-from cardsim.entrants.parameters import parameters_of
-from cardsim.entrants.shipped import shipped_class, shipped_files
+from cardsim.bots.select.parameters import parameters_of
+from cardsim.bots.shipped import shipped_class, shipped_files
 from cardsim.games import GAMES, find_game
 
 if TYPE_CHECKING:

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from cardsim.api.launch import listed
+from cardsim.bots.select.lineup import Strategy
 from cardsim.display.keyboard.sitting import Sitting, sit_down
-from cardsim.entrants.lineup import Strategy
 from cardsim.games import find_game
 from cardsim.runs.guests import guests
 from cardsim.runs.settings import fresh_seed

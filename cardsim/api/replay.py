@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from cardsim.api.load import Run, load
 from cardsim.api.notices import log
+from cardsim.bots.python.generators import generators_restored
 from cardsim.core.moves import write_history
-from cardsim.entrants.generators import generators_restored
 from cardsim.errors import UsageError
 from cardsim.runs.engine.dealer import Dealer
 from cardsim.runs.job import Transcript

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from cardsim.api.launch import introduced, launch, listed, new_record, unused
 from cardsim.api.load import Run
-from cardsim.entrants.lineup import Strategy
+from cardsim.bots.select.lineup import Strategy
 from cardsim.games import DEFAULT_GAME
 from cardsim.runs.job import Job
 from cardsim.runs.scout import scouted

@@ -13,8 +13,8 @@ from typing import Any
 from distributed import Client, WorkerPlugin, get_worker
 
 from cardsim.about import VERSION
-from cardsim.entrants.entrant import Entrant
-from cardsim.entrants.sources import data_files
+from cardsim.bots.entrant import Entrant
+from cardsim.bots.python.sources import data_files
 from cardsim.errors import CardsimError, UsageError
 from cardsim.runs.faults import Fault
 from cardsim.runs.job import Batch, Chunk, Job

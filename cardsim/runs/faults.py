@@ -2,9 +2,9 @@
 
 from typing import Literal, NamedTuple
 
+from cardsim.bots.diagnose.tracebacks import describe_answer, describe_error
+from cardsim.bots.remote.protocol import ProgramError, ProgramFailure
 from cardsim.core.view import View
-from cardsim.entrants.blame import describe_answer, describe_error
-from cardsim.entrants.protocol import ProgramError, ProgramFailure
 
 Kind = Literal["exception", "illegal", "timeout", "crash", "protocol", "load", "retired"]
 

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from typing import Any
 
+from cardsim.bots.loader import Loader
+from cardsim.bots.python.generators import generators_restored
+from cardsim.bots.select import labels
+from cardsim.bots.select.lineup import Strategy
 from cardsim.core.game import Game
 from cardsim.core.rng import Streams
-from cardsim.entrants import labels
-from cardsim.entrants.generators import generators_restored
-from cardsim.entrants.lineup import Strategy
-from cardsim.entrants.loader import Loader
 from cardsim.runs.scout import scouted
 from cardsim.runs.settings import checked_settings
 

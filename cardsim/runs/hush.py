@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, TextIO
 
-from cardsim.entrants.generators import generators_restored
-from cardsim.entrants.processes import NoInput
+from cardsim.bots.python.generators import generators_restored
+from cardsim.bots.remote.processes import NoInput
 
 BOTS_THREAD = "cardsim bots"
 

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
+from cardsim.bots.entrant import Entrant
 from cardsim.core.moves import Turn
 from cardsim.core.position import Position
-from cardsim.entrants.entrant import Entrant
 from cardsim.runs.engine.schedule import Gauntlet, Schedule
 from cardsim.runs.faults import Fault
 from cardsim.runs.ledger import Rulings

@@ -7,7 +7,7 @@ from concurrent.futures import Future
 from contextlib import contextmanager
 from typing import Protocol
 
-from cardsim.entrants.classes import portable
+from cardsim.bots.python.classes import portable
 from cardsim.errors import CardsimError, UsageError
 from cardsim.runs import tasks
 from cardsim.runs.faults import Fault

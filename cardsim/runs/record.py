@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from cardsim.about import COMPILED, VERSION
+from cardsim.bots.entrant import Entrant, fingerprint
 from cardsim.commands import command
-from cardsim.entrants.entrant import Entrant, fingerprint
 from cardsim.errors import UsageError
 from cardsim.games import DEFAULT_GAME
 from cardsim.runs.faults import Fault

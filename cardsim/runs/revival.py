@@ -4,10 +4,10 @@ import contextlib
 import platform
 from pathlib import Path
 
-from cardsim.entrants.classes import portable
-from cardsim.entrants.entrant import Entrant
-from cardsim.entrants.reads import file_hash
-from cardsim.entrants.shipped import folder_of
+from cardsim.bots.entrant import Entrant
+from cardsim.bots.python.classes import portable
+from cardsim.bots.python.file_reads import file_hash
+from cardsim.bots.shipped import folder_of
 from cardsim.errors import UsageError
 from cardsim.runs.folder import replace_file
 from cardsim.runs.job import Job

@@ -4,10 +4,10 @@ import itertools
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from cardsim.entrants.entrant import Entrant
-from cardsim.entrants.examine import Finding, failed
-from cardsim.entrants.lineup import Lineup
-from cardsim.entrants.submission import importing
+from cardsim.bots.diagnose.examine import Finding, failed
+from cardsim.bots.entrant import Entrant
+from cardsim.bots.python.importing import importing
+from cardsim.bots.select.lineup import Lineup
 from cardsim.errors import UsageError
 from cardsim.runs import tasks
 from cardsim.runs.job import Job

@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import zip_longest
 from threading import Event
 
-from cardsim.entrants.slips import reseeds
+from cardsim.bots.diagnose.lint import reseeds
 from cardsim.errors import UsageError
 from cardsim.runs import tasks
 from cardsim.runs.job import Batch, Job, Witness

@@ -5,10 +5,10 @@ from contextlib import closing
 from time import perf_counter
 from typing import Any, NamedTuple
 
+from cardsim.bots.entrant import Entrant
+from cardsim.bots.loader import Bot, Loader
 from cardsim.core.game import Game
 from cardsim.core.view import View
-from cardsim.entrants.entrant import Entrant
-from cardsim.entrants.loader import Bot, Loader
 from cardsim.runs.engine.dealer import Dealer
 from cardsim.runs.faults import Fault
 from cardsim.runs.job import Batch, Chunk

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
+from cardsim.bots.entrant import Entrant
 from cardsim.core.moves import Turn
-from cardsim.entrants.entrant import Entrant
 from cardsim.runs.engine.beacon import FIRST_SEAT, LAYOUT, LOADING
 from cardsim.runs.engine.dealer import Dealer
 from cardsim.runs.faults import Fault
@@ -41,7 +41,7 @@ def retell(desk: Desk, game: int, rulings: Rulings) -> list[Turn]:
 
 def examine(desk: Desk, number: int, entrant: Entrant, grid: Sequence[dict[str, str]]) -> Any:
     """Tries out a file or a program, under the same watch as a game. Returns its Findings."""
-    from cardsim.entrants.examine import examine
+    from cardsim.bots.diagnose.examine import examine
 
     LAYOUT.pack_into(desk.marks, 0, number)
     desk.marks[FIRST_SEAT] = LOADING

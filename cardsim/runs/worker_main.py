@@ -14,7 +14,7 @@ import traceback
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from cardsim.entrants.processes import private_pipes
+from cardsim.bots.remote.processes import private_pipes
 from cardsim.errors import CardsimError
 from cardsim.runs.engine.beacon import open_beacon
 from cardsim.runs.tasks import Desk

@@ -13,7 +13,7 @@ from concurrent.futures import Future, wait
 from pathlib import Path
 from typing import Any, TypeVar
 
-from cardsim.entrants.processes import how_it_ended, python_command
+from cardsim.bots.remote.processes import how_it_ended, python_command
 from cardsim.runs.engine.beacon import LAYOUT, LOADING, Call, current_call, open_beacon
 from cardsim.runs.faults import Abandoned, Fault, Kind
 from cardsim.runs.hush import BOTS_THREAD, hushed

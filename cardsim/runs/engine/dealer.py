@@ -5,10 +5,10 @@ from typing import Any, Final, final
 
 from mypy_extensions import i64
 
+from cardsim.bots.loader import Loader
 from cardsim.core import bits
 from cardsim.core.position import Position
 from cardsim.core.rng import Streams
-from cardsim.entrants.loader import Loader
 from cardsim.runs import faults
 from cardsim.runs.cells import label_cell
 from cardsim.runs.engine.beacon import FIRST_SEAT, LAYOUT, LOADING

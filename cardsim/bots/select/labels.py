@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 from pathlib import Path, PurePath
 
-from cardsim.entrants.entrant import Entrant, kebab
+from cardsim.bots.entrant import Entrant, kebab
 
 
 def plain_label(entrant: Entrant) -> str:

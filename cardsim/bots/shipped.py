@@ -4,8 +4,8 @@ import importlib
 from pathlib import Path
 
 from cardsim import strategies
+from cardsim.bots.entrant import kebab
 from cardsim.core.game import Game
-from cardsim.entrants.entrant import kebab
 
 
 def folder_of(game: Game) -> Path:

@@ -13,13 +13,13 @@ from typing import IO, Any
 
 import orjson
 
+from cardsim.bots.entrant import Entrant
+from cardsim.bots.remote import protocol
+from cardsim.bots.remote.processes import how_it_ended, next_line, python_command
+from cardsim.bots.remote.protocol import LONGEST_LINE, ProgramError, ProgramFailure
 from cardsim.core.game import Game
 from cardsim.core.moves import read_move
 from cardsim.core.view import View
-from cardsim.entrants import protocol
-from cardsim.entrants.entrant import Entrant
-from cardsim.entrants.processes import how_it_ended, next_line, python_command
-from cardsim.entrants.protocol import LONGEST_LINE, ProgramError, ProgramFailure
 
 
 def split_command(command: str) -> list[str]:
@@ -34,7 +34,7 @@ class Program:
         self._entrant = entrant
         self._game = game
         foreign = entrant.kind == "program"
-        words = split_command(entrant.source) if foreign else python_command("entrants.host")
+        words = split_command(entrant.source) if foreign else python_command("bots.remote.host")
         try:
             self._process = subprocess.Popen(
                 words,

@@ -17,7 +17,7 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
-from cardsim.entrants.sources import with_helpers
+from cardsim.bots.python.sources import with_helpers
 
 _numbers = itertools.count()
 importing: ContextVar[bool] = ContextVar("importing", default=False)

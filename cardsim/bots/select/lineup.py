@@ -5,15 +5,16 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TypeAlias
 
+from cardsim.bots.diagnose.examine import Finding, examine
+from cardsim.bots.entrant import Entrant, kebab
+from cardsim.bots.python import sources
+from cardsim.bots.python.classes import class_entrant
+from cardsim.bots.select import labels
+from cardsim.bots.select.folders import read_folder
+from cardsim.bots.select.spec import PROGRAM, Spec, check_count, parse
+from cardsim.bots.shipped import shipped_files
 from cardsim.core.game import Game
 from cardsim.core.player import Player
-from cardsim.entrants import labels, sources
-from cardsim.entrants.classes import class_entrant
-from cardsim.entrants.entrant import Entrant, kebab
-from cardsim.entrants.examine import Finding, examine
-from cardsim.entrants.folders import read_folder
-from cardsim.entrants.shipped import shipped_files
-from cardsim.entrants.spec import PROGRAM, Spec, check_count, parse
 from cardsim.errors import UsageError, suggest
 from cardsim.games import GAMES
 
@@ -47,7 +48,7 @@ class Lineup:
                         entries=self._entrants[key].entries + entrant.entries
                     )
                 else:
-                    self.notes += (f"{entrant.source}: {slip}" for slip in finding.slips)
+                    self.notes += (f"{entrant.source}: {each}" for each in finding.mistakes)
                 self._entrants[key] = entrant
                 check_count(sum(max(each.entries, 1) for each in self._entrants.values()))
 
@@ -111,7 +112,7 @@ class Lineup:
 
 
 def _program(command: str) -> Entrant:
-    from cardsim.entrants.program import split_command
+    from cardsim.bots.remote.program import split_command
 
     try:
         program, *arguments = split_command(command)

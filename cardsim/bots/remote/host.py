@@ -7,12 +7,12 @@ from typing import Any
 
 import orjson
 
+from cardsim.bots.diagnose.tracebacks import describe_answer, describe_error
+from cardsim.bots.loader import Loader
+from cardsim.bots.remote import protocol
+from cardsim.bots.remote.processes import next_line, private_pipes
 from cardsim.core.moves import NO_MOVE, number_of
 from cardsim.core.rng import Rng
-from cardsim.entrants import protocol
-from cardsim.entrants.blame import describe_answer, describe_error
-from cardsim.entrants.loader import Loader
-from cardsim.entrants.processes import next_line, private_pipes
 from cardsim.games import GAMES
 
 

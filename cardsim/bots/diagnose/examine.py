@@ -5,16 +5,16 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
+from cardsim.bots.diagnose.lint import likely_mistakes
+from cardsim.bots.diagnose.tracebacks import describe_error
+from cardsim.bots.entrant import Entrant
+from cardsim.bots.loader import Loader
+from cardsim.bots.python.file_reads import data_hashes, files_opened
+from cardsim.bots.python.importing import Submission
+from cardsim.bots.select.parameters import read_parameters
+from cardsim.bots.shipped import players_in
 from cardsim.core.game import Game
 from cardsim.core.player import Player
-from cardsim.entrants.blame import describe_error
-from cardsim.entrants.entrant import Entrant
-from cardsim.entrants.loader import Loader
-from cardsim.entrants.parameters import read_parameters
-from cardsim.entrants.reads import data_hashes, files_opened
-from cardsim.entrants.shipped import players_in
-from cardsim.entrants.slips import slips
-from cardsim.entrants.submission import Submission
 from cardsim.errors import UsageError, suggest
 from cardsim.games import GAMES
 
@@ -26,7 +26,7 @@ class Finding(NamedTuple):
     detail: str = ""  # The traceback of a failure.
     empty: bool = False  # The file is sound, and merely holds no bot.
     other_game: bool = False  # The file has bots, but not for this game.
-    slips: tuple[str, ...] = ()  # Likely mistakes that are not faults.
+    mistakes: tuple[str, ...] = ()  # Likely mistakes that are not faults.
 
 
 def failed(entrant: Entrant, cause: str, detail: str = "") -> Finding:
@@ -115,4 +115,4 @@ def _tried(game: Game, entrant: Entrant, player: type, given: dict[str, str]) ->
             raise UsageError(f"{player.__name__} refuses those parameters: {error}") from None
         cause, detail = describe_error(error)
         return failed(entrant, f"could not be created: it {cause}", detail)
-    return Finding(entrant, slips=tuple(slips(game, entrant, player)))
+    return Finding(entrant, mistakes=tuple(likely_mistakes(game, entrant, player)))

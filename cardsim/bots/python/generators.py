@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from cardsim.entrants.entrant import Entrant
+from cardsim.bots.entrant import Entrant
 
 Seeder = Callable[[int], Any]
 
@@ -19,7 +19,7 @@ def seeders_for(entrant: Entrant) -> list[Seeder]:
     """
     if entrant.kind in ("shipped", "program"):
         return []
-    from cardsim.entrants.sources import outside_imports
+    from cardsim.bots.python.sources import outside_imports
 
     libraries = outside_imports(entrant.code)
     unknown = entrant.kind == "class" or bool(libraries)

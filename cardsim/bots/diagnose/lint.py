@@ -4,13 +4,13 @@ import inspect
 import re
 from collections.abc import Iterator
 
+from cardsim.bots.entrant import Entrant
+from cardsim.bots.python.sources import names_used
 from cardsim.core.game import Game
-from cardsim.entrants.entrant import Entrant
-from cardsim.entrants.sources import names_used
 from cardsim.errors import suggest
 
 
-def slips(game: Game, entrant: Entrant, player: type) -> Iterator[str]:
+def likely_mistakes(game: Game, entrant: Entrant, player: type) -> Iterator[str]:
     """A sentence on each, with its remedy."""
     if entrant.ours:
         return

@@ -6,9 +6,9 @@ import traceback
 from itertools import pairwise
 from pathlib import Path
 
+from cardsim.bots.remote.protocol import ProgramError, ProgramFailure
 from cardsim.core.moves import MOVES, NO_MOVE, number_of
 from cardsim.core.view import View
-from cardsim.entrants.protocol import ProgramError, ProgramFailure
 
 _PACKAGE = Path(__file__).parents[1]
 # Addresses, our packages' names and the folders of a quoted path all vary between runs.

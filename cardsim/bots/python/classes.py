@@ -6,8 +6,8 @@ import textwrap
 import threading
 from contextlib import ExitStack
 
+from cardsim.bots.entrant import Entrant
 from cardsim.core.game import Game
-from cardsim.entrants.entrant import Entrant
 from cardsim.errors import UsageError
 
 _registry = threading.Lock()  # cloudpickle's list of modules is shared by all threads.

@@ -6,9 +6,9 @@ import unicodedata
 from collections.abc import Callable
 from pathlib import Path
 
-from cardsim.entrants.entrant import Entrant
-from cardsim.entrants.examine import Finding
-from cardsim.entrants.spec import check_count
+from cardsim.bots.diagnose.examine import Finding
+from cardsim.bots.entrant import Entrant
+from cardsim.bots.select.spec import check_count
 from cardsim.errors import UsageError
 
 MOST_FILES = 100_000

@@ -7,15 +7,15 @@ from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from cardsim.bots.entrant import Entrant
+from cardsim.bots.python.generators import Seeder, seeders_for
+from cardsim.bots.shipped import shipped_class
 from cardsim.core.game import Game
 from cardsim.core.view import View
-from cardsim.entrants.entrant import Entrant
-from cardsim.entrants.generators import Seeder, seeders_for
-from cardsim.entrants.shipped import shipped_class
 
 if TYPE_CHECKING:
-    from cardsim.entrants.program import Program
-    from cardsim.entrants.submission import Submission
+    from cardsim.bots.python.importing import Submission
+    from cardsim.bots.remote.program import Program
 
 
 class Bot(NamedTuple):
@@ -43,7 +43,7 @@ class Loader:
     def load(self, entrant: Entrant) -> Bot:
         """Imports the bot, or starts a new process for it."""
         if self.is_remote(entrant):
-            from cardsim.entrants.program import Program
+            from cardsim.bots.remote.program import Program
 
             self._programs.append(program := Program(entrant, self._game, self._quiet))
             program.greet()
@@ -63,7 +63,7 @@ class Loader:
             player = entrant.player
             return pickle.loads(player) if isinstance(player, bytes) else player
         if entrant.path() not in self._files:
-            from cardsim.entrants.submission import Submission
+            from cardsim.bots.python.importing import Submission
 
             # A file may draw random numbers while it is imported.
             for seed in seeders_for(entrant):
@@ -81,7 +81,7 @@ class Loader:
         """The class's decisions, if no instance can replace them. It saves a twelfth of a game."""
         decisions = self._game.decisions
         if not entrant.ours:
-            from cardsim.entrants.sources import may_rebind
+            from cardsim.bots.python.sources import may_rebind
 
             if entrant.kind != "file" or may_rebind(entrant.code, decisions):
                 return []

@@ -1,0 +1,1 @@
+"""From a STRATEGY to a player: shipped bots, files, classes and programs."""

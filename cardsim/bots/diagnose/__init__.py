@@ -1,0 +1,1 @@
+"""Trying a bot out, and saying what is wrong with it."""

@@ -1,0 +1,1 @@
+"""Running Python bots: importing their files, and their random numbers and data."""

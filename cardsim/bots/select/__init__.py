@@ -1,0 +1,1 @@
+"""Which bots a command means: STRATEGY text, folders, labels and the line-up."""
