@@ -20,9 +20,9 @@ from cardsim.analysis.results import unpack
 from cardsim.analysis.tables import make_tables
 from cardsim.analysis.tally import Tally
 from cardsim.bots.select.lineup import Lineup
-from cardsim.runs.engine.dealer import Dealer
+from cardsim.runs.faults import Ledger
 from cardsim.runs.job import Chunk, Job
-from cardsim.runs.ledger import Ledger
+from cardsim.runs.play.runner import GameRunner
 from cardsim.runs.settings import COMPARE_CAP, DEFAULT_MARGIN, checked_settings
 
 # For each kind of interval: the table that has it, the columns that name a row, and the estimate.
@@ -58,19 +58,19 @@ def new_job(game, strategies, margin=None):
     return Job(settings, lineup.entrants())
 
 
-def seeded_dealer(job, seed):
-    """A dealer for the job under another seed."""
-    return Dealer(job._replace(settings=job.settings._replace(seed=seed)), None)
+def seeded_runner(job, seed):
+    """A runner for the job under another seed."""
+    return GameRunner(job._replace(settings=job.settings._replace(seed=seed)), None)
 
 
-def play(dealer, start, stop):
+def play(runner, start, stop):
     """The results of some games."""
     packed = bytearray()
     while start < stop:
-        batch = dealer.play(Chunk(start, stop, Ledger([]).rulings(start, stop)))
+        batch = runner.play(Chunk(start, stop, Ledger([]).rulings(start, stop)))
         packed += batch.packed
         start = batch.stop
-    return unpack(bytes(packed), dealer.job.settings.players)
+    return unpack(bytes(packed), runner.job.settings.players)
 
 
 def tables_of(job, results):
@@ -120,16 +120,16 @@ def coverage(job, results, sizes, trials):
 def false_verdicts(entrants, games, trials):
     """The share of tournaments between equal bots in which any pair gets a verdict."""
     job = new_job("tricks", [f"bot{number}=random-follow" for number in range(entrants)])
-    runs = (play(seeded_dealer(job, seed), 0, games) for seed in range(trials))
+    runs = (play(seeded_runner(job, seed), 0, games) for seed in range(trials))
     verdicts = (tables_of(job, run)["head_to_head"]["verdict"] for run in runs)
     return np.mean([(each != "unclear").any() for each in verdicts])
 
 
 def comparison(job, seed):
     """The verdict of one comparison, and the games that it took."""
-    dealer, duel, games = seeded_dealer(job, seed), Duel(job), 0
+    runner, duel, games = seeded_runner(job, seed), Duel(job), 0
     for look in duel.looks(0, COMPARE_CAP):
-        duel.add(play(dealer, games, look))
+        duel.add(play(runner, games, look))
         games = look
         if (verdict := duel.standing().verdict) != "unclear":
             break
@@ -145,7 +145,7 @@ def equals_played(margin, trials):
 def equals_resampled(margin, trials, long_run):
     """The same with deals drawn from one long run, as a narrow margin takes too long to play."""
     job = new_job("tricks", ["random-follow", Contrary], margin)
-    own = own_shares(play(seeded_dealer(job, 1), 0, long_run)).mean(axis=1)
+    own = own_shares(play(seeded_runner(job, 1), 0, long_run)).mean(axis=1)
     leads = np.concatenate([own[:, 0] - own[:, 1], own[:, 1] - own[:, 0]])  # Their mean is zero.
     duel, rng, verdicts = Duel(job), np.random.default_rng(1), Counter()
     steps = np.diff([0, *duel.looks(0, COMPARE_CAP)]) // duel.games_per_deal
@@ -162,7 +162,7 @@ def equals_resampled(margin, trials, long_run):
 def savings(game, a, b, trials, long_run):
     """The games that `compare` needs, and those of a two-sided 5% test with 90% power."""
     job = new_job(game, [a, b], DEFAULT_MARGIN)
-    own = own_shares(play(seeded_dealer(job, trials), 0, long_run)).reshape(-1, 2)
+    own = own_shares(play(seeded_runner(job, trials), 0, long_run)).reshape(-1, 2)
     difference = own[:, 0].mean() - own[:, 1].mean()
     z = sum(map(statistics.NormalDist().inv_cdf, (0.975, 0.9)))
     fixed = 2 * z**2 * own.var(axis=0).sum() / difference**2  # Both count the games of A and B.
@@ -180,7 +180,7 @@ def savings(game, a, b, trials, long_run):
 def _coverage():
     for game, long_run in [("tricks", 4_000_000), ("crazy-eights", 2_000_000)]:
         job = new_job(game, ["default"])
-        results = play(seeded_dealer(job, 1), 0, long_run)
+        results = play(seeded_runner(job, 1), 0, long_run)
         yield coverage(job, results, [40, 100, 400, 1000, 10_000], trials=1000)
 
 

@@ -4,8 +4,8 @@ import numpy as np
 
 from cardsim.analysis.results import SEAT
 from cardsim.bots.entrant import Entrant
-from cardsim.runs.engine.rows import FIRST, WON
 from cardsim.runs.job import Job
+from cardsim.runs.play.rows import FIRST, WON
 from cardsim.runs.settings import checked_settings
 
 

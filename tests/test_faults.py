@@ -10,8 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import cardsim
-from cardsim.runs.faults import Fault
-from cardsim.runs.ledger import Ledger
+from cardsim.runs.faults import Fault, Ledger
 
 # The first lead, with the two of clubs in hand: in some games, and not in the first.
 SOMETIMES = """

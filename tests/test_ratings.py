@@ -7,7 +7,7 @@ import pytest
 from synthetic import job_of, luce_games
 
 from cardsim.analysis.ratings import Ratings
-from cardsim.runs.engine.rows import FORFEITED, WON
+from cardsim.runs.play.rows import FORFEITED, WON
 
 STRENGTHS = np.array([0.4, 0.6, 0.8, 1.0, 1.2, 2.0])  # Their mean is 1.
 TRUTH = 1500 + 400 * np.log10(STRENGTHS)

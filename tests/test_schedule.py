@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import chisquare
 
-from cardsim.runs.engine.schedule import Gauntlet, Schedule
+from cardsim.runs.play.seating import Gauntlet, Schedule
 
 seeds = st.integers(0, 2**64)
 

@@ -10,9 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cardsim.about import COMPILED
+from cardsim.runs.faults import Ledger
 from cardsim.runs.job import Batch
-from cardsim.runs.ledger import Ledger
-from cardsim.runs.scheduler import CHUNK_SECONDS, Scheduler
+from cardsim.runs.workers.scheduler import CHUNK_SECONDS, Scheduler
 
 
 class PretendPool:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import pandas as pd
 
 from cardsim.analysis.games_file import Mistrust, check_header, damage_explained, label_numbers
-from cardsim.runs.cells import original
-from cardsim.runs.record import FAULTS, Record
+from cardsim.runs.store.csv_text import original
+from cardsim.runs.store.record import FAULTS_FILE, Record
 
 _COLUMNS = ["game", "strategy", "kind", "cause"]
 _ROWS_A_CHUNK = 50_000
@@ -30,8 +30,8 @@ def troubles(folder: Path, record: Record) -> list[Trouble]:
     ]
     if not record.forfeits:
         return failed
-    with damage_explained(folder / FAULTS):
-        forfeits = _forfeits(folder / FAULTS, record)
+    with damage_explained(folder / FAULTS_FILE):
+        forfeits = _forfeits(folder / FAULTS_FILE, record)
         if sum(each.times for each in forfeits) != record.forfeits:
             raise Mistrust(f"no longer lists the run's {record.forfeits:,} forfeits")
     return failed + forfeits

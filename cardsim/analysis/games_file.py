@@ -12,10 +12,10 @@ import pandas as pd
 from cardsim.analysis.results import SEAT, Results
 from cardsim.commands import command
 from cardsim.errors import UsageError
-from cardsim.runs.cells import defused
-from cardsim.runs.engine.rows import FIRST, FORFEITED, WON, columns
 from cardsim.runs.job import Job
-from cardsim.runs.record import GAMES, Record
+from cardsim.runs.play.rows import FIRST, FORFEITED, WON, columns
+from cardsim.runs.store.csv_text import defused
+from cardsim.runs.store.record import GAMES_FILE, Record
 
 _SEATS_A_CHUNK = 200_000
 _SPREADSHEET_ROWS = (65_535, 1_048_575)
@@ -31,8 +31,8 @@ class Mistrust(Exception):
 def read_games(folder: Path, record: Record) -> Iterator[Results]:
     """The run's games in order. A file re-saved with its contents intact reads the same."""
     if record.games_played:
-        with damage_explained(folder / GAMES):
-            yield from _checked(folder / GAMES, record)
+        with damage_explained(folder / GAMES_FILE):
+            yield from _checked(folder / GAMES_FILE, record)
 
 
 @contextmanager

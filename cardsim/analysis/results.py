@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardsim.analysis.intervals import Floats
-from cardsim.runs.engine.rows import SEAT_RECORD, WON
+from cardsim.runs.play.rows import SEAT_RECORD, WON
 
 Results: TypeAlias = NDArray[Any]
 

@@ -10,7 +10,7 @@ from cardsim.analysis.results import Results
 from cardsim.analysis.tables import TABLES, make_tables, read_table, with_standing, write_table
 from cardsim.analysis.tally import Tally
 from cardsim.bots.python.file_reads import file_hash
-from cardsim.runs.record import Record
+from cardsim.runs.store.record import Record
 
 
 class Sums:

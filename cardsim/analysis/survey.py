@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from cardsim.analysis.games_file import read_games
 from cardsim.analysis.ratings import Ratings
 from cardsim.analysis.results import SEAT, WholeDeals, shares
-from cardsim.runs.record import Record
+from cardsim.runs.store.record import Record
 
 _SCORES = np.iinfo(SEAT["score"]).max + 1
 _MOST_MARKS = 120

@@ -11,8 +11,8 @@ from cardsim.analysis.duel import Standing
 from cardsim.analysis.intervals import holm
 from cardsim.analysis.tally import Tally
 from cardsim.bots.select.labels import printable
-from cardsim.runs.cells import defused, file_start, original
-from cardsim.runs.folder import replace_file
+from cardsim.runs.store.csv_text import defused, file_start, original
+from cardsim.runs.store.folder import replace_file
 
 TABLES = ("summary", "seats", "head_to_head")
 _TEXT = ("strategy", "opponent", "source", "cause")

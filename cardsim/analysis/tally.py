@@ -7,8 +7,8 @@ import pandas as pd
 
 from cardsim.analysis.intervals import Floats, RateSums
 from cardsim.analysis.results import Results, WholeDeals, flagged, shares
-from cardsim.runs.engine.rows import FIRST, FORFEITED
 from cardsim.runs.job import Job
+from cardsim.runs.play.rows import FIRST, FORFEITED
 
 _MOST_PAIRS = 500_000  # At one time, which bounds memory in a gauntlet of many entrants.
 _MOST_SEATS = 16_000  # At one time. Larger arrays cost more in fresh memory than in arithmetic.

@@ -9,15 +9,14 @@ from cardsim.bots.select.lineup import Lineup, Strategy
 from cardsim.commands import command
 from cardsim.errors import UsageError
 from cardsim.games import GAMES
-from cardsim.runs.faults import Fault
+from cardsim.runs.checks.determinism import SpotCheck
+from cardsim.runs.checks.timing import Trial, trial
+from cardsim.runs.entering import open_lineup
+from cardsim.runs.faults import Fault, Ledger
 from cardsim.runs.job import Job
-from cardsim.runs.ledger import Ledger
-from cardsim.runs.pool import lone_worker
-from cardsim.runs.scout import scouted
 from cardsim.runs.settings import DEFAULT_MOVE_TIME, Settings, checked_settings
-from cardsim.runs.spot_check import SpotCheck
-from cardsim.runs.stopwatch import Trial, trial
-from cardsim.runs.workers import WorkerLost
+from cardsim.runs.workers.pool import lone_worker
+from cardsim.runs.workers.process import WorkerLost
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -60,7 +59,7 @@ def remarks(strategy: Strategy, game: str | None, move_time: float) -> Iterator[
     lineups, refusals = [], []
     for name in GAMES if game is None else [game]:
         settings = checked_settings(name, 2, GAMES_A_TABLE, 1, move_time=move_time)
-        with scouted(settings._replace(on_fault="forfeit")) as lineup:
+        with open_lineup(settings._replace(on_fault="forfeit")) as lineup:
             try:
                 lineup.add([strategy])
             except UsageError as refusal:

@@ -8,8 +8,8 @@ from cardsim.api.load import Comparison
 from cardsim.bots.select.lineup import Strategy
 from cardsim.errors import UsageError
 from cardsim.games import DEFAULT_GAME
+from cardsim.runs.entering import open_lineup
 from cardsim.runs.job import Job
-from cardsim.runs.scout import scouted
 from cardsim.runs.settings import (
     COMPARE_CAP,
     DEFAULT_MARGIN,
@@ -49,7 +49,7 @@ def compare(
         raise UsageError(f"--margin must be from 0 to below 1, not {margin}. One point is 0.01.")
     settings = settings._replace(margin=float(margin)).with_games(games)
     folder, opponents = unused(out), listed(against)
-    with scouted(settings, forgive=False) as lineup:
+    with open_lineup(settings, forgive=False) as lineup:
         for side, strategy in enumerate((a, b)):
             lineup.add([strategy], side=side)
             if (count := len(lineup.find(strategy))) > 1:

@@ -15,14 +15,14 @@ from cardsim.api.notices import Interrupted, log, stoppage, warn_of_bots
 from cardsim.commands import command
 from cardsim.display.progress import Progress
 from cardsim.errors import CardsimError, UsageError
-from cardsim.runs.folder import Writer, write_errors_explained
+from cardsim.runs.checks.determinism import SpotCheck
+from cardsim.runs.checks.divergence import first_differences
 from cardsim.runs.job import Job
-from cardsim.runs.partings import partings
-from cardsim.runs.pool import LocalPool, Pool
-from cardsim.runs.record import Status
-from cardsim.runs.scheduler import Scheduler
 from cardsim.runs.settings import MOST_WORKERS, bounded
-from cardsim.runs.spot_check import SpotCheck
+from cardsim.runs.store.folder import Writer, write_errors_explained
+from cardsim.runs.store.record import Status
+from cardsim.runs.workers.pool import LocalPool, Pool
+from cardsim.runs.workers.scheduler import Scheduler
 
 if TYPE_CHECKING:
     from cardsim.analysis.sums import Sums
@@ -43,7 +43,7 @@ def open_pool(job: Job, workers: int | None, cluster: str | None) -> Pool:
         raise UsageError(
             '--cluster needs Dask. In cardsim\'s folder, run: pip install ".[cluster]"'
         )
-    from cardsim.runs.cluster import ClusterPool
+    from cardsim.runs.workers.cluster import ClusterPool
 
     return ClusterPool(job, cluster)
 
@@ -149,7 +149,7 @@ class Conductor:
             standing = sums.duel.standing()
             gaps = [gap._asdict() for gap in sums.duel.gaps] if finished else []
             record.comparison = standing._asdict() | {
-                "examples": partings(self._job, writer.ledger, gaps, self._interrupted)
+                "examples": first_differences(self._job, writer.ledger, gaps, self._interrupted)
             }
             complete = complete or standing.verdict != "unclear"
         tables = sums.write(writer.folder)

@@ -11,10 +11,10 @@ from cardsim.api.notices import log
 from cardsim.bots.entrant import Entrant
 from cardsim.bots.select.lineup import Lineup, Strategy
 from cardsim.errors import UsageError
-from cardsim.runs.folder import Writer, check_unused, new_folder, write_errors_explained
 from cardsim.runs.job import Job
-from cardsim.runs.record import Record
-from cardsim.runs.revival import keep_classes
+from cardsim.runs.store.copies import keep_classes
+from cardsim.runs.store.folder import Writer, check_unused, new_folder, write_errors_explained
+from cardsim.runs.store.record import Record
 
 
 def launch(

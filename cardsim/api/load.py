@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from cardsim.display.verdict import sentence
-from cardsim.runs.record import FAULTS, GAMES, Record, find_run, read_record
+from cardsim.runs.store.record import FAULTS_FILE, GAMES_FILE, Record, find_run, read_record
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -68,12 +68,12 @@ class Run:
     @cached_property
     def games(self) -> pd.DataFrame:
         """A row for each game. This reads all of games.csv into memory."""
-        return self._read(GAMES, self.record.games_played)
+        return self._read(GAMES_FILE, self.record.games_played)
 
     @cached_property
     def faults(self) -> pd.DataFrame:
         """A row for each forfeit, and for each bot that failed to load."""
-        return self._read(FAULTS, self.record.fault_rows)
+        return self._read(FAULTS_FILE, self.record.fault_rows)
 
     @property
     def ratings(self) -> pd.DataFrame:

@@ -6,7 +6,7 @@ from cardsim.api.launch import listed
 from cardsim.bots.select.lineup import Strategy
 from cardsim.display.keyboard.sitting import Sitting, sit_down
 from cardsim.games import find_game
-from cardsim.runs.guests import guests
+from cardsim.runs.entering import keyboard_bots
 from cardsim.runs.settings import fresh_seed
 
 
@@ -24,5 +24,5 @@ def play(
     """
     rules = find_game(game)
     seed = fresh_seed() if seed is None else seed
-    with guests(listed(bots), rules, seed) as seated:
+    with keyboard_bots(listed(bots), rules, seed) as seated:
         return sit_down(rules, seated, seed, hand_size, decks)

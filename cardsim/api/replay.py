@@ -11,13 +11,13 @@ from cardsim.api.notices import log
 from cardsim.bots.python.generators import generators_restored
 from cardsim.core.moves import write_history
 from cardsim.errors import UsageError
-from cardsim.runs.engine.dealer import Dealer
+from cardsim.runs.faults import Ledger
 from cardsim.runs.job import Transcript
-from cardsim.runs.ledger import Ledger
-from cardsim.runs.lookup import recorded_line
-from cardsim.runs.record import GAMES
-from cardsim.runs.revival import revive
+from cardsim.runs.play.runner import GameRunner
 from cardsim.runs.settings import bounded
+from cardsim.runs.store.copies import restore_bots
+from cardsim.runs.store.csv_text import recorded_line
+from cardsim.runs.store.record import GAMES_FILE
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -52,15 +52,15 @@ def transcripts(
     if review is not None:
         bounded("review", review, 0, record.job.settings.players - 1)
     ranges = [_range(str(each), record.games_played + bool(record.stopped_by)) for each in games]
-    job, changes = revive(run.folder, record)
+    job, changes = restore_bots(run.folder, record)
     for change in changes:
         log.warning(f"{change} The replay uses it as it is now.")
     ledger = Ledger([] if retry else record.incidents)
-    path = run.folder.absolute() / GAMES  # A bot may change directory.
-    intact = path.is_file() and path.stat().st_size == record.files[GAMES].size
-    with closing(Dealer(job, None)) as dealer, generators_restored():
+    path = run.folder.absolute() / GAMES_FILE  # A bot may change directory.
+    intact = path.is_file() and path.stat().st_size == record.files[GAMES_FILE].size
+    with closing(GameRunner(job, None)) as runner, generators_restored():
         for game in (game for each in ranges for game in each):
-            transcript = dealer.transcribe(game, ledger.rulings(game, game + 1))
+            transcript = runner.transcribe(game, ledger.rulings(game, game + 1))
             if intact and recorded_line(path, game) not in (transcript.line, b""):
                 log.warning(f"Game {game} ends differently here than it did in the run.")
             yield transcript

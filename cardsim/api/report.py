@@ -7,7 +7,7 @@ from cardsim.analysis.faults_file import troubles
 from cardsim.analysis.tables import write_table
 from cardsim.api.load import Run, load
 from cardsim.display.report.page import page
-from cardsim.runs.folder import RATINGS, REPORT, replace_file
+from cardsim.runs.store.folder import RATINGS, REPORT, replace_file
 
 
 def report(run: Run | str | os.PathLike[str]) -> Path:

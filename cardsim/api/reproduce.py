@@ -11,8 +11,8 @@ from cardsim.api.launch import launch, unused
 from cardsim.api.load import Run, load
 from cardsim.api.notices import Interrupted, log
 from cardsim.errors import BotFault
-from cardsim.runs.record import Record
-from cardsim.runs.revival import revive
+from cardsim.runs.store.copies import restore_bots
+from cardsim.runs.store.record import Record
 
 _BLOCK = 1 << 20
 
@@ -30,7 +30,7 @@ def reproduce(
     """
     original, keep = load(run), unused(out)
     old = original.record
-    job, changes = revive(original.folder, old)
+    job, changes = restore_bots(original.folder, old)
     for change in changes:
         log.warning(change)
     record = Record(job, old.strategies, old.against, old.rules_version, incidents=old.incidents)

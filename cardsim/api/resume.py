@@ -8,10 +8,10 @@ from cardsim.api.conduct import Conductor, open_pool
 from cardsim.api.load import Run, load, open_run
 from cardsim.api.notices import log
 from cardsim.errors import UsageError
-from cardsim.runs.folder import Writer, locked
-from cardsim.runs.ledger import Ledger
-from cardsim.runs.record import read_record
-from cardsim.runs.revival import revive
+from cardsim.runs.faults import Ledger
+from cardsim.runs.store.copies import restore_bots
+from cardsim.runs.store.folder import Writer, locked
+from cardsim.runs.store.record import read_record
 
 
 def resume(
@@ -30,7 +30,7 @@ def resume(
             record.job = record.job._replace(settings=record.job.settings.with_games(games))
         if record.job.total_games < record.games_played:
             raise UsageError(f"{folder} is already past {games:,} games. --games is the new total.")
-        job, changes = revive(folder, record)
+        job, changes = restore_bots(folder, record)
         if changes:
             raise UsageError(" ".join([*changes, "Restore it, or start a new run."]))
         # The incident that stopped a run gets another try.

@@ -7,8 +7,8 @@ from cardsim.api.launch import introduced, launch, listed, new_record, unused
 from cardsim.api.load import Run
 from cardsim.bots.select.lineup import Strategy
 from cardsim.games import DEFAULT_GAME
+from cardsim.runs.entering import open_lineup
 from cardsim.runs.job import Job
-from cardsim.runs.scout import scouted
 from cardsim.runs.settings import DEFAULT_MOVE_TIME, checked_settings
 
 
@@ -41,7 +41,7 @@ def tournament(
     )
     folder = unused(out)
     entered, opponents = listed(strategies), listed(against)
-    with scouted(settings) as lineup:
+    with open_lineup(settings) as lineup:
         lineup.add(entered or ["default"])
         lineup.add(opponents, opponent=True)
     record = new_record(Job(settings, introduced(lineup)), entered, opponents)

@@ -11,7 +11,7 @@ from rich.text import Text
 
 from cardsim.analysis.tables import too_close
 from cardsim.display.console import has_symbols
-from cardsim.runs.record import Record
+from cardsim.runs.store.record import Record
 
 _BAR = 16
 _FIGURES = 44  # The width of the columns other than the names and the bars.

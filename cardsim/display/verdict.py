@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from cardsim.commands import command
 from cardsim.display.progress import points
-from cardsim.runs.record import Record
+from cardsim.runs.store.record import Record
 
 if TYPE_CHECKING:
     from rich.console import Console

@@ -5,9 +5,8 @@ from typing import NamedTuple
 from cardsim.bots.entrant import Entrant
 from cardsim.core.moves import Turn
 from cardsim.core.position import Position
-from cardsim.runs.engine.schedule import Gauntlet, Schedule
-from cardsim.runs.faults import Fault
-from cardsim.runs.ledger import Rulings
+from cardsim.runs.faults import Fault, Rulings
+from cardsim.runs.play.seating import Gauntlet, Schedule
 from cardsim.runs.settings import DEFAULT_MOVE_TIME, Settings
 
 

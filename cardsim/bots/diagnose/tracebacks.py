@@ -10,7 +10,7 @@ from cardsim.bots.remote.protocol import ProgramError, ProgramFailure
 from cardsim.core.moves import MOVES, NO_MOVE, number_of
 from cardsim.core.view import View
 
-_PACKAGE = Path(__file__).parents[1]
+_PACKAGE = Path(__file__).parents[2]
 # Addresses, our packages' names and the folders of a quoted path all vary between runs.
 _CIRCUMSTANCES = re.compile(
     r" at 0x[0-9A-Fa-f.]+|cardsim_bot_\d+\.|cardsim(\.[a-z_]+)+\.(?=[A-Z])"

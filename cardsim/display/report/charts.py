@@ -19,7 +19,7 @@ from cardsim.display.report.chart import (
     blank,
     caption,
 )
-from cardsim.runs.record import Record
+from cardsim.runs.store.record import Record
 
 # How many of the best entrants a chart has room for.
 MOST_BARS = 12

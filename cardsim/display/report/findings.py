@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 
 from cardsim.display.verdict import sentence
-from cardsim.runs.record import Record
+from cardsim.runs.store.record import Record
 
 
 def headline(record: Record, summary: pd.DataFrame, head_to_head: pd.DataFrame) -> str:

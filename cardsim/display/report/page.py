@@ -15,7 +15,7 @@ from cardsim.commands import command
 from cardsim.display.ranking import heading
 from cardsim.display.report import charts, findings
 from cardsim.display.report.chart import Chart
-from cardsim.runs.record import Record
+from cardsim.runs.store.record import Record
 
 
 def page(

@@ -10,13 +10,12 @@ from cardsim.core import bits
 from cardsim.core.position import Position
 from cardsim.core.rng import Streams
 from cardsim.runs import faults
-from cardsim.runs.cells import label_cell
-from cardsim.runs.engine.beacon import FIRST_SEAT, LAYOUT, LOADING
-from cardsim.runs.engine.referee import Referee
-from cardsim.runs.engine.rows import Rows
-from cardsim.runs.faults import Fault
+from cardsim.runs.faults import STRIKES, Fault, Rulings
 from cardsim.runs.job import Batch, Chunk, Job, Transcript, Witness
-from cardsim.runs.ledger import STRIKES, Rulings
+from cardsim.runs.play.beacon import FIRST_SEAT, LAYOUT, LOADING
+from cardsim.runs.play.referee import Referee
+from cardsim.runs.play.rows import Rows
+from cardsim.runs.store.csv_text import label_cell
 
 LONGEST_BATCH: Final = 1.0  # Seconds. An interruption loses no more than a batch.
 _RETIRED: Final = Fault("retired", f"was retired after {STRIKES} hangs or crashes", 0)
@@ -37,7 +36,7 @@ class _Loaded:
 
 
 @final
-class Dealer:
+class GameRunner:
     """Plays games in this process. `marks` are a beacon's bytes, or None when debugging."""
 
     def __init__(self, job: Job, marks: Any, loader: Any = None) -> None:

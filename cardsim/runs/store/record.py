@@ -13,15 +13,14 @@ from cardsim.bots.entrant import Entrant, fingerprint
 from cardsim.commands import command
 from cardsim.errors import UsageError
 from cardsim.games import DEFAULT_GAME
-from cardsim.runs.faults import Fault
+from cardsim.runs.faults import Fault, Ledger
 from cardsim.runs.job import Job
-from cardsim.runs.ledger import Ledger
 from cardsim.runs.settings import DEFAULT_MOVE_TIME, checked_settings
 
 FORMAT = 1
-RECORD = "run.json"
-GAMES = "games.csv"
-FAULTS = "faults.csv"
+RECORD_FILE = "run.json"
+GAMES_FILE = "games.csv"
+FAULTS_FILE = "faults.csv"
 
 T = TypeVar("T")
 Status = Literal["running", "finished", "interrupted", "stopped"]
@@ -45,7 +44,9 @@ class Record:
     status: Status = "running"  # A run that was killed stays "running".
     games_played: int = 0
     forfeits: int = 0
-    files: dict[str, Extent] = field(default_factory=lambda: {GAMES: Extent(), FAULTS: Extent()})
+    files: dict[str, Extent] = field(
+        default_factory=lambda: {GAMES_FILE: Extent(), FAULTS_FILE: Extent()}
+    )
     tables: dict[str, str] = field(default_factory=dict)  # The hashes of the other CSV files.
     results_crc: int = 0  # Of the results themselves, however games.csv has been saved.
     incidents: list[Fault] = field(default_factory=list)
@@ -138,15 +139,15 @@ def find_run(run: str | os.PathLike[str]) -> Path:
     """The run folder that a user means, who may have named a file in it."""
     path = Path(run).expanduser()
     folder = path.parent if path.is_file() else path
-    if not (folder / RECORD).is_file():
-        cause = f"has no {RECORD}" if path.exists() else "does not exist"
+    if not (folder / RECORD_FILE).is_file():
+        cause = f"has no {RECORD_FILE}" if path.exists() else "does not exist"
         raise UsageError(f"{path} {cause}. Name a run folder, such as results/tricks-4p-seed1.")
     return folder
 
 
 def read_record(folder: Path) -> Record:
     """The record of a run folder."""
-    path = folder / RECORD
+    path = folder / RECORD_FILE
     try:
         data = json.loads(path.read_bytes())
         if data["format"] <= FORMAT:
@@ -171,7 +172,7 @@ def _from_data(data: dict[str, Any], folder: Path) -> Record:
         status=data["status"],
         games_played=int(data["games_played"]),
         forfeits=int(data["forfeits"]),
-        files={name: _made(Extent, data["files"][name]) for name in (GAMES, FAULTS)},
+        files={name: _made(Extent, data["files"][name]) for name in (GAMES_FILE, FAULTS_FILE)},
         tables=dict(data["tables"]),
         results_crc=data["results_crc"],
         incidents=[_made(Fault, each) for each in data["incidents"]],

@@ -14,12 +14,12 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from cardsim.bots.remote.processes import how_it_ended, python_command
-from cardsim.runs.engine.beacon import LAYOUT, LOADING, Call, current_call, open_beacon
 from cardsim.runs.faults import Abandoned, Fault, Kind
-from cardsim.runs.hush import BOTS_THREAD, hushed
 from cardsim.runs.job import Job
-from cardsim.runs.tasks import Desk
-from cardsim.runs.worker_main import kill_family
+from cardsim.runs.play.beacon import LAYOUT, LOADING, Call, current_call, open_beacon
+from cardsim.runs.workers.main import kill_family
+from cardsim.runs.workers.streams import BOTS_THREAD, bots_silenced
+from cardsim.runs.workers.tasks import WorkerState
 
 T = TypeVar("T")
 
@@ -127,7 +127,7 @@ class ProcessWorker(Worker):
             messages.insert(0, (self.job, name))
             # In a group of its own, it ignores Ctrl-C and can be ended with all its children.
             self._process = subprocess.Popen(
-                python_command("runs.worker_main"),
+                python_command("runs.workers.main"),
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
@@ -166,27 +166,27 @@ def _death(process: subprocess.Popen[bytes], marks: Any) -> WorkerLost:
 class ThreadWorker(Worker):
     """A thread of the caller's process. It starts at once, and bots share the caller's objects."""
 
-    _desk: Desk | None = None
+    _state: WorkerState | None = None
 
     def call(self, task: Callable[..., T], *arguments: Any) -> T:
         if self.job.all_ours:
             return super().call(task, *arguments)
-        with hushed():
+        with bots_silenced():
             return super().call(task, *arguments)
 
     def reset(self) -> None:
-        if self._desk is not None and self._thread.is_alive():
+        if self._state is not None and self._thread.is_alive():
             import ctypes
 
             ident = ctypes.c_ulong(self._thread.ident or 0)
             ctypes.pythonapi.PyThreadState_SetAsyncExc(ident, ctypes.py_object(Abandoned))
             self._thread.join(timeout=0.2)
-        self._desk = None
+        self._state = None
 
     def _begin(self, task: Callable[..., T], arguments: tuple[Any, ...]) -> "Future[T]":
-        if self._desk is None:
+        if self._state is None:
             self._marks = bytearray(LAYOUT.size)
-            self._desk = Desk(self.job, self._marks)
-        desk = self._desk
-        answer, self._thread = in_background(lambda: task(desk, *arguments), BOTS_THREAD)
+            self._state = WorkerState(self.job, self._marks)
+        state = self._state
+        answer, self._thread = in_background(lambda: task(state, *arguments), BOTS_THREAD)
         return answer

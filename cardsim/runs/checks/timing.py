@@ -9,11 +9,10 @@ from cardsim.bots.entrant import Entrant
 from cardsim.bots.loader import Bot, Loader
 from cardsim.core.game import Game
 from cardsim.core.view import View
-from cardsim.runs.engine.dealer import Dealer
-from cardsim.runs.faults import Fault
+from cardsim.runs.faults import Fault, Ledger
 from cardsim.runs.job import Batch, Chunk
-from cardsim.runs.ledger import Ledger
-from cardsim.runs.tasks import Desk
+from cardsim.runs.play.runner import GameRunner
+from cardsim.runs.workers.tasks import WorkerState
 
 
 class Trial(NamedTuple):
@@ -24,14 +23,14 @@ class Trial(NamedTuple):
     seconds: list[float]  # For each decision.
 
 
-def trial(desk: Desk, games: int, seconds: float) -> Trial:
+def trial(state: WorkerState, games: int, seconds: float) -> Trial:
     """A worker's task: plays until it has enough games, runs out of time or meets a fault."""
-    loader = _TimingLoader(desk.job.settings.rules)
+    loader = _TimingLoader(state.job.settings.rules)
     batches: list[Batch] = []
     deadline = perf_counter() + seconds
-    with closing(Dealer(desk.job, desk.marks, loader)) as dealer:
+    with closing(GameRunner(state.job, state.marks, loader)) as runner:
         for game in range(games):
-            outcome = dealer.play(Chunk(game, game + 1, Ledger().rulings(game, game + 1)))
+            outcome = runner.play(Chunk(game, game + 1, Ledger().rulings(game, game + 1)))
             if isinstance(outcome, Fault):
                 return Trial(batches, outcome, loader.seconds)
             batches.append(outcome)

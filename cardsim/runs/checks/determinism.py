@@ -7,11 +7,11 @@ from threading import Event
 
 from cardsim.bots.diagnose.lint import reseeds
 from cardsim.errors import UsageError
-from cardsim.runs import tasks
+from cardsim.runs.faults import Ledger
 from cardsim.runs.job import Batch, Job, Witness
-from cardsim.runs.ledger import Ledger
-from cardsim.runs.pool import lone_worker, shippable
-from cardsim.runs.workers import WorkerLost
+from cardsim.runs.workers import tasks
+from cardsim.runs.workers.pool import lone_worker, shippable
+from cardsim.runs.workers.process import WorkerLost
 
 EARLY = LATE = 4  # Games kept for each user's bot.
 
@@ -45,7 +45,7 @@ class SpotCheck:
                 if cancelled and cancelled.is_set():
                     break
                 try:
-                    again = worker.call(tasks.retell, game, ledger.rulings(game, game + 1))
+                    again = worker.call(tasks.play_again, game, ledger.rulings(game, game + 1))
                 except WorkerLost as loss:
                     seats = [loss.fault.seat] if loss.fault.seat >= 0 else []
                 else:

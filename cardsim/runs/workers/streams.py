@@ -16,7 +16,7 @@ _turn = threading.RLock()
 
 
 @contextmanager
-def hushed() -> Iterator[None]:
+def bots_silenced() -> Iterator[None]:
     """Discards what the bots' thread prints. Other threads print as usual."""
     with _turn, generators_restored():
         streams = sys.stdin, sys.stdout, sys.stderr

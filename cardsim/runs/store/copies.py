@@ -9,9 +9,9 @@ from cardsim.bots.python.classes import portable
 from cardsim.bots.python.file_reads import file_hash
 from cardsim.bots.shipped import folder_of
 from cardsim.errors import UsageError
-from cardsim.runs.folder import replace_file
 from cardsim.runs.job import Job
-from cardsim.runs.record import Record
+from cardsim.runs.store.folder import replace_file
+from cardsim.runs.store.record import Record
 
 
 def keep_classes(folder: Path, job: Job) -> None:
@@ -22,7 +22,7 @@ def keep_classes(folder: Path, job: Job) -> None:
                 replace_file(_pickle_path(folder, number), portable(entrant).player)
 
 
-def revive(folder: Path, record: Record) -> tuple[Job, list[str]]:
+def restore_bots(folder: Path, record: Record) -> tuple[Job, list[str]]:
     """The run's job with its bots' code as it is now, and a sentence on each changed file."""
     game = record.job.settings.rules
     if record.rules_version != game.rules_version:

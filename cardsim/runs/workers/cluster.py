@@ -1,4 +1,4 @@
-"""Plays chunks on a Dask cluster. Each Dask worker runs the same Crew as a local run does."""
+"""Plays chunks on a Dask cluster. Each Dask worker plays them as a local run does."""
 
 import contextlib
 import shutil
@@ -18,8 +18,8 @@ from cardsim.bots.python.sources import data_files
 from cardsim.errors import CardsimError, UsageError
 from cardsim.runs.faults import Fault
 from cardsim.runs.job import Batch, Chunk, Job
-from cardsim.runs.pool import Crew, shippable
-from cardsim.runs.workers import in_background
+from cardsim.runs.workers.pool import WorkerGroup, shippable
+from cardsim.runs.workers.process import in_background
 
 CONNECT_SECONDS = 5
 DESERTED_SECONDS = 60  # How long a run waits for a cluster that has lost all its workers.
@@ -157,10 +157,10 @@ class _Outpost(WorkerPlugin):
         def moved(entrant: Entrant) -> Entrant:
             return entrant._replace(root=str(roots.get(entrant.root, "")))
 
-        self.crew = Crew(self.job._replace(entrants=list(map(moved, self.job.entrants))))
+        self.group = WorkerGroup(self.job._replace(entrants=list(map(moved, self.job.entrants))))
 
     def teardown(self, worker: Any) -> None:
-        self.crew.close()
+        self.group.close()
         shutil.rmtree(self._home, ignore_errors=True)
 
 
@@ -169,7 +169,7 @@ def _play(name: str, version: str, chunk: Chunk) -> Batch | Fault:
     _check_version(worker.address, VERSION, version)
     outpost = worker.plugins[name]
     assert isinstance(outpost, _Outpost)
-    outcome = outpost.crew.play(chunk)
+    outcome = outpost.group.play(chunk)
     if isinstance(outcome, Fault) and outcome.kind == "load":  # That is not the bot's doing.
         raise CardsimError(
             f"{outpost.job.labels[outcome.entrant]} loads here, but on {worker.address} it "

@@ -5,10 +5,9 @@ import math
 from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 
-from cardsim.runs.faults import Fault
+from cardsim.runs.faults import Fault, Ledger
 from cardsim.runs.job import Batch, Chunk
-from cardsim.runs.ledger import Ledger
-from cardsim.runs.pool import Pool
+from cardsim.runs.workers.pool import Pool
 
 CHUNK_SECONDS = 0.2  # Long enough to hide the messages, and short enough to keep a bar moving.
 MOST_SEATS = 150_000  # In one chunk, which bounds memory.

@@ -12,24 +12,24 @@ from pathlib import Path
 
 from cardsim.commands import command
 from cardsim.errors import CardsimError, UsageError
-from cardsim.runs.cells import csv_lines, defused, file_start
-from cardsim.runs.engine.rows import columns
+from cardsim.runs.faults import Ledger
 from cardsim.runs.job import Batch
-from cardsim.runs.ledger import Ledger
-from cardsim.runs.record import FAULTS, GAMES, RECORD, Extent, Record
+from cardsim.runs.play.rows import columns
 from cardsim.runs.settings import Settings
+from cardsim.runs.store.csv_text import csv_lines, defused, file_start
+from cardsim.runs.store.record import FAULTS_FILE, GAMES_FILE, RECORD_FILE, Extent, Record
 
 CHECKPOINT_SECONDS = 1.0
 PARTIAL = "PARTIAL.txt"
 REPORT = "report.html"
 RATINGS = "ratings.csv"
 _LOCK = ".lock"
-_HARMLESS = {_LOCK, f".{RECORD}.new", ".DS_Store", ".gitkeep"}
+_HARMLESS = {_LOCK, f".{RECORD_FILE}.new", ".DS_Store", ".gitkeep"}
 
 
 def check_unused(out: Path) -> None:
     """Refuses an --out that holds anything."""
-    if (out / RECORD).exists():
+    if (out / RECORD_FILE).exists():
         raise UsageError(
             f"{out} already holds a run. Choose another --out, or go on with it: "
             + command("resume", out)
@@ -150,7 +150,9 @@ class Writer:
         self.ledger = Ledger(record.incidents)
         self._labels = record.job.labels
         cut_off = record.status == "running"
-        self._streams = {n: _Stream(folder / n, record.files[n], cut_off) for n in (GAMES, FAULTS)}
+        self._streams = {
+            n: _Stream(folder / n, record.files[n], cut_off) for n in (GAMES_FILE, FAULTS_FILE)
+        }
         self._saved_at = time.monotonic()
 
     @contextmanager
@@ -162,11 +164,11 @@ class Writer:
         record.stopped_by = record.comparison = None
         failures = [["", "", defused(e.label), "load", e.failure] for e in entrants if e.failure]
         headers = {
-            GAMES: [columns(record.job.settings.players)],
-            FAULTS: [["game", "seat", "strategy", "kind", "cause"], *failures],
+            GAMES_FILE: [columns(record.job.settings.players)],
+            FAULTS_FILE: [["game", "seat", "strategy", "kind", "cause"], *failures],
         }
         with contextlib.ExitStack() as stack:
-            replace_file(self.folder / RECORD, record.to_json(self.folder))
+            replace_file(self.folder / RECORD_FILE, record.to_json(self.folder))
             notice = f"This run is not finished. To finish it: {command('resume', self.folder)}\n"
             replace_file(self.folder / PARTIAL, notice.encode(errors="replace"))
             for path in outdated:
@@ -178,8 +180,8 @@ class Writer:
 
     def append(self, batch: Batch) -> None:
         """Adds the next games."""
-        self._streams[GAMES].write(batch.lines)
-        self._streams[FAULTS].write(
+        self._streams[GAMES_FILE].write(batch.lines)
+        self._streams[FAULTS_FILE].write(
             csv_lines(
                 (f.game, f.seat, defused(self._labels[f.entrant]), f.kind, defused(f.cause))
                 for f in batch.faults
@@ -199,6 +201,6 @@ class Writer:
         record.incidents = self.ledger.before(record.games_played + bool(record.stopped_by))
         record.seconds += now - self._saved_at
         self._saved_at = now
-        replace_file(self.folder / RECORD, record.to_json(self.folder))
+        replace_file(self.folder / RECORD_FILE, record.to_json(self.folder))
         if record.status == "finished":
             (self.folder / PARTIAL).unlink(missing_ok=True)

@@ -10,8 +10,8 @@ from cardsim.core.position import OVER, Position
 from cardsim.core.rng import Rng, Streams
 from cardsim.core.view import View
 from cardsim.runs import faults
-from cardsim.runs.engine.beacon import FIRST_SEAT
 from cardsim.runs.faults import Fault
+from cardsim.runs.play.beacon import FIRST_SEAT
 
 _NEVER: Final = 1 << 30
 _STEPS: Final[list[object]] = list(range(256))  # Ready-made, as every decision writes one.

@@ -5,14 +5,14 @@ from typing import Any
 
 from cardsim.core.rng import Streams
 from cardsim.core.words import by_suit
-from cardsim.runs import tasks
+from cardsim.runs.faults import Ledger
 from cardsim.runs.job import Job
-from cardsim.runs.ledger import Ledger
-from cardsim.runs.pool import lone_worker
-from cardsim.runs.workers import WorkerLost
+from cardsim.runs.workers import tasks
+from cardsim.runs.workers.pool import lone_worker
+from cardsim.runs.workers.process import WorkerLost
 
 
-def partings(
+def first_differences(
     job: Job, ledger: Ledger, gaps: list[dict[str, Any]], cancelled: Event
 ) -> list[dict[str, Any]]:
     """Each gap, with where its game and the next parted if that can be told."""
@@ -22,14 +22,14 @@ def partings(
             game = gap["game"]
             rulings = ledger.rulings(game, game + 2)
             try:
-                a, b = (worker.call(tasks.retell, each, rulings) for each in (game, game + 1))
+                a, b = (worker.call(tasks.play_again, each, rulings) for each in (game, game + 1))
             except WorkerLost:
                 a = b = []
-            found.append(gap | _parting(job, game, a, b))
+            found.append(gap | _first_difference(job, game, a, b))
     return found
 
 
-def _parting(job: Job, game: int, a: list[Any], b: list[Any]) -> dict[str, Any]:
+def _first_difference(job: Job, game: int, a: list[Any], b: list[Any]) -> dict[str, Any]:
     settings = job.settings
     deal = job.schedule().deal_of(game)
     position = settings.rules.deal(settings.size, Streams(settings.seed, "deal").stream(deal))

@@ -9,10 +9,16 @@ from typing import Protocol
 
 from cardsim.bots.python.classes import portable
 from cardsim.errors import CardsimError, UsageError
-from cardsim.runs import tasks
 from cardsim.runs.faults import Fault
 from cardsim.runs.job import Batch, Chunk, Job
-from cardsim.runs.workers import ProcessWorker, ThreadWorker, Worker, WorkerLost, in_background
+from cardsim.runs.workers import tasks
+from cardsim.runs.workers.process import (
+    ProcessWorker,
+    ThreadWorker,
+    Worker,
+    WorkerLost,
+    in_background,
+)
 
 WORTH_A_WORKER = 0.25  # Seconds of play that repay starting another process.
 FEW_GAMES = 2_000  # Shipped bots play this many in about the time that a process takes to start.
@@ -31,7 +37,7 @@ class Pool(Protocol):
         """Abandons all work, and ends the workers."""
 
 
-class Crew:
+class WorkerGroup:
     """Workers for one job, started as they are needed and shared between threads."""
 
     def __init__(self, job: Job, here: Job | None = None) -> None:
@@ -98,7 +104,7 @@ class LocalPool:
             if here is None:
                 raise
             self._most = 1
-        self._crew = Crew(job, here)
+        self._group = WorkerGroup(job, here)
 
     def slots(self, seconds: float) -> int:
         """How many chunks to keep in hand, for a job that would take one worker this long."""
@@ -106,11 +112,11 @@ class LocalPool:
 
     def submit(self, chunk: Chunk) -> "Future[Batch | Fault]":
         """Starts a chunk."""
-        return in_background(lambda: self._crew.play(chunk))[0]
+        return in_background(lambda: self._group.play(chunk))[0]
 
     def close(self) -> None:
         """Abandons all work, and ends the workers."""
-        self._crew.close()
+        self._group.close()
 
 
 @contextmanager

@@ -16,8 +16,8 @@ from typing import Any, BinaryIO
 
 from cardsim.bots.remote.processes import private_pipes
 from cardsim.errors import CardsimError
-from cardsim.runs.engine.beacon import open_beacon
-from cardsim.runs.tasks import Desk
+from cardsim.runs.play.beacon import open_beacon
+from cardsim.runs.workers.tasks import WorkerState
 
 
 def main() -> None:
@@ -25,7 +25,7 @@ def main() -> None:
     incoming, outgoing = private_pipes()
     _allow_many_programs()
     job, beacon = pickle.load(incoming)
-    desk = Desk(job, open_beacon(Path(beacon)))
+    state = WorkerState(job, open_beacon(Path(beacon)))
     requests: queue.SimpleQueue[Any] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(incoming, requests, beacon), daemon=True).start()
     if job.is_watched or not job.entrants:
@@ -33,7 +33,7 @@ def main() -> None:
     while True:
         task, arguments = requests.get()
         try:
-            answer = task(desk, *arguments)
+            answer = task(state, *arguments)
         except CardsimError as error:
             answer = error
         except Exception:

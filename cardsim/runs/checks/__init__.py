@@ -1,0 +1,1 @@
+"""Games played again or apart, to learn something about a bot."""

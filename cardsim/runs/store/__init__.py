@@ -1,0 +1,1 @@
+"""The run folder: its CSV files, run.json and the copies of the bots."""
