@@ -2,6 +2,8 @@
 
 import copy
 import json
+import marshal
+import pickle
 import random
 from collections import Counter
 from contextlib import suppress
@@ -145,19 +147,11 @@ def test_a_copy_has_the_same_future_and_shares_nothing(game, copier):
 
 
 @every_table
-def test_a_view_can_be_rebuilt_from_its_message(game, size):
+def test_a_view_can_be_rebuilt_in_another_process(game, size):
     for view in views(game, seed=8, **size):
-        message = {
-            "seat": view.seat,
-            "players": view.players,
-            "decision": view.decision,
-            "hand": [str(card) for card in view.hand],
-            "legal": [str(move) for move in view.moves],
-            "history": write_history(view.history),
-            **game.describe(view),
-        }
         seen = fields(view)
-        assert fields(game.restore(json.loads(json.dumps(message)), Rng(0))) == seen
+        assert fields(game.restore(marshal.loads(marshal.dumps(view.numbers())), Rng(0))) == seen
+        assert fields(pickle.loads(pickle.dumps(view))) == seen
         assert fields(game.imagine(view).view(Rng(0))) == seen
 
 

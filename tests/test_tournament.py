@@ -193,7 +193,7 @@ def test_a_run_moved_together_with_its_bots_still_replays(cli):
 def test_the_record_has_versions_seed_and_hashes():
     file = bot("b.py")
     data = record(cardsim.tournament([file], games=4, seed=9).folder)
-    assert (data["format"], data["rules_version"], data["seed"]) == (1, 1, 9)
+    assert (data["format"], data["rules_version"], data["seed"]) == (2, 1, 9)
     source = Path(file).read_text().encode()
     assert data["entrants"][0]["hashes"] == {"b.py": hashlib.sha256(source).hexdigest()}
 

@@ -109,7 +109,7 @@ def test_bad_game_numbers(game, message):
         (lambda data: {"format": 1}, "'settings' is missing"),
         (lambda data: data | {"results_crc": None}, "results_crc cannot be null"),
         (lambda data: data | {"settings": data["settings"] | {"games": 0}}, "damaged"),
-        (lambda data: data | {"format": 2}, "Upgrade"),
+        (lambda data: data | {"format": 3}, "Upgrade"),
         (lambda data: data | {"rules_version": 0}, "other rules"),
     ],
 )

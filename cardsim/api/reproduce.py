@@ -34,6 +34,7 @@ def reproduce(
     for change in changes:
         log.warning(change)
     record = Record(job, old.strategies, old.against, old.rules_version, incidents=old.incidents)
+    record.format = old.format
     with tempfile.TemporaryDirectory(prefix="cardsim-") as scratch:
         copy = keep or Path(scratch)
         try:

@@ -42,7 +42,7 @@ class Game(NamedTuple):
     holdings: Callable[[Any], list[Holding]]  # What a view proves about the other hands.
     tactics: Callable[[Any], Tactics]  # Advice on a view, for the strongest search.
     describe: Callable[[Any], dict[str, Any]]  # A view's own fields, for the line protocol.
-    restore: Callable[[dict[str, Any], Rng], View]  # The view that a protocol message describes.
+    restore: Callable[[list[Any], Rng], View]  # The reverse of View.numbers.
 
     @property
     def decisions(self) -> list[str]:

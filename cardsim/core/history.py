@@ -32,6 +32,23 @@ def written(page: i64, seat: i64, move: i64) -> i64:
     return page << 12 | seat << 6 | move
 
 
+def unchained(pages: Pages | None) -> list[int]:
+    """The full pages as plain numbers, newest first."""
+    numbers: list[int] = []
+    while pages is not None:
+        numbers.append(pages.page)
+        pages = pages.earlier
+    return numbers
+
+
+def chained(numbers: list[int]) -> Pages | None:
+    """The reverse of `unchained`."""
+    pages: Pages | None = None
+    for page in reversed(numbers):
+        pages = Pages(pages, page)
+    return pages
+
+
 @final
 @mypyc_attr(acyclic=True)
 class Reader:

@@ -6,7 +6,7 @@ from mypy_extensions import i64, mypyc_attr
 
 from cardsim.core import bits
 from cardsim.core.cards import Cards
-from cardsim.core.history import Pages, Reader
+from cardsim.core.history import Pages, Reader, unchained
 from cardsim.core.moves import Move, Turn, moves_in
 from cardsim.core.piles import Hand
 from cardsim.core.rng import Rng
@@ -95,6 +95,13 @@ class View:
         if not self._moves & (self._moves - 1):
             return self.moves[0]
         return getattr(player, self.decision)(self)
+
+    def numbers(self) -> list[Any]:
+        """All but `rng` as plain numbers, for another process. A game's view appends its own."""
+        known: list[Any] = [self._seat, self._players, self._mask, self._doubles, self._moves]
+        known.append(unchained(self._pages))
+        known.append(self._page)
+        return known
 
     def _reader(self) -> Reader:
         return Reader(self._pages, self._page)

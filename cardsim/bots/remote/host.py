@@ -40,7 +40,7 @@ def _replies(messages: Iterator[dict[str, Any]]) -> Iterator[dict[str, Any]]:
                 for seed in bot.seeders:
                     seed(message["seed"])
                 player = bot.make()
-            view = game.restore(message, rng)
+            view = game.restore(message["numbers"], rng)
             answer = view.ask(player)
         except BaseException as error:
             reply = _complaint(error)

@@ -73,7 +73,10 @@ class Program:
 
     def decide(self, view: View, new_game: bool) -> object:
         """The program's move, or its text if that names no move."""
-        reply = self._exchange(protocol.question(self._game, view, new_game))
+        message = protocol.question(self._game, view, new_game)
+        if self._entrant.kind != "program":
+            message["numbers"] = view.numbers()
+        reply = self._exchange(message)
         if not isinstance(move := reply.get("move"), str):
             raise ProgramFailure(f'answered {str(reply)[:80]}; answer like {{"move": "QH"}}')
         try:

@@ -4,7 +4,7 @@ from cardsim.core.game import Game
 from cardsim.games.eights import evidence, rules, setups
 from cardsim.games.eights.player import EightsPlayer
 from cardsim.games.eights.tactics import EightsTactics
-from cardsim.games.eights.view import EightsView
+from cardsim.games.eights.view import EightsView, restore
 from cardsim.games.eights.words import EightsWords
 
 EIGHTS = Game(
@@ -24,5 +24,5 @@ EIGHTS = Game(
     holdings=evidence.holdings,
     tactics=EightsTactics,
     describe=setups.describe,
-    restore=setups.restore,
+    restore=restore,
 )

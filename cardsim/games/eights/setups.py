@@ -6,7 +6,7 @@ from typing import Any
 from cardsim.core.card import CARDS, Card, as_card
 from cardsim.core.cards import Cards, CardsLike
 from cardsim.core.history import Reader
-from cardsim.core.moves import PASS, Turn, number_of, read_history
+from cardsim.core.moves import PASS, Turn, number_of
 from cardsim.core.notation import read_suit
 from cardsim.core.piles import Deck, Hand
 from cardsim.core.rng import Rng
@@ -71,21 +71,6 @@ def describe(view: EightsView) -> dict[str, Any]:
         "starter": str(view.starter),
         "decks": view.decks,
     }
-
-
-def restore(message: dict[str, Any], rng: Rng) -> EightsView:
-    """The view that a protocol message describes."""
-    return _rebuild(
-        message["seat"],
-        Cards(message["hand"]),
-        tuple(message["hand_sizes"]),
-        message["stock_size"],
-        message["decks"],
-        as_card(message["starter"]),
-        read_history(message["history"]),
-        as_card(message["top"]),
-        read_suit(message["suit"]) if message["decision"] == "play" else None,
-    ).view(rng)
 
 
 def _rebuild(

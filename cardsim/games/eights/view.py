@@ -1,13 +1,13 @@
 """What a seat can see in Crazy Eights."""
 
-from typing import Final, final
+from typing import Any, Final, final
 
 from mypy_extensions import i64, mypyc_attr
 
 from cardsim.core import bits
 from cardsim.core.card import CARDS, Card
 from cardsim.core.cards import Cards
-from cardsim.core.history import Pages, Reader
+from cardsim.core.history import Pages, Reader, chained
 from cardsim.core.moves import DRAWING, NAMING
 from cardsim.core.piles import Hand
 from cardsim.core.rng import Rng
@@ -128,6 +128,26 @@ class EightsView(View):
 
     def decision_number(self) -> i64:
         return i64(self._suit == UNNAMED)
+
+    def numbers(self) -> list[Any]:
+        known = super().numbers()
+        known.append((self.starter.number, self._opening.hand_sizes, self.decks))
+        known.append(self._top)
+        known.append(self._suit)
+        known.append(self._stock_size)
+        return known
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return restore, (self.numbers(), self._rng)
+
+
+def restore(numbers: list[Any], rng: Rng) -> EightsView:
+    """The view that gave these `numbers`."""
+    seat, players, mask, doubles, moves, pages, page, dealt, top, suit, stock = numbers
+    hand, opening = Hand(Cards(None, mask, doubles)), Opening(CARDS[dealt[0]], dealt[1], dealt[2])
+    return EightsView(
+        seat, players, hand, moves, chained(pages), page, rng, opening, top, suit, stock
+    )
 
 
 def sizes_after(sizes: tuple[int, ...], turns: Reader, direction: i64) -> tuple[int, ...]:

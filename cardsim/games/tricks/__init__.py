@@ -4,7 +4,7 @@ from cardsim.core.game import Game
 from cardsim.games.tricks import evidence, rules, setups
 from cardsim.games.tricks.player import TrickPlayer
 from cardsim.games.tricks.tactics import TrickTactics
-from cardsim.games.tricks.view import TrickView
+from cardsim.games.tricks.view import TrickView, restore
 from cardsim.games.tricks.words import TrickWords
 
 TRICKS = Game(
@@ -31,5 +31,5 @@ TRICKS = Game(
     holdings=evidence.holdings,
     tactics=TrickTactics,
     describe=setups.describe,
-    restore=setups.restore,
+    restore=restore,
 )

@@ -56,15 +56,6 @@ def describe(view: TrickView) -> dict[str, Any]:
     }
 
 
-def restore(message: dict[str, Any], rng: Rng) -> TrickView:
-    """The view that a protocol message describes."""
-    history: list[list[Any]] = message["history"]
-    first = history[0][0] if history else message["seat"]
-    played = [as_card(turn[1]) for turn in history]
-    table, hand = Cards(message["table"]), Cards(message["hand"])
-    return _rebuild(message["players"], first, table, played, hand).view(rng)
-
-
 def _rebuild(
     players: i64, first: i64, table: Cards, played: list[Card], hand: Cards
 ) -> TrickPosition:

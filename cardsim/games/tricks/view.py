@@ -7,7 +7,7 @@ from mypy_extensions import i64, mypyc_attr
 from cardsim.core import bits
 from cardsim.core.card import CARDS, Card
 from cardsim.core.cards import Cards
-from cardsim.core.history import Pages
+from cardsim.core.history import Pages, chained
 from cardsim.core.piles import Hand
 from cardsim.core.rng import Rng
 from cardsim.core.suits import SUITS, Suit
@@ -115,5 +115,24 @@ class TrickView(View):
         must_discard = self._moves & bits.suit_mask(self._winning & 3) == 0
         return i64(self._winning != NO_CARD) << i64(must_discard)
 
+    def numbers(self) -> list[Any]:
+        known = super().numbers()
+        known.append(self._table)
+        known.append(self._unplayed)
+        known.append(self._winning)
+        return known
+
     def _played(self) -> i64:
         return 52 - bits.count(self._table | self._unplayed)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return restore, (self.numbers(), self._rng)
+
+
+def restore(numbers: list[Any], rng: Rng) -> TrickView:
+    """The view that gave these `numbers`."""
+    seat, players, mask, doubles, moves, pages, page, table, unplayed, winning = numbers
+    hand = Hand(Cards(None, mask, doubles))
+    return TrickView(
+        seat, players, hand, moves, chained(pages), page, rng, table, unplayed, winning
+    )

@@ -17,7 +17,7 @@ from cardsim.runs.faults import Fault, Ledger
 from cardsim.runs.job import Job
 from cardsim.runs.settings import DEFAULT_MOVE_TIME, checked_settings
 
-FORMAT = 1
+FORMAT = 2
 RECORD_FILE = "run.json"
 GAMES_FILE = "games.csv"
 FAULTS_FILE = "faults.csv"
@@ -57,6 +57,7 @@ class Record:
     python: str = field(default_factory=platform.python_version)
     seconds: float = 0.0
     workers: int = 0
+    format: int = FORMAT  # As the run began. It fixes how its tables are made.
 
     @property
     def reproducible(self) -> bool | None:
@@ -104,7 +105,7 @@ class Record:
     def to_json(self, folder: Path) -> bytes:
         """The file's contents."""
         data = {
-            "format": FORMAT,
+            "format": self.format,
             "rules_version": self.rules_version,
             "cardsim": VERSION,
             "status": self.status,
@@ -183,6 +184,7 @@ def _from_data(data: dict[str, Any], folder: Path) -> Record:
         python=timings["python"],
         seconds=timings["seconds"],
         workers=timings["workers"],
+        format=data["format"],
     )
     return _made(Record, vars(record))
 
