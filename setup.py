@@ -10,7 +10,7 @@ from setuptools import find_packages, setup
 from setuptools.command.build_ext import build_ext
 from setuptools.errors import BaseError, CCompilerError
 
-COMPILED = ["core/*.py", "games/*/*.py", "search/*.py", "runs/play/*.py"]
+COMPILED = ["core/*.py", "games/*/*.py", "search/*.py", "runs/play/*.py", "bots/python/current.py"]
 # Compiling these would gain nothing, and would lose their docstrings or defeat their purpose.
 INTERPRETED = {
     "__init__.py",

@@ -9,7 +9,7 @@ from cardsim.analysis.games_file import read_games
 from cardsim.analysis.results import Results
 from cardsim.analysis.tables import TABLES, make_tables, read_table, with_standing, write_table
 from cardsim.analysis.tally import Tally
-from cardsim.bots.python.file_reads import file_hash
+from cardsim.bots.files import file_hash
 from cardsim.runs.store.record import Record
 
 
@@ -38,7 +38,7 @@ class Sums:
     def tables(self) -> dict[str, pd.DataFrame]:
         """The tables for the games so far."""
         job = self._record.job
-        tables = make_tables(self._tally, self._record.retired)
+        tables = make_tables(self._tally, self._record.statuses)
         if self.duel:
             first, standing = job.ranked_labels[0], self.duel.standing()
             tables["head_to_head"] = with_standing(tables["head_to_head"], first, standing)

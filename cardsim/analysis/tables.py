@@ -1,6 +1,6 @@
 """summary.csv, seats.csv and head_to_head.csv: making them, writing them and reading them."""
 
-from collections.abc import Collection
+from collections.abc import Mapping
 from itertools import pairwise
 from pathlib import Path
 
@@ -19,10 +19,10 @@ _TEXT = ("strategy", "opponent", "source", "cause")
 _DECIMALS = 6
 
 
-def make_tables(tally: Tally, retired: Collection[str]) -> dict[str, pd.DataFrame]:
+def make_tables(tally: Tally, statuses: Mapping[str, str]) -> dict[str, pd.DataFrame]:
     """The three tables, by name."""
     tally = tally.completed()
-    summary = _summary(tally, retired)
+    summary = _summary(tally, statuses)
     tables = (summary, _seats(tally), _head_to_head(tally, summary.index.to_numpy()))
     return {name: table.reset_index(drop=True) for name, table in zip(TABLES, tables, strict=True)}
 
@@ -84,7 +84,7 @@ def _verdicts(clear: np.ndarray, lead: np.ndarray) -> np.ndarray:
     return np.where(clear, np.where(lead > 0, "better", "worse"), "unclear")
 
 
-def _summary(tally: Tally, retired: Collection[str]) -> pd.DataFrame:
+def _summary(tally: Tally, statuses: Mapping[str, str]) -> pd.DataFrame:
     entrants, rates, games = tally.job.entrants, tally.entrants.estimate(), tally.entrants.games
     failed = np.array([bool(entrant.failure) for entrant in entrants])
     table = pd.DataFrame(
@@ -99,8 +99,7 @@ def _summary(tally: Tally, retired: Collection[str]) -> pd.DataFrame:
             "mean_score": rounded(tally.counts["score"] / np.where(games, games, np.nan)),
             "faults": tally.counts["faults"].astype(np.int64) + failed,
             "status": [
-                "failed" if each.failure else "retired" if each.label in retired else "ok"
-                for each in entrants
+                "failed" if each.failure else statuses.get(each.label, "ok") for each in entrants
             ],
             "source": [printable(entrant.source) for entrant in entrants],
         }

@@ -1,33 +1,43 @@
 """`cardsim.check`."""
 
 from collections.abc import Iterator
-from statistics import fmean
-from typing import TYPE_CHECKING, NamedTuple
+from contextlib import ExitStack
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from msgspec.structs import replace
+
+from cardsim.api.notices import warn_of_gaps
 from cardsim.bots.diagnose.examine import Finding
-from cardsim.bots.select.lineup import Lineup, Strategy
+from cardsim.bots.select.lineup import Lineup, isolation_hint
+from cardsim.bots.select.targets import Strategy
 from cardsim.commands import command
 from cardsim.errors import UsageError
 from cardsim.games import GAMES
-from cardsim.runs.checks.determinism import SpotCheck
-from cardsim.runs.checks.timing import Trial, trial
+from cardsim.runs.batches import Batch, Chunk, Usage
+from cardsim.runs.checks.determinism import Recheck
 from cardsim.runs.entering import open_lineup
-from cardsim.runs.faults import Fault, Ledger
+from cardsim.runs.faults import Fault, Ledger, Spoilt
 from cardsim.runs.job import Job
-from cardsim.runs.settings import DEFAULT_MOVE_TIME, Settings, checked_settings
-from cardsim.runs.workers.pool import lone_worker
-from cardsim.runs.workers.process import WorkerLost
+from cardsim.runs.settings import (
+    DEFAULT_LOAD_TIME,
+    DEFAULT_MEMORY,
+    DEFAULT_MOVE_TIME,
+    ISOLATED_TIME_BUDGET,
+    Settings,
+    checked_settings,
+)
+from cardsim.runs.workers.pool import lone_worker, play_on
 
 if TYPE_CHECKING:
     import pandas as pd
 
 GAMES_A_TABLE = 200
-SECONDS_A_TABLE = 1.0
 SLOW = 0.1  # Seconds for one decision. At this pace 10,000 games take hours.
 
 _REMEDIES = {
     "illegal": "Return one of view.moves; a card must come from view.legal.",
     "exception": "Fix the line named above.",
+    "memory": "Keep less from one decision to the next.",
     "timeout": "Look for a loop that never ends.",
 }
 
@@ -43,50 +53,73 @@ class Remark(NamedTuple):
 
 
 def check(
-    strategy: Strategy, *, game: str | None = None, move_time: float = DEFAULT_MOVE_TIME
+    strategy: Strategy,
+    *,
+    game: str | None = None,
+    move_time: float = DEFAULT_MOVE_TIME,
+    load_time: float = DEFAULT_LOAD_TIME,
+    memory: int = DEFAULT_MEMORY,
+    isolate: bool = False,
+    trust: bool = False,
 ) -> "pd.DataFrame":
     """Tries each bot in a STRATEGY at several sizes of table, and returns a row for each remark.
 
-    Without `game`, it tries every game that the STRATEGY has a bot for.
+    Without `game`, each bot is tried in its own.
     """
     import pandas as pd
 
-    return pd.DataFrame(remarks(strategy, game, move_time))
+    limits = {"move_time": move_time, "load_time": load_time, "memory": memory}
+    return pd.DataFrame(remarks(strategy, game, **limits, isolate=isolate, trust=trust))
 
 
-def remarks(strategy: Strategy, game: str | None, move_time: float) -> Iterator[Remark]:
+def remarks(strategy: Strategy, game: str | None, **options: Any) -> Iterator[Remark]:
     """The same as plain records, as they are made."""
-    lineups, refusals = [], []
-    for name in GAMES if game is None else [game]:
-        settings = checked_settings(name, 2, GAMES_A_TABLE, 1, move_time=move_time)
-        with open_lineup(settings._replace(on_fault="forfeit")) as lineup:
+    lineups: list[tuple[Settings, Lineup]] = []
+    refusals = []
+    with ExitStack() as stack:
+        for name in GAMES if game is None else [game]:
+            settings = checked_settings(name, 2, GAMES_A_TABLE, 1, **options)
             try:
-                lineup.add([strategy])
+                opened = open_lineup(
+                    replace(settings, on_fault="forfeit"), [[strategy]], ["default"]
+                )
+                lineups.append((settings, stack.enter_context(opened)))
             except UsageError as refusal:
                 refusals.append(refusal)
-            else:
-                lineup.add(["default"], opponent=True)
-                lineups.append((settings, lineup))
-    if not lineups:
-        raise refusals[0]
-    # A broken file fails in every game, and a sound one in every game but its own.
-    working = [each for each in lineups if any(bot.ranked for bot in each[1].entrants())]
-    fitting = [each for each in lineups if not all(f.other_game for f in each[1].find(strategy))]
-    for settings, lineup in working or (fitting or lineups)[:1]:
-        yield from _remarks_in(settings, lineup, strategy)
+        if not lineups:
+            raise refusals[0]
+        warn_of_gaps(lineups[0][1].entrants())
+        for note in lineups[0][1].left_out:
+            yield Remark(str(strategy), "files", "warning", note)
+        for settings, lineup in lineups:
+            yield from _remarks_in(settings, lineup, strategy, [each for _, each in lineups])
 
 
-def _remarks_in(settings: Settings, lineup: Lineup, strategy: Strategy) -> Iterator[Remark]:
+def _remarks_in(
+    settings: Settings, lineup: Lineup, strategy: Strategy, lineups: list[Lineup]
+) -> Iterator[Remark]:
     entrants = lineup.entrants()
     opponents = [each for each in entrants if each.opponent]
     labelled = [each for each in entrants if not each.opponent]
     for finding, entrant in zip(lineup.find(strategy), labelled, strict=True):
-        if entrant.failure:
-            detail = f"it {entrant.failure}\n{finding.detail}".strip()
-            yield Remark(entrant.label, "loads", "failed", detail, "Fix that, and check again.")
-        else:
+        if not entrant.failure:
             alone = strategy if isinstance(strategy, str) and len(labelled) == 1 else None
             yield from _remarks_on(Job(settings, [entrant, *opponents]), finding, alone)
+        elif _home_of(finding, strategy, lineups, lineup) is lineup:
+            detail = f"it {entrant.failure}\n{finding.detail}".strip()
+            remedy = "Fix that, and check again." + isolation_hint(entrant, entrant.failure)
+            yield Remark(entrant.label, "loads", "failed", detail, remedy)
+
+
+def _home_of(failure: Finding, strategy: Strategy, lineups: list[Lineup], own: Lineup) -> Lineup:
+    """The game in which to tell of a failure. A file fails in every game but its own."""
+
+    def fit(lineup: Lineup) -> int:
+        same = [f for f in lineup.find(strategy) if f.entrant.source == failure.entrant.source]
+        return max((not f.other_game) + (not f.entrant.failure) for f in same) if same else -1
+
+    is_of_a_class = failure.entrant.kind == "file" and failure.entrant.class_name
+    return own if is_of_a_class and "created" in failure.entrant.failure else max(lineups, key=fit)
 
 
 def _remarks_on(job: Job, finding: Finding, typed: str | None) -> Iterator[Remark]:
@@ -95,41 +128,44 @@ def _remarks_on(job: Job, finding: Finding, typed: str | None) -> Iterator[Remar
         problem, _, remedy = mistake.partition(". ")
         yield Remark(label, "code", "failed", problem, remedy)
     sizes = sorted({2, 3, 4, 6, min(13, game.most_players), game.most_players})
-    seconds: list[float] = []
+    usage: list[Usage] = []
     faults: dict[str, Remark] = {}
     games, differs = 0, False
     for players in sizes:
-        table = job._replace(settings=job.settings._replace(**game.size(players)._asdict()))
-        spot_check = SpotCheck(table)
-        batches, fault, times = _trial(table)
-        games, seconds = games + sum(each.stop - each.start for each in batches), seconds + times
-        if fault:
+        table = job._replace(settings=replace(job.settings, **game.size(players)._asdict()))
+        recheck = Recheck(table)
+        outcome = _trial(table)
+        if fault := outcome if isinstance(outcome, Fault) else outcome.stopped_by:
             # One bug gives different cards in each game, but the same kind and the same traceback.
             faults.setdefault(fault.kind + fault.detail, _fault_remark(table, fault, typed))
-            if fault.is_incident:
-                break
-        for batch in batches:
-            spot_check.add(batch)
-        differs = differs or bool(spot_check.culprits(Ledger()))
+        if isinstance(outcome, Fault):
+            break
+        games += len(outcome.games)
+        usage += (each for each in outcome.usage if each.entrant == 0 and each.decisions)
+        recheck.add(outcome)
+        differs = differs or bool(recheck.run(Ledger()).differing)
     yield from faults.values()
     if not faults:
         tables = ", ".join(map(str, sizes))
         yield Remark(label, "legal", "ok", f"{games:,} games at tables of {tables} players")
     if differs:
-        remedy = "Keep state on self, draw on view.rng, and do not read the clock."
+        remedy = "Keep state on self, where it lasts one game, and do not read the clock."
         yield Remark(label, "reproducible", "failed", "the same game came out differently", remedy)
     elif games:
         yield Remark(label, "reproducible", "ok", "games played again came out the same")
-    if seconds:
-        yield _speed_remark(label, seconds, job.settings.move_time)
+    if usage:
+        yield _speed_remark(label, usage, job.settings.move_time)
 
 
-def _trial(job: Job) -> Trial:
+def _trial(job: Job) -> Batch | Fault:
+    """Plays until it has enough games, has taken a second or meets a fault."""
+    games = range(GAMES_A_TABLE)
     with lone_worker(job) as worker:
         try:
-            return worker.call(trial, GAMES_A_TABLE, SECONDS_A_TABLE)
-        except WorkerLost as loss:
-            return Trial([], loss.fault, [])
+            return play_on(worker, Chunk(games, Ledger().rulings(games)))
+        except Spoilt as sign:
+            cause = "broke the process that it plays in; does it assign to a name in a library?"
+            return Fault("crash", cause, 0, str(sign).strip().rpartition("\n")[2])
 
 
 def _fault_remark(job: Job, fault: Fault, typed: str | None) -> Remark:
@@ -143,9 +179,13 @@ def _fault_remark(job: Job, fault: Fault, typed: str | None) -> Remark:
     return Remark(job.labels[0], "legal", "failed", detail, remedy)
 
 
-def _speed_remark(label: str, seconds: list[float], move_time: float) -> Remark:
-    mean, slowest = fmean(seconds), max(seconds)
+def _speed_remark(label: str, usage: list[Usage], move_time: float) -> Remark:
+    seconds, slowest = sum(each.seconds for each in usage), max(each.slowest for each in usage)
+    mean = seconds / sum(each.decisions for each in usage)
     detail = f"{_duration(mean)} a decision, and {_duration(slowest)} at the slowest"
+    if seconds / sum(each.games for each in usage) > ISOLATED_TIME_BUDGET:
+        remedy = f"In a class's run it has {ISOLATED_TIME_BUDGET} s a game by default. Do less."
+        return Remark(label, "speed", "warning", detail, remedy)
     if mean > SLOW / 10 or slowest > min(SLOW, move_time / 2):
         remedy = (
             f"Long runs will be slow, and {move_time:g} s is a fault. Do less in each decision."

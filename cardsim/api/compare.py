@@ -3,16 +3,17 @@
 import os
 from collections.abc import Iterable
 
-from cardsim.api.launch import introduced, launch, listed, new_record, unused
+from cardsim.api.launch import launch, listed, new_record, unused
 from cardsim.api.load import Comparison
-from cardsim.bots.select.lineup import Strategy
+from cardsim.bots.select.targets import Strategy
 from cardsim.errors import UsageError
 from cardsim.games import DEFAULT_GAME
 from cardsim.runs.entering import open_lineup
-from cardsim.runs.job import Job
 from cardsim.runs.settings import (
     COMPARE_CAP,
+    DEFAULT_LOAD_TIME,
     DEFAULT_MARGIN,
+    DEFAULT_MEMORY,
     DEFAULT_MOVE_TIME,
     checked_settings,
 )
@@ -34,7 +35,11 @@ def compare(
     decks: int | None = None,
     on_fault: str = "stop",
     move_time: float = DEFAULT_MOVE_TIME,
+    load_time: float = DEFAULT_LOAD_TIME,
+    time_budget: float | None = None,
+    memory: int = DEFAULT_MEMORY,
     isolate: bool = False,
+    trust: bool = False,
     cluster: str | None = None,
     progress: bool | None = None,
 ) -> Comparison:
@@ -42,23 +47,21 @@ def compare(
 
     `games` caps the games of both together. The other arguments are those of `tournament`.
     """
+    if margin is None:
+        raise UsageError("margin must be a number. Use 0 to play until one bot is better.")
+    limits = move_time, load_time, time_budget, memory
     settings = checked_settings(
-        game, players, games, seed, hand_size, decks, on_fault, move_time, isolate
-    )
-    if not (isinstance(margin, int | float) and 0 <= margin < 1):
-        raise UsageError(f"--margin must be from 0 to below 1, not {margin}. One point is 0.01.")
-    settings = settings._replace(margin=float(margin)).with_games(games)
+        game, players, games, seed, hand_size, decks, on_fault, *limits, isolate, trust, margin
+    ).with_games(games)
     folder, opponents = unused(out), listed(against)
-    with open_lineup(settings, forgive=False) as lineup:
-        for side, strategy in enumerate((a, b)):
-            lineup.add([strategy], side=side)
+    with open_lineup(settings, [[a], [b]], opponents or ["default"], forgive=False) as lineup:
+        for strategy in (a, b):
             if (count := len(lineup.find(strategy))) > 1:
                 raise UsageError(
                     f"{strategy} holds {count} bots, and compare takes one a side. "
                     "Pick one, as in FILE::Class, or rank them all with `cardsim tournament`."
                 )
-        lineup.add(opponents or ["default"], opponent=True)
-    record = new_record(Job(settings, introduced(lineup)), [a, b], opponents)
-    run = launch(record, folder, record.job.total_games, workers, cluster, progress)
+        record = new_record(settings, seed, lineup, [a, b], opponents)
+        run = launch(record, folder, workers, cluster, progress)
     assert isinstance(run, Comparison)
     return run

@@ -9,19 +9,25 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from cardsim.about import COMPILED, WHY_SLOW
 from cardsim.api.load import Run, open_run
-from cardsim.api.notices import Interrupted, log, stoppage, warn_of_bots
+from cardsim.api.notices import Interrupted, log, stoppage, warn_of_bots, warn_of_gaps
+from cardsim.bots.files import with_habits
 from cardsim.commands import command
 from cardsim.display.progress import Progress
 from cardsim.errors import CardsimError, UsageError
-from cardsim.runs.checks.determinism import SpotCheck
+from cardsim.runs.batches import Batch
+from cardsim.runs.checks.determinism import Recheck, each_alone
 from cardsim.runs.checks.divergence import first_differences
+from cardsim.runs.faults import Spoilt
 from cardsim.runs.job import Job
 from cardsim.runs.settings import MOST_WORKERS, bounded
+from cardsim.runs.store.copies import keep_bots, keep_data
 from cardsim.runs.store.folder import Writer, write_errors_explained
 from cardsim.runs.store.record import Status
-from cardsim.runs.workers.pool import LocalPool, Pool
+from cardsim.runs.workers.pool import LocalPool, Pool, arranged
 from cardsim.runs.workers.scheduler import Scheduler
 
 if TYPE_CHECKING:
@@ -31,7 +37,7 @@ if TYPE_CHECKING:
 _BACKLOG = 1_000_000  # Bytes of results that may wait to be added up.
 
 
-def open_pool(job: Job, workers: int | None, cluster: str | None) -> Pool:
+def _open_pool(job: Job, workers: int | None, cluster: str | None) -> Pool:
     """Somewhere to play the job."""
     if cluster is None:
         return LocalPool(
@@ -49,52 +55,101 @@ def open_pool(job: Job, workers: int | None, cluster: str | None) -> Pool:
 
 
 class Conductor:
-    """Plays `job`, which is the writer's job with its bots' code, up to game `stop`."""
+    """Plays a job, whose entrants have their code. It finds its workers before any folder.
+
+    Unless `budgeted` is set, only the record retires a bot for thinking too long.
+    """
 
     def __init__(
-        self, writer: Writer, job: Job, pool: Pool, stop: int, sums: "Sums | None" = None
+        self, job: Job, workers: int | None, cluster: str | None, budgeted: bool = True
     ) -> None:
-        self._writer = writer
-        self._record = writer.record
-        self._job = job
-        self._pool = pool
-        self._stop = stop
-        self._scheduler = Scheduler(pool, writer.ledger, job.settings.players)
-        self._spot_check = SpotCheck(job)
-        self._sums = sums
+        self._job = job if cluster else arranged(job, workers)
+        self._place = workers, cluster
+        self._budgeted = budgeted
+        self._pool = _open_pool(self._job, *self._place)
         self._backlog = bytearray()
         self._interrupted = threading.Event()
 
-    def conduct(self, progress: bool | None) -> Run:
-        """The finished run. Raises Interrupted or BotFault, with the reports written, if not."""
+    def close(self) -> None:
+        """Ends the workers."""
+        self._pool.close()
+
+    def conduct(
+        self, writer: Writer, stop: int, progress: bool | None, sums: "Sums | None" = None
+    ) -> Run:
+        """The run, played up to game `stop`. `sums` are those of the games that it has already.
+
+        Raises Interrupted or BotFault, with the reports written, if it does not get there.
+        """
         if not COMPILED:
             log.warning(WHY_SLOW)
-        folder, record = self._writer.folder, self._record
+        self._writer, self._record, self._stop, self._sums = writer, writer.record, stop, sums
+        folder, record = writer.folder, writer.record
+        record.unenforced += warn_of_gaps(self._job.entrants, record.unenforced)
         trouble = None
         with (
             self._ctrl_c_deferred(),
             ThreadPoolExecutor(1) as helper,
             write_errors_explained(folder),
-            self._writer.writing(),
+            writer.writing(),
         ):
             # pandas takes as long to load as 30,000 games to play, so the two go side by side.
             self._loading = helper.submit(importlib.import_module, "cardsim.analysis.sums")
+            keep_bots(folder, record, self._job)
+            self._recheck = Recheck(self._job)
             try:
-                with Progress(record.games_played, self._stop, progress) as bar:
-                    finished = self._play(bar)
+                finished = self._play_soundly(progress)
             except CardsimError as error:
                 finished, trouble = False, error
             self._pool.close()
-            if finished:
-                self._check_spots()
             run = self._wrap_up(finished)
         if trouble:
-            raise CardsimError(f"{trouble}\nTo go on: {command('resume', folder)}")
+            raise CardsimError(f"{trouble}\nTo go on: {command('resume', writer.shown)}")
         if record.stopped_by:
             raise stoppage(run)
         if self._interrupted.is_set() and not finished:
             raise Interrupted(run)
         return run
+
+    def _play_soundly(self, progress: bool | None) -> bool:
+        """Plays and checks. At any sign that bots in one process harm each other, it parts them."""
+        while True:
+            self._scheduler = Scheduler(self._pool, self._job, self._writer.ledger, self._budgeted)
+            try:
+                with Progress(self._record.games_played, self._stop, progress) as bar:
+                    finished = self._play(bar)
+            except Spoilt as sign:
+                if self._part_bots(str(sign).partition("\n")[0].partition("; ")[0].rstrip(".")):
+                    continue
+                raise
+            self._pool.close()
+            if not (finished or self._record.stopped_by):
+                return False
+            games, differing = self._recheck.run(self._writer.ledger, self._interrupted)
+            named = {self._job.labels[number]: game for number, game in differing.items()}
+            victims = [self._job.labels[n] for n in differing if self._job.may_be_harmed(n)]
+            if not (
+                victims and self._part_bots(f"{victims[0]} plays differently when it is alone")
+            ):
+                self._record.irreproducible |= named
+                self._record.rechecked = 0 if self._interrupted.is_set() else games
+                return finished
+            self._writer.start_again()
+            self._sums, self._recheck = None, Recheck(self._job)
+            self._backlog.clear()
+
+    def _part_bots(self, cause: str) -> bool:
+        """Gives each bot processes of its own. Says whether that has changed anything."""
+        before, self._job = self._job, each_alone(self._job)
+        if self._job.sharing == before.sharing:
+            return False
+        log.warning(f"{cause}. In case that is a rival's doing, each bot now gets its own process.")
+        for number, entrant in enumerate(self._job.entrants):
+            entrants = self._record.entrants
+            entrants[number] = replace(entrants[number], apart=entrant.apart)
+        self._pool.close()
+        self._pool = _open_pool(self._job, *self._place)
+        return True
 
     def _play(self, bar: Progress) -> bool:
         """Plays until there are enough games, and says whether it got there."""
@@ -115,15 +170,27 @@ class Conductor:
     def _play_to(self, stop: int, bar: Progress) -> bool:
         for batch in self._scheduler.play(self._record.games_played, stop):
             if batch is not None:
+                self._note_files(batch)
                 self._writer.append(batch)
-                self._spot_check.add(batch)
+                self._recheck.add(batch)
                 self._backlog += batch.packed
                 if len(self._backlog) > _BACKLOG:
                     self._added_up()
-                bar.advance(batch.stop - batch.start)
+            bar.reach(self._record.games_played + self._scheduler.ahead)
             if self._interrupted.is_set():
                 break
         return self._record.games_played == stop
+
+    def _note_files(self, batch: Batch) -> None:
+        """Makes each file that a bot has newly read a part of it. A changed one stops the run."""
+        record = self._record
+        record.unenforced += warn_of_gaps((), record.unenforced, batch.gaps)
+        for usage in (each for each in batch.usage if each.habits.data):
+            old = record.entrants[usage.entrant]
+            new = record.entrants[usage.entrant] = with_habits(old, usage.habits.data)
+            if names := new.data.keys() - old.data.keys():
+                snapshot = self._job.entrants[usage.entrant].snapshot
+                keep_data(self._writer.folder, replace(new, snapshot=snapshot), names)
 
     def _added_up(self) -> "Sums":
         self._loading.result()
@@ -135,14 +202,9 @@ class Conductor:
         self._backlog.clear()
         return self._sums
 
-    def _check_spots(self) -> None:
-        found = self._spot_check.culprits(self._writer.ledger, self._interrupted)
-        self._record.irreproducible |= found
-        self._record.spot_checked = not self._interrupted.is_set()
-
     def _wrap_up(self, finished: bool) -> Run:
         record, writer, sums = self._record, self._writer, self._added_up()
-        record.workers = self._scheduler.most_slots
+        record.timings.workers = self._scheduler.most_slots
         writer.checkpoint()
         complete = record.games_played == self._job.total_games
         if sums.duel:
@@ -156,7 +218,7 @@ class Conductor:
         unfinished: Status = "stopped" if record.stopped_by else "interrupted"
         record.status = "finished" if finished and complete else unfinished
         writer.checkpoint()
-        run = open_run(writer.folder, record, tables)
+        run = open_run(writer.shown, record, tables)
         warn_of_bots(run)
         return run
 

@@ -5,33 +5,35 @@ from collections.abc import Iterable
 from contextlib import closing
 from pathlib import Path
 
-from cardsim.api.conduct import Conductor, open_pool
+from msgspec.structs import replace
+
+from cardsim.api.conduct import Conductor
 from cardsim.api.load import Run
 from cardsim.api.notices import log
-from cardsim.bots.entrant import Entrant
-from cardsim.bots.select.lineup import Lineup, Strategy
+from cardsim.bots.select.lineup import Lineup
+from cardsim.bots.select.targets import Strategy
 from cardsim.errors import UsageError
-from cardsim.runs.job import Job
-from cardsim.runs.store.copies import keep_classes
-from cardsim.runs.store.folder import Writer, check_unused, new_folder, write_errors_explained
+from cardsim.runs.settings import Settings, fresh_seed
+from cardsim.runs.store.folder import Writer, check_unused, new_folder
 from cardsim.runs.store.record import Record
 
 
 def launch(
     record: Record,
     out: Path | None,
-    stop: int,
     workers: int | None,
     cluster: str | None,
     progress: bool | None,
+    repeating: int | None = None,
 ) -> Run:
-    """Starts a run in a new folder."""
-    job = record.job
-    with closing(open_pool(job, workers, cluster)) as pool, new_folder(out, job.settings) as folder:
-        writer = Writer(folder, record)
-        with write_errors_explained(folder):
-            keep_classes(folder, job)
-        return Conductor(writer, job, pool, stop).conduct(progress)
+    """Starts a run in a new folder. With `repeating`, it is that many games of an earlier one."""
+    job = record.job._replace(entrants=list(record.entrants))
+    with (
+        closing(Conductor(job, workers, cluster, budgeted=repeating is None)) as conductor,
+        new_folder(out, job.settings) as folder,
+    ):
+        stop = job.total_games if repeating is None else repeating
+        return conductor.conduct(Writer(folder, record), stop, progress)
 
 
 def listed(strategies: Iterable[Strategy] | Strategy | None) -> list[Strategy]:
@@ -48,23 +50,29 @@ def unused(out: str | os.PathLike[str] | None) -> Path | None:
     return out
 
 
-def introduced(lineup: Lineup) -> list[Entrant]:
-    """The line-up's entrants, after a word on any that have a problem."""
+def new_record(
+    settings: Settings,
+    seed: int | None,
+    lineup: Lineup,
+    entered: list[Strategy],
+    opponents: list[Strategy],
+) -> Record:
+    """The record of a run that has no games yet, after a word on any bot that has a problem."""
     entrants = lineup.entrants()
     if not any(each.ranked for each in entrants):
         causes = [f"\n  {each.label} {each.failure}" for each in entrants if each.failure]
         raise UsageError("No bot could be loaded." + "".join(causes[:10]))
-    for note in lineup.notes:
+    failures = [f"{each.label} is left out: it {each.failure}" for each in entrants if each.failure]
+    for note in (*lineup.mistakes, *lineup.left_out, *failures):
         log.warning(note)
-    for entrant in entrants:
-        if entrant.failure:
-            log.warning(f"{entrant.label} is left out: it {entrant.failure}")
-    return entrants
-
-
-def new_record(job: Job, entered: list[Strategy], opponents: list[Strategy]) -> Record:
-    """The record of a run that has no games yet."""
-    typed = [[str(each) for each in group] for group in (entered, opponents)]
-    if any(isinstance(each, type) for each in entered + opponents):
-        return Record(job, None, [], job.settings.rules.rules_version)
-    return Record(job, typed[0], typed[1], job.settings.rules.rules_version)
+    if seed is None and any(each.isolated for each in entrants):
+        settings = replace(settings, seed=fresh_seed(secret=True))
+    typed = not any(isinstance(each, type) for each in entered + opponents)
+    return Record(
+        rules_version=settings.rules.rules_version,
+        settings=settings,
+        strategies=list(map(str, entered)) if typed else None,
+        against=list(map(str, opponents)) if typed else [],
+        entrants=entrants,
+        left_out=lineup.left_out,
+    )

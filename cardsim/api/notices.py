@@ -1,10 +1,14 @@
 """What the library says when a run does not go smoothly."""
 
 import logging
+from collections.abc import Iterable, Sequence
 
 from cardsim.api.load import Run
+from cardsim.bots.entrant import Entrant
+from cardsim.bots.select.lineup import isolation_hint
 from cardsim.commands import command
 from cardsim.errors import BotFault
+from cardsim.runs.store.copies import Restored
 
 # Unless a program sets up logging, Python prints these warnings on standard error.
 log = logging.getLogger("cardsim")
@@ -18,15 +22,37 @@ class Interrupted(KeyboardInterrupt):
         self.run = run
 
 
+def warn_of_gaps(
+    entrants: Iterable[Entrant], known: Sequence[str] = (), found: Sequence[str] = ()
+) -> list[str]:
+    """Says in one line what isolation does not enforce, and returns what of that is not `known`."""
+    if any(entrant.isolated for entrant in entrants):
+        from cardsim.bots.remote.sandbox import gaps
+
+        found = gaps()
+    if new := [each for each in found if each not in known]:
+        log.warning(f"This system cannot fully confine bots. They can still {'; '.join(new)}.")
+    return new
+
+
+def warn_of_edits(restored: Restored) -> None:
+    """Names the files that have changed since a run, and says which version plays."""
+    for path in dict.fromkeys(path for paths in restored.edited.values() for path in paths):
+        plays = "It plays as it is now." if path in restored.lost else "The run's own copy plays."
+        log.warning(f"{path} has changed since the run. {plays}")
+
+
 def warn_of_bots(run: Run) -> None:
     """Names the bots that were retired or did not reproduce."""
     record = run.record
     for label, game in record.retired.items():
-        log.warning(f"{label} kept hanging or crashing, so it forfeited from game {game} on.")
+        causes = [f.cause for f in record.incidents if record.entrants[f.entrant].label == label]
+        log.warning(f"{label} is retired, and forfeited from game {game} on: it {causes[-1]}")
     for label, game in record.irreproducible.items():
         log.warning(
             f"{label} played game {game} differently the second time, so this run is not "
-            "reproducible. Does it read the clock, or keep state between games?"
+            "reproducible, and its results are not sound. Does it read the clock, or remember "
+            "earlier games?"
         )
     if not run.partial and (idle := int(run.summary["win_rate"].isna().sum())):
         log.warning(f"{idle} of the entrants never got a seat. Raise --games.")
@@ -38,8 +64,11 @@ def stoppage(run: Run) -> BotFault:
     assert fault is not None
     label = run.record.job.labels[fault.entrant]
     lines = [
-        f"In game {fault.game}, {label} (seat {fault.seat}) {fault.cause}",
+        f"In game {fault.game}, {label} (seat {fault.seat}) {fault.cause}"
+        + isolation_hint(run.record.entrants[fault.entrant], fault.cause),
         *([fault.detail.rstrip()] if fault.detail else []),
+        *["It does not do so when it plays that game first."]
+        * (run.record.irreproducible.get(label) == fault.game),
         f"To see that game: {command('replay', run.folder, fault.game)}",
         f"The games before it are kept in {run.folder}.",
         "To play on through faults, use --on-fault forfeit.",

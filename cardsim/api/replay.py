@@ -3,21 +3,26 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import closing
+from contextlib import ExitStack, closing, nullcontext
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
+from msgspec.structs import replace
+
 from cardsim.api.load import Run, load
-from cardsim.api.notices import log
-from cardsim.bots.python.generators import generators_restored
+from cardsim.api.notices import log, warn_of_edits, warn_of_gaps
+from cardsim.bots.python.surroundings import bots_running
 from cardsim.core.moves import write_history
 from cardsim.errors import UsageError
+from cardsim.runs.batches import Transcript
 from cardsim.runs.faults import Ledger
-from cardsim.runs.job import Transcript
-from cardsim.runs.play.runner import GameRunner
+from cardsim.runs.job import Job
 from cardsim.runs.settings import bounded
-from cardsim.runs.store.copies import restore_bots
+from cardsim.runs.store.copies import restored_bots
 from cardsim.runs.store.csv_text import recorded_line
 from cardsim.runs.store.record import GAMES_FILE
+from cardsim.runs.workers import tasks
+from cardsim.runs.workers.inline import bots_silenced
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -28,42 +33,78 @@ def replay(
     games: int | str | Iterable[int | str],
     *,
     retry: bool = False,
+    current: bool = False,
+    trust: bool = False,
     review: int | None = None,
 ) -> "pd.DataFrame":
-    """Plays games of a run again, in this process. `games` are numbers or ranges such as "0-9".
+    """Plays games of a run again. `games` are numbers or ranges such as "0-9".
 
     Returns a row for each, with the fields of `replay --json`. Recorded hangs and crashes are
-    honoured unless `retry` is set. With a seat to `review`, a column lists that seat's mistakes.
+    honoured unless `retry` is set. The bots are those that played, or with `current` their files as
+    they are now. `trust` runs isolated ones in this process. With a seat to `review`, a column
+    lists that seat's mistakes.
     """
     import pandas as pd
 
     opened = load(run)
     wanted = list(games) if isinstance(games, Iterable) and not isinstance(games, str) else [games]
-    return pd.DataFrame(
-        as_data(opened, each, review) for each in transcripts(opened, wanted, retry, review)
-    )
+    played = transcripts(opened, wanted, review, retry=retry, current=current, trust=trust)
+    return pd.DataFrame(as_data(opened, each, review) for each in played)
 
 
 def transcripts(
-    run: Run, games: Iterable[int | str], retry: bool, review: int | None
+    run: Run,
+    games: Iterable[int | str],
+    review: int | None,
+    *,
+    retry: bool,
+    current: bool,
+    trust: bool,
 ) -> Iterator[Transcript]:
     """The games, played one by one as they are asked for."""
     record = run.record
     if review is not None:
         bounded("review", review, 0, record.job.settings.players - 1)
     ranges = [_range(str(each), record.games_played + bool(record.stopped_by)) for each in games]
-    job, changes = restore_bots(run.folder, record)
-    for change in changes:
-        log.warning(f"{change} The replay uses it as it is now.")
     ledger = Ledger([] if retry else record.incidents)
     path = run.folder.absolute() / GAMES_FILE  # A bot may change directory.
     intact = path.is_file() and path.stat().st_size == record.files[GAMES_FILE].size
-    with closing(GameRunner(job, None)) as runner, generators_restored():
-        for game in (game for each in ranges for game in each):
-            transcript = runner.transcribe(game, ledger.rulings(game, game + 1))
+    schedule, few = record.job.schedule(), list(islice(chain(*ranges), 10_000))
+    seated = {n for game in few for n in schedule.seats(game)} if len(few) < 10_000 else None
+    with ExitStack() as stack:
+        restored = stack.enter_context(restored_bots(run.folder, record, seated, current))
+        warn_of_edits(restored)
+        warn_of_gaps(() if trust else restored.job.entrants)
+        shown = stack.enter_context(closing(_worker(restored.job, trust)))
+        edited = None
+        if not current and any(shown.job.entrants[n].shares_a_process for n in restored.edited):
+            # Whoever has just put print() or breakpoint() into their own file expects it to run.
+            now = stack.enter_context(restored_bots(run.folder, record, seated, current=True))
+            if now.lost != restored.lost:
+                edited = stack.enter_context(closing(_worker(now.job, trust)))
+        for game in chain(*ranges):
+            latest = edited and _play(edited, game, ledger)
+            with bots_silenced() if edited else nullcontext():
+                transcript = _play(shown, game, ledger)
+            if latest and (latest.line, latest.end.history) != (
+                transcript.line,
+                transcript.end.history,
+            ):
+                log.warning(f"The edited bot plays game {game} differently. --current shows how.")
             if intact and recorded_line(path, game) not in (transcript.line, b""):
                 log.warning(f"Game {game} ends differently here than it did in the run.")
             yield transcript
+
+
+def _worker(job: Job, trust: bool) -> tasks.WorkerState:
+    if trust:
+        job = job._replace(entrants=[replace(e, isolated=False, apart=False) for e in job.entrants])
+    return tasks.WorkerState(job, None)
+
+
+def _play(state: tasks.WorkerState, game: int, ledger: Ledger) -> Transcript:
+    with bots_running() if state.job.sharing else nullcontext():
+        return tasks.transcribe(state, game, ledger.rulings(range(game, game + 1)))
 
 
 def as_data(run: Run, transcript: Transcript, review: int | None) -> dict[str, Any]:

@@ -1,20 +1,26 @@
 """`cardsim.reproduce`."""
 
+import csv
 import os
 import tempfile
-from itertools import zip_longest
+from itertools import islice, zip_longest
 from pathlib import Path
 
 import pandas as pd
 
 from cardsim.api.launch import launch, unused
 from cardsim.api.load import Run, load
-from cardsim.api.notices import Interrupted, log
+from cardsim.api.notices import Interrupted, log, warn_of_edits
+from cardsim.bots.files import file_hash
 from cardsim.errors import BotFault
-from cardsim.runs.store.copies import restore_bots
-from cardsim.runs.store.record import Record
+from cardsim.runs.store.copies import restored_bots
+from cardsim.runs.store.record import FAULTS_FILE, Record
 
 _BLOCK = 1 << 20
+_KEPT = (
+    *("format", "rules_version", "settings", "strategies", "against"),
+    *("left_out", "extended_from", "incidents"),
+)
 
 
 def reproduce(
@@ -30,15 +36,16 @@ def reproduce(
     """
     original, keep = load(run), unused(out)
     old = original.record
-    job, changes = restore_bots(original.folder, old)
-    for change in changes:
-        log.warning(change)
-    record = Record(job, old.strategies, old.against, old.rules_version, incidents=old.incidents)
-    record.format = old.format
-    with tempfile.TemporaryDirectory(prefix="cardsim-") as scratch:
+    with (
+        restored_bots(original.folder, old) as restored,
+        tempfile.TemporaryDirectory(prefix="cardsim-") as scratch,
+    ):
+        warn_of_edits(restored)
+        job = restored.job
+        record = Record(entrants=job.entrants, **{name: getattr(old, name) for name in _KEPT})
         copy = keep or Path(scratch)
         try:
-            launch(record, copy, old.games_played, workers, None, progress)
+            launch(record, copy, workers, None, progress, repeating=old.games_played)
         except Interrupted:
             raise KeyboardInterrupt from None
         except BotFault:
@@ -51,8 +58,29 @@ def reproduce(
         sizes = {name: extent.size for name, extent in old.files.items() if old.status == "running"}
         names = [*old.files, *old.tables]
         lines = [_first_difference(original.folder / n, copy / n, sizes.get(n)) for n in names]
+        faults = names.index(FAULTS_FILE)
+        if lines[faults] and _same_faults(original.folder / FAULTS_FILE, copy / FAULTS_FILE, old):
+            log.warning(f"{FAULTS_FILE} has the same faults, though not in the same words.")
+            lines[faults] = None
     matches = [line is None for line in lines]
+    if not all(matches) and (cause := old.other_streams(job)):
+        log.warning(cause)
     return pd.DataFrame({"file": names, "matches": matches, "line": pd.array(lines, "Int64")})
+
+
+def _same_faults(old: Path, new: Path, record: Record) -> bool:
+    """Whether the files differ only in causes, which quote Python and so vary with it."""
+    if not (old.is_file() and new.is_file()):
+        return False
+    if record.status != "running" and file_hash(old) != record.files[FAULTS_FILE].sha256:
+        return False  # It has been edited.
+    with (
+        old.open(encoding="utf-8", errors="replace", newline="") as ours,
+        new.open(encoding="utf-8", errors="replace", newline="") as theirs,
+    ):
+        rows = islice(csv.reader(ours), record.fault_rows + 1)
+        pairs = zip_longest(rows, csv.reader(theirs), fillvalue=[""])
+        return all(a[:4] == b[:4] for a, b in pairs)
 
 
 def _first_difference(old: Path, new: Path, size: int | None) -> int | None:

@@ -4,12 +4,13 @@ import os
 from contextlib import closing
 
 from cardsim.analysis.sums import Sums
-from cardsim.api.conduct import Conductor, open_pool
+from cardsim.api.conduct import Conductor
 from cardsim.api.load import Run, load, open_run
-from cardsim.api.notices import log
+from cardsim.api.notices import log, warn_of_edits
 from cardsim.errors import UsageError
+from cardsim.runs.checks.continuity import check_continuity
 from cardsim.runs.faults import Ledger
-from cardsim.runs.store.copies import restore_bots
+from cardsim.runs.store.copies import restored_bots
 from cardsim.runs.store.folder import Writer, locked
 from cardsim.runs.store.record import read_record
 
@@ -26,22 +27,34 @@ def resume(
     folder = load(run).folder
     with locked(folder):
         record = read_record(folder)
+        if not record.is_as_sealed:
+            raise UsageError(
+                f"The settings or the bots in {folder / 'run.json'} have been edited, so going on "
+                "would mix two different runs. Restore the file, or start a new run."
+            )
         if games is not None:
-            record.job = record.job._replace(settings=record.job.settings.with_games(games))
-        if record.job.total_games < record.games_played:
+            record.settings = record.settings.with_games(games)
+        total = record.job.total_games
+        if total < record.games_played:
             raise UsageError(f"{folder} is already past {games:,} games. --games is the new total.")
-        job, changes = restore_bots(folder, record)
-        if changes:
-            raise UsageError(" ".join([*changes, "Restore it, or start a new run."]))
         # The incident that stopped a run gets another try.
         record.incidents = Ledger(record.incidents).before(record.games_played)
         writer = Writer(folder, record)
         decided = record.comparison and record.comparison["verdict"] != "unclear"
-        if record.status == "finished" and (decided or record.games_played == job.total_games):
+        if record.status == "finished" and (decided or record.games_played == total):
             if not all((folder / name).exists() for name in record.tables):
                 Sums.of(folder, record).write(folder)
             log.warning(f"{folder} is already finished." + " --games extends it." * (not decided))
             return open_run(folder, read_record(folder))
-        with closing(open_pool(job, workers, cluster)) as pool:
-            sums = Sums.of(folder, record)
-            return Conductor(writer, job, pool, job.total_games, sums).conduct(progress)
+        if record.status == "finished":
+            record.extended_from.append(record.games_played)
+        with restored_bots(folder, record) as restored:
+            if restored.lost:
+                raise UsageError(
+                    f"{restored.lost[0]} has changed since the run, and its folder has no copy. "
+                    "Restore it, or start a new run."
+                )
+            check_continuity(folder, record, restored.job)
+            warn_of_edits(restored)
+            with closing(Conductor(restored.job, workers, cluster)) as conductor:
+                return conductor.conduct(writer, total, progress, Sums.of(folder, record))

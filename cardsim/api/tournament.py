@@ -3,13 +3,17 @@
 import os
 from collections.abc import Iterable
 
-from cardsim.api.launch import introduced, launch, listed, new_record, unused
+from cardsim.api.launch import launch, listed, new_record, unused
 from cardsim.api.load import Run
-from cardsim.bots.select.lineup import Strategy
+from cardsim.bots.select.targets import Strategy
 from cardsim.games import DEFAULT_GAME
 from cardsim.runs.entering import open_lineup
-from cardsim.runs.job import Job
-from cardsim.runs.settings import DEFAULT_MOVE_TIME, checked_settings
+from cardsim.runs.settings import (
+    DEFAULT_LOAD_TIME,
+    DEFAULT_MEMORY,
+    DEFAULT_MOVE_TIME,
+    checked_settings,
+)
 
 
 def tournament(
@@ -26,7 +30,11 @@ def tournament(
     decks: int | None = None,
     on_fault: str = "stop",
     move_time: float = DEFAULT_MOVE_TIME,
+    load_time: float = DEFAULT_LOAD_TIME,
+    time_budget: float | None = None,
+    memory: int = DEFAULT_MEMORY,
     isolate: bool = False,
+    trust: bool = False,
     cluster: str | None = None,
     progress: bool | None = None,
 ) -> Run:
@@ -36,13 +44,12 @@ def tournament(
     of `cardsim tournament`; `progress` forces the bar on or off. Raises UsageError before anything
     is written, and BotFault if a bot stops the run.
     """
+    limits = move_time, load_time, time_budget, memory
     settings = checked_settings(
-        game, players, games, seed, hand_size, decks, on_fault, move_time, isolate
+        game, players, games, seed, hand_size, decks, on_fault, *limits, isolate, trust
     )
     folder = unused(out)
     entered, opponents = listed(strategies), listed(against)
-    with open_lineup(settings) as lineup:
-        lineup.add(entered or ["default"])
-        lineup.add(opponents, opponent=True)
-    record = new_record(Job(settings, introduced(lineup)), entered, opponents)
-    return launch(record, folder, record.job.total_games, workers, cluster, progress)
+    with open_lineup(settings, [entered or ["default"]], opponents) as lineup:
+        record = new_record(settings, seed, lineup, entered, opponents)
+        return launch(record, folder, workers, cluster, progress)

@@ -4,28 +4,39 @@ import hashlib
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 Kind = Literal["shipped", "file", "class", "program"]
+Count = Annotated[int, Meta(ge=0)]
+
+MOST_ENTRANTS = 1_000
+WRITTEN = ""  # In place of the hash of a file that the bot writes, such as a log.
 
 
-class Entrant(NamedTuple):
+class Entrant(Struct, frozen=True):
     """Everything needed to load a bot, in any process."""
 
     kind: Kind
     source: str  # A shipped name, a path below `root`, a class's name or a command.
-    root: str = ""  # The folder that was given, or the one that a command runs in.
-    class_name: str = ""
-    parameters: Mapping[str, Any] = {}
+    root: str = ""  # The folder or archive that was given, or else the folder that it runs in.
+    class_name: str = ""  # For a program, the first file that its command names.
+    parameters: dict[str, Any] = {}
     label: str = ""
-    entries: int = 1  # How many times it was entered.
+    entries: Annotated[int, Meta(ge=0, le=MOST_ENTRANTS)] = 1  # How many times it was entered.
     opponent: bool = False  # It fills the tables of a gauntlet, and is not ranked.
     failure: str = ""  # Why it could not be loaded, if it could not.
-    hashes: Mapping[str, str] = {}  # Of its code, by path below `root`.
-    data: Mapping[str, str] = {}  # The same for the other files that it opens as it loads.
+    isolated: bool = False  # It is confined, in processes of its own.
+    apart: bool = False  # It is trusted, but has processes of its own all the same.
+    hashes: dict[str, str] = {}  # Of its code, by path from `root`.
+    data: dict[str, str] = {}  # The same for its other files.
+    copy: str = ""  # Where the run folder keeps those files.
     # The rest is not saved in run.json.
-    code: Mapping[str, bytes] = {}  # Read once, so that editing a file cannot change a run.
+    code: dict[str, bytes] = {}  # Read once, so that editing a file cannot change a run.
     player: Any = None  # A class given to the library, or its pickle.
+    snapshot: str = ""  # A temporary folder that stands in for `root`.
 
     @property
     def ours(self) -> bool:
@@ -37,14 +48,42 @@ class Entrant(NamedTuple):
         """Whether it plays and has a place in the ranking."""
         return not (self.opponent or self.failure)
 
+    @property
+    def remote(self) -> bool:
+        """Whether it plays in processes of its own."""
+        return (self.kind == "program" or self.isolated or self.apart) and not self.failure
+
+    @property
+    def shares_a_process(self) -> bool:
+        """Whether it is a user's bot that plays in the process of the engine."""
+        return not (self.ours or self.remote or self.failure)
+
+    @property
+    def live(self) -> bool:
+        """Whether it is a class of the caller's, and not a pickled copy of one."""
+        return isinstance(self.player, type)
+
+    @property
+    def folder(self) -> Path:
+        """Where its files are read from."""
+        return Path(self.snapshot or self.root)
+
+    @property
+    def home(self) -> Path:
+        """The current directory when it plays."""
+        return (self.folder / self.source).parent if self.kind == "file" else self.folder
+
     def with_code(self, code: Mapping[str, bytes]) -> "Entrant":
         """The entrant with this code and its hashes."""
         hashes = {name: fingerprint(code[name]) for name in sorted(code)}
-        return self._replace(code=code, hashes=hashes)
+        return replace(self, code=dict(code), hashes=hashes)
 
     def path(self) -> Path:
-        """The file of a bot that has one."""
+        """The original file of a bot that has one."""
         return Path(self.root, self.source)
+
+
+UNSAVED = ("code", "player", "snapshot")
 
 
 def fingerprint(code: bytes) -> str:

@@ -10,7 +10,7 @@ import cardsim
 from cardsim.cli import options
 from cardsim.commands import command
 from cardsim.games import DEFAULT_GAME, find_game
-from cardsim.runs.settings import DEFAULT_MOVE_TIME
+from cardsim.runs.settings import DEFAULT_LOAD_TIME, DEFAULT_MEMORY, DEFAULT_MOVE_TIME
 
 _COLOURS = {"ok": "green", "warning": "yellow", "failed": "red"}
 
@@ -49,13 +49,19 @@ def check(
     strategy: Annotated[str, Argument(metavar="STRATEGY", help=options.STRATEGY_FORMS)],
     game: options.AnyGame = None,
     move_time: options.MoveTime = DEFAULT_MOVE_TIME,
+    load_time: options.LoadTime = DEFAULT_LOAD_TIME,
+    memory: options.Memory = DEFAULT_MEMORY,
+    isolate: options.Isolate = False,
+    trust: options.Trust = False,
 ) -> None:
     """Test whether a bot is legal, reproducible and fast."""
     from cardsim.api.check import remarks
     from cardsim.display.console import out_console
 
     console, failed = out_console(), False
-    for label, group in groupby(remarks(strategy, game, move_time), lambda each: each.strategy):
+    limits = {"move_time": move_time, "load_time": load_time, "memory": memory}
+    made = remarks(strategy, game, **limits, isolate=isolate, trust=trust)
+    for label, group in groupby(made, lambda each: each.strategy):
         console.print(label, style="bold")
         for remark in group:
             failed |= remark.status == "failed"

@@ -8,7 +8,13 @@ import cardsim
 from cardsim.cli import options
 from cardsim.cli.outcome import show_outcome
 from cardsim.games import DEFAULT_GAME
-from cardsim.runs.settings import COMPARE_CAP, DEFAULT_MARGIN, DEFAULT_MOVE_TIME
+from cardsim.runs.settings import (
+    COMPARE_CAP,
+    DEFAULT_LOAD_TIME,
+    DEFAULT_MARGIN,
+    DEFAULT_MEMORY,
+    DEFAULT_MOVE_TIME,
+)
 
 
 def tournament(
@@ -31,7 +37,11 @@ def tournament(
     decks: options.Decks = None,
     on_fault: options.OnFault = "stop",
     move_time: options.MoveTime = DEFAULT_MOVE_TIME,
+    load_time: options.LoadTime = DEFAULT_LOAD_TIME,
+    time_budget: options.TimeBudget = None,
+    memory: options.Memory = DEFAULT_MEMORY,
     isolate: options.Isolate = False,
+    trust: options.Trust = False,
     cluster: options.Cluster = None,
 ) -> None:
     """Rank strategies by playing seeded games."""
@@ -62,7 +72,11 @@ def compare(
     decks: options.Decks = None,
     on_fault: options.OnFault = "stop",
     move_time: options.MoveTime = DEFAULT_MOVE_TIME,
+    load_time: options.LoadTime = DEFAULT_LOAD_TIME,
+    time_budget: options.TimeBudget = None,
+    memory: options.Memory = DEFAULT_MEMORY,
     isolate: options.Isolate = False,
+    trust: options.Trust = False,
     cluster: options.Cluster = None,
 ) -> None:
     """Play until it is clear whether A is better than B."""

@@ -5,9 +5,11 @@ from typing import Annotated
 from typer import Argument, Option
 
 from cardsim.games import GAMES
+from cardsim.runs.settings import ISOLATED_TIME_BUDGET
 
 STRATEGY_FORMS = (
-    "A STRATEGY is a shipped name, `default`, FILE.py, FILE.py::Class, a folder, or exec:COMMAND. "
+    "A STRATEGY is a shipped name, `default`, FILE.py, FILE.py::Class, a folder, an archive or "
+    "exec:COMMAND. "
     "Label it with NAME=STRATEGY, and set parameters with STRATEGY:a=1|2,b=x."
 )
 
@@ -28,5 +30,17 @@ OnFault = Annotated[
     str, Option(metavar="stop|forfeit", help="What a bot's fault costs: the run, or its game.")
 ]
 MoveTime = Annotated[float, Option(metavar="SECONDS", help="The limit on one decision.")]
-Isolate = Annotated[bool, Option("--isolate", help="Give each of your bots its own process.")]
+LoadTime = Annotated[float, Option(metavar="SECONDS", help="The limit on loading a bot.")]
+TimeBudget = Annotated[
+    float | None,
+    Option(
+        metavar="SECONDS",
+        help=f"A bot's thinking in an average game. By default {ISOLATED_TIME_BUDGET} if isolated.",
+    ),
+]
+Memory = Annotated[int, Option(metavar="MB", help="The limit on an isolated bot's memory.")]
+Isolate = Annotated[
+    bool, Option("--isolate", help="Confine every bot, as is done for a folder or an archive.")
+]
+Trust = Annotated[bool, Option("--trust", help="Confine no bot. It is faster, for your own code.")]
 Cluster = Annotated[str | None, Option(metavar="ADDRESS", help="Play on this Dask scheduler.")]

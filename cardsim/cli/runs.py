@@ -25,6 +25,11 @@ def replay(
         bool,
         Option("--retry", help="Call a bot even where it is on record as hanging or crashing."),
     ] = False,
+    current: Annotated[
+        bool,
+        Option("--current", help="Play the bots' files as they are now, and not as they were."),
+    ] = False,
+    trust: options.Trust = False,
 ) -> None:
     """Show games of a run move by move."""
     from cardsim.api.replay import as_data, transcripts
@@ -34,7 +39,9 @@ def replay(
     results, faulted = sys.stdout, False
     # Bots may print under replay, but not in the middle of the JSON.
     with contextlib.redirect_stdout(sys.stderr if as_json else results):
-        for transcript in transcripts(opened, games, retry, review):
+        for transcript in transcripts(
+            opened, games, review, retry=retry, current=current, trust=trust
+        ):
             faulted |= bool(transcript.faults) and settings.on_fault == "stop"
             if as_json:
                 print(json.dumps(as_data(opened, transcript, review)), file=results)
@@ -60,7 +67,7 @@ def reproduce(
     for name, matches, line in files.itertuples(index=False):
         print(f"{name:18}{'identical' if matches else f'differs from line {line}'}")
     same = bool(files["matches"].all())
-    print("The run reproduces byte for byte." if same else "The run does not reproduce.")
+    print("The run reproduces." if same else "The run does not reproduce.")
     raise Exit(not same)
 
 

@@ -22,10 +22,10 @@ class Progress:
                 miniters=1,
             )
 
-    def advance(self, games: int) -> None:
-        """Counts finished games."""
+    def reach(self, games: int) -> None:
+        """Shows how many games are finished."""
         if self._bar is not None:
-            self._bar.update(games)
+            self._bar.update(games - self._bar.n)
 
     def show_interval(self, difference: float, low: float, high: float) -> None:
         """Shows a comparison's interval in place of the bar, since its end is not known."""

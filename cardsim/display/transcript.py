@@ -2,7 +2,8 @@
 
 from cardsim.display.console import out_console
 from cardsim.display.story import tell
-from cardsim.runs.job import Job, Transcript
+from cardsim.runs.batches import Transcript
+from cardsim.runs.job import Job
 
 
 def show_transcript(job: Job, transcript: Transcript, review_seat: int | None) -> None:
@@ -16,7 +17,7 @@ def show_transcript(job: Job, transcript: Transcript, review_seat: int | None) -
         console.print(f"{names[fault.seat]} (seat {fault.seat}) {fault.cause}", style="red")
         if fault.detail:
             console.print(fault.detail.rstrip())
-        if fault.is_incident:
+        if fault.incident:
             console.print("That is from the run's record. With --retry the bot is called again.")
     if review_seat is not None:
         from cardsim.display.review import review

@@ -1,63 +1,140 @@
 """Enters bots for a run or a keyboard game, trying each where it may safely hang or crash."""
 
 import itertools
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from functools import partial
 from typing import Any
 
-from cardsim.bots.diagnose.examine import Finding, failed
+from msgspec.structs import replace
+
+from cardsim.bots.diagnose.examine import Finding, examine, failed
+from cardsim.bots.diagnose.tracebacks import one_line
 from cardsim.bots.entrant import Entrant
-from cardsim.bots.loader import Loader
-from cardsim.bots.python.generators import generators_restored
+from cardsim.bots.files import with_habits
+from cardsim.bots.python.classes import users_modules
+from cardsim.bots.python.current import CURRENT
 from cardsim.bots.python.importing import importing
+from cardsim.bots.python.local import LocalBot
+from cardsim.bots.python.surroundings import bots_running
+from cardsim.bots.remote.janitor import Janitor
+from cardsim.bots.remote.protocol import RemoteFault, Report
 from cardsim.bots.select import labels
-from cardsim.bots.select.lineup import Lineup, Strategy
-from cardsim.core.game import Game
-from cardsim.core.rng import Streams
+from cardsim.bots.select.lineup import Lineup, Policy
+from cardsim.bots.select.targets import Strategy
+from cardsim.core.view import View
 from cardsim.errors import UsageError
 from cardsim.runs.job import Job
-from cardsim.runs.settings import Settings, checked_settings
+from cardsim.runs.play.contestant import Contestant
+from cardsim.runs.settings import Settings
 from cardsim.runs.workers import tasks
-from cardsim.runs.workers.process import ProcessWorker, WorkerLost
+from cardsim.runs.workers.inline import InlineWorker
+from cardsim.runs.workers.process import WorkerLost
 
 
 @contextmanager
-def open_lineup(settings: Settings, forgive: bool = True) -> Iterator[Lineup]:
-    """An empty line-up that examines what is added to it. Under forfeit it may forgive failures."""
+def open_lineup(
+    settings: Settings,
+    groups: Sequence[Iterable[Strategy]],
+    opponents: Iterable[Strategy] = (),
+    forgive: bool = True,
+) -> Iterator[Lineup]:
+    """The line-up of these bots, whose temporary files last as long as the block.
+
+    A bot has a row for each group that it is in. Under forfeit, failures may be forgiven.
+    """
     if importing.get():  # Were the file to enter itself, each import would start another.
         raise UsageError('A bot\'s file must start runs only under `if __name__ == "__main__":`.')
-    worker = ProcessWorker(Job(settings, []))
-    numbers = itertools.count()
-
-    def examine(entrant: Entrant, grid: Sequence[dict[str, str]]) -> list[Finding]:
+    worker = InlineWorker(Job(settings, []))
+    policy = Policy(settings.isolate, settings.trust, forgive and settings.on_fault == "forfeit")
+    examiner = partial(_examined, worker, itertools.count())
+    with closing(Janitor()) as janitor:
+        everyone = itertools.chain(*groups, opponents)
+        lineup = Lineup(settings.rules, everyone, policy, examiner, janitor.new_folder)
         try:
-            found: list[Finding] = worker.call(tasks.examine, next(numbers), entrant, grid)
-        except WorkerLost as loss:
-            return [failed(entrant, loss.fault.cause)]
-        if settings.isolate:
+            for side, group in enumerate(groups):
+                lineup.add(group, side=side)
+            lineup.add(opponents, opponent=True)
+        finally:
             worker.reset()
-        return found
+        yield lineup
 
+
+def _examined(
+    worker: InlineWorker, numbers: Iterator[int], entrant: Entrant, grid: Sequence[dict[str, str]]
+) -> list[Finding]:
+    if entrant.live and not entrant.isolated:
+        with bots_running([vars(module) for module in users_modules()]):
+            return examine(worker.job.settings.rules, LocalBot(entrant), grid)
     try:
-        yield Lineup(settings.rules, examine, forgive and settings.on_fault == "forfeit")
-    finally:
-        worker.reset()
+        report = worker.call(tasks.examine, next(numbers), entrant, grid)
+    except WorkerLost as loss:
+        return [failed(entrant, loss.fault.cause)]
+    except RemoteFault as fault:
+        return [failed(entrant, str(fault), fault.detail)]
+    except UsageError as refusal:
+        # Only what was typed can be refused. Or else a submission could end the whole run.
+        if entrant.class_name or any(grid):
+            raise
+        return [failed(entrant, f"raised UsageError: {refusal}")]
+    return [Finding(entrant)] if report is None else _findings(entrant, grid, report)
+
+
+def _findings(entrant: Entrant, grid: Sequence[dict[str, str]], report: Report) -> list[Finding]:
+    if report.habits and not entrant.isolated:
+        entrant = with_habits(entrant, report.habits.data)
+    found = []
+    for each in report.examined:
+        if not (each.failure or each.class_name.isidentifier()) or len(each.class_name) > 200:
+            return [failed(entrant, "has a class whose name cannot be used")]
+        typed = {name: value for name, value in each.parameters.items() if name in grid[0]}
+        bot = replace(entrant, class_name=each.class_name, parameters=typed)
+        bot = failed(bot, one_line(each.failure)).entrant if each.failure else bot
+        mistakes = tuple(map(one_line, each.mistakes[:20]))
+        found.append(Finding(bot, each.detail[-8000:], each.empty, each.other_game, mistakes))
+    return found or [failed(entrant, "wrote into the pipe that is cardsim's own")]
 
 
 @contextmanager
 def keyboard_bots(
-    strategies: Sequence[Strategy], game: Game, seed: int
-) -> Iterator[list[tuple[str, Callable[[], Any]]]]:
-    """A label and a maker for each bot, in the order given, loaded into this process."""
-    with open_lineup(checked_settings(game.name, 2, 1, seed)) as lineup:
-        lineup.add(strategies)
+    strategies: Sequence[Strategy], settings: Settings
+) -> Iterator[list[tuple[Entrant, Callable[[], Any]]]]:
+    """Each bot under a label of its own, in the order given, and what makes its player."""
+    with open_lineup(settings, [strategies]) as lineup, ExitStack() as stack:
         found = [each.entrant for strategy in strategies for each in lineup.find(strategy)]
-    # Each seat needs a name of its own, so a bot that is seated twice is numbered.
-    named = [each._replace(label=each.label or labels.plain_label(each)) for each in found]
-    with closing(Loader(game)) as loader, generators_restored():
-        bots = [loader.load(entrant) for entrant in found]
-        for seeder in {seeder for bot in bots for seeder in bot.seeders}:
-            seeder(Streams(seed, "globals").stream(0).word() >> 32)
-        yield [
-            (each.label, bot.make) for each, bot in zip(labels.distinct(named), bots, strict=True)
-        ]
+        # Each seat needs a name of its own, so a bot that is seated twice is numbered.
+        named = [replace(each, label=each.label or labels.plain_label(each)) for each in found]
+        job = Job(replace(settings, players=len(found) + 1), labels.distinct(named))
+        state = stack.enter_context(closing(tasks.WorkerState(job, None)))
+        stack.enter_context(bots_running([vars(module) for module in users_modules()]))
+        yield [(each, partial(_player, state, n)) for n, each in enumerate(job.entrants)]
+
+
+def _player(state: tasks.WorkerState, number: int) -> Any:
+    settings, bot = state.job.settings, Contestant(number, state.job.entrants[number])
+    if bot.remote:
+        return state.processes.start(number, bot.entrant, 0, lambda _: None).new_player()
+    bot.load(settings.rules)
+    return _AtTheKeyboard(bot) if bot.local else bot.make()
+
+
+class _AtTheKeyboard:
+    """A user's bot in this process, which has its own folder and random numbers as in a run."""
+
+    def __init__(self, bot: Contestant) -> None:
+        self._seat, self._begun = bot.local.new_seat(), False
+        with bot.local.loading():
+            self._player = bot.make()
+
+    def __getattr__(self, decision: str) -> Callable[[View], object]:
+        return self._decide
+
+    def _decide(self, view: View) -> object:
+        if not self._begun:
+            self._seat.begin(view.rng.state)
+            self._begun = True
+        CURRENT.enter(self._seat)
+        try:
+            return view.ask(self._player)
+        finally:
+            CURRENT.leave()

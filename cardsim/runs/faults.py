@@ -1,17 +1,24 @@
 """What is recorded when a bot fails, and the retirements that follow from it."""
 
+import traceback
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from pathlib import PurePath
 from typing import Literal, NamedTuple
 
-from cardsim.bots.diagnose.tracebacks import describe_answer, describe_error
-from cardsim.bots.remote.protocol import ProgramError, ProgramFailure
+from msgspec import Struct
+
+from cardsim.bots.diagnose.tracebacks import describe_answer, describe_error, out_of_memory
+from cardsim.bots.remote import protocol
 from cardsim.core.view import View
+from cardsim.errors import CardsimError
 
-Kind = Literal["exception", "illegal", "timeout", "crash", "protocol", "load", "retired"]
+Kind = Literal[protocol.Kind, "load", "retired"]
+
+STRIKES = 3
 
 
-class Fault(NamedTuple):
+class Fault(Struct, frozen=True):
     """One failure of one seat."""
 
     kind: Kind
@@ -21,24 +28,29 @@ class Fault(NamedTuple):
     game: int = -1
     seat: int = -1
     entrant: int = -1
+    incident: bool = False  # It may depend on the machine, so it goes on record.
 
-    @property
-    def is_incident(self) -> bool:
-        """Whether it cost a process. That may depend on the machine, so it goes on record."""
-        return self.kind in ("timeout", "crash", "protocol", "load")
+
+class Abandoned(BaseException):
+    """Raised in the middle of a game that is played in the caller's process, to leave it."""
+
+
+class Spoilt(CardsimError):
+    """A worker went wrong in a way that any of the bots in its process may have caused."""
 
 
 def raised(error: BaseException, step: int, debugging: bool) -> Fault:
     """The fault for an exception. A person who is debugging can still leave by Ctrl-C or `quit`."""
-    if debugging and type(error).__name__ in ("KeyboardInterrupt", "BdbQuit"):
+    if debugging and (isinstance(error, KeyboardInterrupt) or _is_quit(error)):
         raise KeyboardInterrupt from None
     if isinstance(error, Abandoned):
         raise error
+    if isinstance(error, protocol.RemoteFault):
+        return Fault(error.kind, str(error), step, error.detail, incident=error.incident)
+    if isinstance(error, MemoryError):
+        return Fault("memory", out_of_memory(), step, incident=True)
     cause, detail = describe_error(error)
-    if isinstance(error, ProgramFailure):
-        return Fault("protocol", cause, step, detail)
-    no_move = isinstance(error, ProgramError) and error.illegal
-    return Fault("illegal" if no_move else "exception", cause, step, detail)
+    return Fault("exception", cause, step, detail)
 
 
 def illegal(view: View, answer: object, step: int) -> Fault:
@@ -46,56 +58,68 @@ def illegal(view: View, answer: object, step: int) -> Fault:
     return Fault("illegal", describe_answer(view, answer), step)
 
 
-class Abandoned(BaseException):
-    """Raised inside a thread that plays games, to end it."""
-
-
-STRIKES = 3
+def _is_quit(error: BaseException) -> bool:
+    """The debugger raises BdbQuit, or from Python 3.14 SystemExit."""
+    files = [frame.f_code.co_filename for frame, _ in traceback.walk_tb(error.__traceback__)]
+    return any(PurePath(file).name in ("bdb.py", "pdb.py") for file in files[-1:])
 
 
 class Rulings(NamedTuple):
-    """What the record settles in advance about a range of games."""
+    """What the record settles in advance about some games."""
 
     incidents: dict[int, list[Fault]]  # By game.
     retired: dict[int, int]  # The first game that each retired entrant forfeits.
 
 
 class Ledger:
-    """Holds incidents in game order, so that rulings do not depend on which worker came first."""
+    """Holds incidents in game order, so that rulings do not depend on which worker came first.
 
-    def __init__(self, incidents: Iterable[Fault] = ()) -> None:
+    No two of the `separate` entrants ever sit at one table.
+    """
+
+    def __init__(self, incidents: Iterable[Fault] = (), separate: Collection[int] = ()) -> None:
         self.incidents = sorted(incidents, key=_order)
+        self._separate = set(separate)
 
     def retirements(self) -> dict[int, int]:
         """For each retired entrant, the game after its last strike."""
         strikes: Counter[int] = Counter()
-        retired = {}
+        retired: dict[int, int] = {}
         for incident in self.incidents:
             strikes[incident.entrant] += 1
-            if strikes[incident.entrant] == STRIKES:
-                retired[incident.entrant] = incident.game + 1
+            if strikes[incident.entrant] == STRIKES or incident.kind == "overtime":
+                retired.setdefault(incident.entrant, incident.game + 1)
         return retired
 
     def add(self, incident: Fault) -> None:
         """Records an incident."""
-        before = self.retirements().get(incident.entrant)
+        before = self.retirements().get(who := incident.entrant)
         self.incidents = sorted([*self.incidents, incident], key=_order)
-        if (after := self.retirements().get(incident.entrant)) is not None and after != before:
+        if (after := self.retirements().get(who)) is not None and after != before:
             # Later games were played with this bot still in them, so they prove nothing.
-            self.incidents = self.before(after)
+            spared = self._never_with([who])
+            self.incidents = [e for e in self.incidents if e.game < after or e.entrant in spared]
 
     def before(self, game: int) -> list[Fault]:
         """The incidents of earlier games."""
         return [incident for incident in self.incidents if incident.game < game]
 
-    def rulings(self, start: int, stop: int) -> Rulings:
-        """The rulings for the games from `start` up to `stop`."""
+    def rulings(self, games: range, seated: Collection[int] = ()) -> Rulings:
+        """The rulings for some games. `seated` are entrants that have a seat in all of them."""
         incidents: dict[int, list[Fault]] = {}
-        for incident in self.before(stop):
-            if incident.game >= start:
+        for incident in self.incidents:
+            if incident.game in games:
                 incidents.setdefault(incident.game, []).append(incident)
-        retired = {who: max(game, start) for who, game in self.retirements().items() if game < stop}
+        absent = self._never_with(seated) if self.incidents else ()
+        retired = {
+            who: max(game, games.start)
+            for who, game in self.retirements().items()
+            if game < games.stop and who not in absent
+        }
         return Rulings(incidents, retired)
+
+    def _never_with(self, entrants: Collection[int]) -> set[int]:
+        return set() if self._separate.isdisjoint(entrants) else self._separate - set(entrants)
 
 
 def _order(incident: Fault) -> tuple[int, int]:

@@ -1,11 +1,11 @@
-"""The messages between a run and its workers."""
+"""What a run is to play."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from cardsim.bots.entrant import Entrant
-from cardsim.core.moves import Turn
-from cardsim.core.position import Position
-from cardsim.runs.faults import Fault, Rulings
 from cardsim.runs.play.seating import Gauntlet, Schedule
 from cardsim.runs.settings import DEFAULT_MOVE_TIME, Settings
 
@@ -51,6 +51,23 @@ class Job(NamedTuple):
         """Whether decisions are timed. Shipped bots always finish, so alone they need not be."""
         return not self.all_ours or self.settings.move_time != DEFAULT_MOVE_TIME
 
+    @property
+    def sharing(self) -> list[int]:
+        """The numbers of the users' bots that play in the process of the engine."""
+        return [number for number, each in enumerate(self.entrants) if each.shares_a_process]
+
+    def may_be_harmed(self, entrant: int) -> bool:
+        """Whether that entrant plays in one process with a user's bot other than itself."""
+        return not self.entrants[entrant].remote and any(n != entrant for n in self.sharing)
+
+    def parted(self, numbers: Collection[int]) -> "Job":
+        """The job with those entrants in processes of their own."""
+        entrants = [
+            replace(each, apart=True) if number in numbers else each
+            for number, each in enumerate(self.entrants)
+        ]
+        return self._replace(entrants=entrants)
+
     def schedule(self) -> Schedule:
         """Who sits where."""
         seed, players = self.settings.seed, self.settings.players
@@ -60,43 +77,3 @@ class Job(NamedTuple):
         return Gauntlet(
             seed, players, self.ranked, [n for n in entries if self.entrants[n].opponent]
         )
-
-
-class Chunk(NamedTuple):
-    """A request to play the games from `start` up to `stop`."""
-
-    start: int
-    stop: int
-    rulings: Rulings
-
-
-class Witness(NamedTuple):
-    """The moves of one game, kept to check that it plays the same again."""
-
-    game: int
-    history: list[Turn]
-
-
-class Batch(NamedTuple):
-    """Finished games. It stops short of its chunk at a fault, or when it has taken long enough."""
-
-    start: int
-    stop: int
-    lines: bytes
-    packed: bytes
-    faults: list[Fault]  # Those that were forfeited.
-    stopped_by: Fault | None
-    witnesses: dict[int, Witness]  # The last game of each entrant.
-    seconds: float
-
-
-class Transcript(NamedTuple):
-    """One game in full."""
-
-    game: int
-    seats: list[int]
-    start: Position
-    end: Position
-    winners: list[int]
-    faults: list[Fault]
-    line: bytes  # As in games.csv.

@@ -3,8 +3,12 @@
 import math
 import operator
 import random
-from typing import Any, NamedTuple, SupportsFloat
+from typing import Any, Literal, SupportsFloat
 
+from msgspec import Struct
+from msgspec.structs import replace
+
+from cardsim.bots.entrant import Entrant
 from cardsim.core.game import Game, Size
 from cardsim.errors import UsageError
 from cardsim.games import find_game
@@ -12,11 +16,14 @@ from cardsim.games import find_game
 MOST_GAMES = 10_000_000_000
 MOST_WORKERS = 256
 DEFAULT_MOVE_TIME = 10.0
+DEFAULT_LOAD_TIME = 30.0
+DEFAULT_MEMORY = 1024
 DEFAULT_MARGIN = 0.005
+ISOLATED_TIME_BUDGET = 0.25
 COMPARE_CAP = 2_000_000
 
 
-class Settings(NamedTuple):
+class Settings(Struct, frozen=True):
     """With the bots, these fix every byte of a run's CSVs."""
 
     game: str
@@ -25,9 +32,13 @@ class Settings(NamedTuple):
     decks: int
     games: int  # In a gauntlet, for each entrant.
     seed: int
-    on_fault: str = "stop"
+    on_fault: Literal["stop", "forfeit"] = "stop"
     move_time: float = DEFAULT_MOVE_TIME
-    isolate: bool = False
+    load_time: float = DEFAULT_LOAD_TIME
+    time_budget: float | None = None
+    memory: int = DEFAULT_MEMORY
+    isolate: bool = False  # This and the next are as asked. Each entrant has what came of them.
+    trust: bool = False
     margin: float | None = None  # Only a comparison has one.
 
     @property
@@ -40,12 +51,17 @@ class Settings(NamedTuple):
         """The shape of its deal."""
         return self.rules.size(self.players, self.hand_size, self.decks)
 
+    def budget_of(self, entrant: Entrant) -> float:
+        """The seconds that an entrant may think in an average game."""
+        usual = ISOLATED_TIME_BUDGET if entrant.isolated else math.inf
+        return math.inf if entrant.ours else self.time_budget or usual
+
     def with_games(self, games: int) -> "Settings":
         """The settings for a --games. A comparison splits it between its bots, in whole deals."""
         if self.margin is None:
-            return self._replace(games=bounded("games", games, 1, MOST_GAMES))
+            return replace(self, games=bounded("games", games, 1, MOST_GAMES))
         deals = bounded("games", games, 2 * self.players, MOST_GAMES) // (2 * self.players)
-        return self._replace(games=deals * self.players)
+        return replace(self, games=deals * self.players)
 
 
 def checked_settings(
@@ -57,7 +73,12 @@ def checked_settings(
     decks: int | None = None,
     on_fault: str = "stop",
     move_time: float = DEFAULT_MOVE_TIME,
+    load_time: float = DEFAULT_LOAD_TIME,
+    time_budget: float | None = None,
+    memory: int = DEFAULT_MEMORY,
     isolate: bool = False,
+    trust: bool = False,
+    margin: float | None = None,
 ) -> Settings:
     """Settings with the defaults filled in. Raises UsageError for any that cannot be used."""
     rules = find_game(str(game))
@@ -66,18 +87,32 @@ def checked_settings(
         None if hand_size is None else whole("hand-size", hand_size),
         None if decks is None else whole("decks", decks),
     )
-    if (policy := str(on_fault).lower()) not in ("stop", "forfeit"):
+    policy: Any = str(on_fault).lower()
+    if policy not in ("stop", "forfeit"):
         raise UsageError(f"--on-fault must be stop or forfeit, not {on_fault!r}.")
-    if not (isinstance(move_time, SupportsFloat) and 0 < float(move_time) < math.inf):
-        raise UsageError(f"--move-time must be a number of seconds above 0, not {move_time}.")
-    seed = fresh_seed() if seed is None else bounded("seed", seed, 0, 2**128 - 1)
-    games = bounded("games", games, 1, MOST_GAMES)
-    return Settings(rules.name, *size, games, seed, policy, float(move_time), bool(isolate))
+    if isolate and trust:
+        raise UsageError("--isolate and --trust are opposites. Choose one.")
+    if not (margin is None or (isinstance(margin, int | float) and 0 <= margin < 1)):
+        raise UsageError(f"--margin must be from 0 to below 1, not {margin}. One point is 0.01.")
+    return Settings(
+        rules.name,
+        *size,
+        games=bounded("games", games, 1, MOST_GAMES),
+        seed=fresh_seed() if seed is None else bounded("seed", seed, 0, 2**128 - 1),
+        on_fault=policy,
+        move_time=_seconds("move-time", move_time),
+        load_time=_seconds("load-time", load_time),
+        time_budget=None if time_budget is None else _seconds("time-budget", time_budget),
+        memory=bounded("memory", memory, 64, 10**7),
+        isolate=bool(isolate),
+        trust=bool(trust),
+        margin=None if margin is None else float(margin),
+    )
 
 
-def fresh_seed() -> int:
-    """A seed that is short enough to type."""
-    return random.SystemRandom().randrange(10**9)
+def fresh_seed(secret: bool = False) -> int:
+    """A seed that is short enough to type, or else too long for a bot to search for."""
+    return random.SystemRandom().randrange(*(2**127, 2**128) if secret else (10**9,))
 
 
 def whole(option: str, value: Any) -> int:
@@ -93,3 +128,9 @@ def bounded(option: str, value: Any, least: int, most: int) -> int:
     if not least <= (number := whole(option, value)) <= most:
         raise UsageError(f"--{option} must be from {least:,} to {most:,}, not {number:,}.")
     return number
+
+
+def _seconds(option: str, value: Any) -> float:
+    if not (isinstance(value, SupportsFloat) and 0 < float(value) < math.inf):
+        raise UsageError(f"--{option} must be a number of seconds above 0, not {value}.")
+    return float(value)

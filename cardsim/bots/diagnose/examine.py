@@ -1,16 +1,14 @@
-"""Finds the bots that a STRATEGY holds and tries each one. This runs users' code."""
+"""Finds the bots that a file or a class holds, and tries each one. This runs users' code."""
 
 from collections.abc import Sequence
-from contextlib import closing
-from pathlib import Path
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from cardsim.bots.diagnose.lint import likely_mistakes
 from cardsim.bots.diagnose.tracebacks import describe_error
 from cardsim.bots.entrant import Entrant
-from cardsim.bots.loader import Loader
-from cardsim.bots.python.file_reads import data_hashes, files_opened
-from cardsim.bots.python.importing import Submission
+from cardsim.bots.python.local import LocalBot
 from cardsim.bots.select.parameters import read_parameters
 from cardsim.bots.shipped import players_in
 from cardsim.core.game import Game
@@ -31,48 +29,43 @@ class Finding(NamedTuple):
 
 def failed(entrant: Entrant, cause: str, detail: str = "") -> Finding:
     """A finding that a bot does not work."""
-    return Finding(entrant._replace(failure=cause, entries=0), detail)
+    return Finding(replace(entrant, failure=cause, entries=0), detail)
 
 
-def examine(game: Game, entrant: Entrant, grid: Sequence[dict[str, str]]) -> list[Finding]:
-    """A finding for each class in the entrant's source with each set of parameters."""
-    if entrant.kind == "file":
-        with files_opened() as opened:
-            found = _examine_file(game, entrant, grid)
-        data = data_hashes(opened, Path(entrant.root))
-        return [each._replace(entrant=each.entrant._replace(data=data)) for each in found]
+def examine(game: Game, bot: LocalBot, grid: Sequence[dict[str, str]]) -> list[Finding]:
+    """A finding for each of the bot's classes with each set of parameters."""
+    entrant = bot.entrant
     try:
-        with closing(Loader(game)) as loader:
-            if entrant.kind == "program":
-                loader.load(entrant)
-                return [Finding(entrant)]
-            player = loader.class_of(entrant)
-    except Exception as error:
-        return [_unloadable(entrant, error)]
-    return [_tried(game, entrant, player, given) for given in grid]
-
-
-def _examine_file(game: Game, entrant: Entrant, grid: Sequence[dict[str, str]]) -> list[Finding]:
-    submission = Submission(Path(entrant.root), entrant.path(), {})
-    try:
-        players = players_in(submission.load(), Player)
-        entrant = entrant.with_code(submission.all_code())
+        with bot.loading():
+            players = (
+                players_in(bot.submission.load(), Player)
+                if bot.submission
+                else {entrant.class_name: bot.player_class()}
+            )
     except BaseException as error:
         return [_unloadable(entrant, error)]
     if not (chosen := _chosen(game, entrant, players)):
+        finding = failed(entrant, _why_empty(game, players))
+        return [finding._replace(empty=not players, other_game=bool(players))]
+    with bot.loading():
         return [
-            failed(entrant, _why_empty(game, players))._replace(
-                empty=not players, other_game=bool(players)
-            )
-        ]
-    with submission.at_home():
-        found = [
-            _tried(game, entrant._replace(class_name=name), player, given)
+            tried(game, replace(entrant, class_name=name), player, given)
             for name, player in chosen.items()
             for given in grid
         ]
-    code = submission.all_code()  # A constructor may have imported more.
-    return [each._replace(entrant=each.entrant.with_code(code)) for each in found]
+
+
+def tried(game: Game, entrant: Entrant, player: type, given: dict[str, str]) -> Finding:
+    """What comes of creating one player with these parameters."""
+    entrant = replace(entrant, parameters=read_parameters(player, given))
+    try:
+        player(**entrant.parameters)
+    except (Exception, SystemExit) as error:
+        if given and isinstance(error, ValueError):
+            raise UsageError(f"{player.__name__} refuses those parameters: {error}") from None
+        cause, detail = describe_error(error)
+        return failed(entrant, f"could not be created: it {cause}", detail)
+    return Finding(entrant, mistakes=tuple(likely_mistakes(game, entrant, player)))
 
 
 def _unloadable(entrant: Entrant, error: BaseException) -> Finding:
@@ -104,15 +97,3 @@ def _why_empty(game: Game, players: dict[str, type]) -> str:
         if other is not game and any(issubclass(each, other.player) for each in players.values()):
             return f"{cause}; for its {other.player.__name__}, add --game {other.name}"
     return f"{cause}; `cardsim new FILE` writes an example"
-
-
-def _tried(game: Game, entrant: Entrant, player: type, given: dict[str, str]) -> Finding:
-    entrant = entrant._replace(parameters=read_parameters(player, given))
-    try:
-        player(**entrant.parameters)
-    except (Exception, SystemExit) as error:
-        if given and isinstance(error, ValueError):
-            raise UsageError(f"{player.__name__} refuses those parameters: {error}") from None
-        cause, detail = describe_error(error)
-        return failed(entrant, f"could not be created: it {cause}", detail)
-    return Finding(entrant, mistakes=tuple(likely_mistakes(game, entrant, player)))

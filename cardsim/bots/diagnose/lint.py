@@ -14,7 +14,7 @@ def likely_mistakes(game: Game, entrant: Entrant, player: type) -> Iterator[str]
     """A sentence on each, with its remedy."""
     if entrant.ours:
         return
-    if reseeds(entrant):
+    if _reseeds(entrant):
         yield "it seeds the global generator by chance or by the clock. Remove that call to seed()."
     missing = [n for n in game.decisions if getattr(player, n) is getattr(game.player, n)]
     own_code = entrant.code.get(entrant.source, b"")
@@ -30,8 +30,7 @@ def likely_mistakes(game: Game, entrant: Entrant, player: type) -> Iterator[str]
             yield f"{name}() is never called, and {' and '.join(missing)} will be random.{hint}"
 
 
-def reseeds(entrant: Entrant) -> bool:
-    """Whether the bot spoils the generator that it shares with the others at its table."""
+def _reseeds(entrant: Entrant) -> bool:
     call = re.compile(rb"^[^#\n]*\brandom\.seed\(\s*(\)|None|.*time)", re.MULTILINE)
     return any(map(call.search, entrant.code.values()))
 

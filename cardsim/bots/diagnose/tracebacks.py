@@ -6,7 +6,6 @@ import traceback
 from itertools import pairwise
 from pathlib import Path
 
-from cardsim.bots.remote.protocol import ProgramError, ProgramFailure
 from cardsim.core.moves import MOVES, NO_MOVE, number_of
 from cardsim.core.view import View
 
@@ -21,10 +20,6 @@ _details: dict[tuple[object, ...], tuple[str, str]] = {}
 
 def describe_error(error: BaseException) -> tuple[str, str]:
     """One line on an exception, and the bot's own traceback."""
-    if isinstance(error, ProgramError):
-        return one_line(str(error)), error.detail
-    if isinstance(error, ProgramFailure):
-        return one_line(str(error)), "".join(getattr(error, "__notes__", []))
     summary = "".join(traceback.format_exception_only(error))
     places = [
         (frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)
@@ -49,6 +44,13 @@ def describe_answer(view: View, answer: object) -> str:
         f"returned {reprlib.repr(answer)} from {view.decision}(), "
         f"where the legal moves were {legal}; {advice}"
     )
+
+
+def out_of_memory(megabytes: int | None = None) -> str:
+    """One line on a bot that met its limit on memory, or the machine's."""
+    if megabytes is None:
+        return "ran out of memory"
+    return f"needed over {megabytes:,} MB of memory; keep less or raise --memory"
 
 
 def one_line(text: str) -> str:

@@ -1,48 +1,131 @@
-"""Seeds the global generators of `random` and NumPy, so that bots that use them reproduce."""
+"""Gives each seat its own `random` and `numpy.random`, although a process has only one of each."""
 
-import importlib
+import importlib.util
 import random
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from importlib.machinery import ModuleSpec
+from types import ModuleType
 from typing import Any
 
-from cardsim.bots.entrant import Entrant
+from cardsim.bots.python.current import CURRENT, SeatState
 
-Seeder = Callable[[int], Any]
-
-
-def seeders_for(entrant: Entrant) -> list[Seeder]:
-    """The seed functions of the generators that a bot could be using.
-
-    Seeding one takes as long as a whole game, so a bot that cannot reach it is spared that.
-    """
-    if entrant.kind in ("shipped", "program"):
-        return []
-    from cardsim.bots.python.sources import outside_imports
-
-    libraries = outside_imports(entrant.code)
-    unknown = entrant.kind == "class" or bool(libraries)
-    if "numpy" in libraries or (unknown and "numpy" in sys.modules):
-        return [random.seed, _numpy_random().seed]
-    if unknown or any(b"random" in text or b"statistics" in text for text in entrant.code.values()):
-        return [random.seed]
-    return []
+_SHARED: Any = random.random.__self__  # type: ignore[attr-defined]
+# The module's other functions are written in terms of these.
+_BASICS = {
+    name: getattr(random, name)
+    for name in ("random", "getrandbits", "seed", "getstate", "setstate")
+}
 
 
 @contextmanager
-def generators_restored() -> Iterator[None]:
-    """Leaves the caller's own random numbers as they were."""
-    numpy = _numpy_random() if "numpy.random" in sys.modules else None
-    plain_state, numpy_state = random.getstate(), numpy and numpy.get_state()
-    try:
+def generators_by_seat(namespaces: Sequence[dict[str, Any]]) -> Iterator[None]:
+    """Leaves the caller's own random numbers as they were.
+
+    `namespaces` are those that may have run `from random import ...` already.
+    """
+    with ExitStack() as undo:
+        _SHARED.__class__ = _SeatRandom
+        undo.callback(setattr, _SHARED, "__class__", random.Random)
+        basics = {id(function): name for name, function in _BASICS.items()}
+        for names in (vars(random), *namespaces):
+            for key in [key for key, value in list(names.items()) if id(value) in basics]:
+                undo.callback(names.__setitem__, key, names[key])
+                names[key] = getattr(_SHARED, basics[id(names[key])])
+        undo.callback(setattr, CURRENT, "change_numpy", None)
+        if "numpy.random" in sys.modules:
+            # By way of an import, which waits if another thread is still at it.
+            _share_out_numpy(importlib.import_module("numpy").random, undo)
+        else:
+            sys.meta_path.insert(0, finder := _NumpyFinder(undo))
+            undo.callback(sys.meta_path.remove, finder)
         yield
-    finally:
-        random.setstate(plain_state)
-        if numpy:
-            numpy.set_state(numpy_state)
 
 
-def _numpy_random() -> Any:
-    # By way of numpy itself, which waits if another thread is still importing it.
-    return importlib.import_module("numpy").random
+def is_global_function(function: object) -> ModuleType | None:
+    """The module, if this is a function of `random` or `numpy.random`."""
+    owner = getattr(function, "__self__", None)
+    for module in filter(None, map(sys.modules.get, ("random", "numpy.random"))):
+        if owner is module.shuffle.__self__:
+            return module
+    return None
+
+
+def _generator() -> Any:
+    seat = CURRENT.seat
+    if not seat.random_is_seeded:
+        # Seeding takes as long as half a game, so only those who draw pay for it.
+        seat.random, seat.random_is_seeded = _Random(seat.seed()), True
+    return seat.random
+
+
+_Random = random.Random  # A bot may replace the module's own.
+
+
+class _SeatRandom(random.Random):
+    """The class of the module's hidden generator while bots play."""
+
+    def random(self) -> float:
+        return _generator().random()  # type: ignore[no-any-return]
+
+    def getrandbits(self, k: int, /) -> int:
+        return _generator().getrandbits(k)  # type: ignore[no-any-return]
+
+    def seed(self, a: Any = None, version: int = 2) -> None:
+        _generator().seed(a, version)
+
+    def getstate(self) -> Any:
+        return _generator().getstate()
+
+    def setstate(self, state: Any) -> None:
+        _generator().setstate(state)
+
+    @property
+    def gauss_next(self) -> Any:
+        return _generator().gauss_next
+
+    @gauss_next.setter
+    def gauss_next(self, value: Any) -> None:
+        _generator().gauss_next = value
+
+
+def _share_out_numpy(module: Any, undo: ExitStack) -> None:
+    """Libraries hold NumPy's generator itself, so its source of bits changes with the seat."""
+    set_bits, legacy, twister = module.set_bit_generator, module.RandomState, module.MT19937
+    undo.callback(module.set_state, module.get_state(legacy=False))
+    undo.callback(set_bits, module.get_bit_generator())
+
+    def change(seat: SeatState) -> None:
+        if seat.numpy is None:
+            seat.numpy = legacy(bits := twister(0)), bits
+        if not seat.numpy_is_seeded:
+            seat.numpy[0].seed(seat.seed())
+            seat.numpy_is_seeded = True
+        set_bits(seat.numpy[1])
+
+    CURRENT.change_numpy = change
+    change(CURRENT.seat)
+
+
+class _NumpyFinder:
+    """Steps in as soon as `numpy.random` is imported, which may be in the middle of a move."""
+
+    def __init__(self, undo: ExitStack) -> None:
+        self._undo = undo
+        self._waiting = True
+
+    def find_spec(self, name: str, path: Any, target: Any = None) -> ModuleSpec | None:
+        if name != "numpy.random" or not self._waiting:
+            return None
+        self._waiting = False
+        spec: Any = importlib.util.find_spec(name)
+        execute = spec.loader.exec_module
+
+        def exec_module(module: ModuleType) -> None:
+            execute(module)
+            if self in sys.meta_path:
+                _share_out_numpy(module, self._undo)
+
+        spec.loader.exec_module = exec_module
+        return spec  # type: ignore[no-any-return]

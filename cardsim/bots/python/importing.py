@@ -8,8 +8,7 @@ import builtins
 import importlib.util
 import itertools
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import chdir, contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from contextvars import ContextVar
 from importlib.abc import Loader
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
@@ -17,10 +16,15 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
-from cardsim.bots.python.sources import with_helpers
-
-_numbers = itertools.count()
 importing: ContextVar[bool] = ContextVar("importing", default=False)
+_numbers = itertools.count()
+_aliases: list[str] = []  # The helpers that are in sys.modules under their plain names.
+
+
+def forget_aliases() -> None:
+    """Frees the plain names of helpers for another bot's."""
+    while _aliases:
+        sys.modules.pop(_aliases.pop(), None)
 
 
 class Submission:
@@ -31,21 +35,22 @@ class Submission:
         self.file = file
         self.code = {root / name: text for name, text in code.items()}
         self.builtins = vars(builtins) | {"__import__": self._import}
+        self.modules: list[ModuleType] = []  # The file's own comes first.
         self._package = f"cardsim_bot_{next(_numbers)}"
         # The root is other students' ground, unless the file itself lies there.
         folders = [folder for folder in file.parents if root in folder.parents] or [root]
-        self._search = list(map(str, folders))
-        self._aliases: list[str] | None = None
+        self.search = list(map(str, folders))
         self._path = list(sys.path)
         self._local: dict[str, bool] = {}
 
     def load(self) -> ModuleType:
         """Runs the file."""
         spec = ModuleSpec(self._package, None, is_package=True)
-        spec.submodule_search_locations = self._search
+        spec.submodule_search_locations = self.search
         sys.modules[self._package] = importlib.util.module_from_spec(spec)
-        sys.meta_path.insert(0, self)
-        importlib.invalidate_caches()
+        forget_aliases()
+        for folder in self.search:  # A listing from before an edit may be cached.
+            sys.path_importer_cache.pop(folder, None)
         name = f"{self._package}.{self.file.stem.replace('.', '_')}"
         loader = _Loader(name, str(self.file), self)
         own = importlib.util.spec_from_file_location(name, self.file, loader=loader)
@@ -53,47 +58,23 @@ class Submission:
         module = sys.modules[name] = importlib.util.module_from_spec(own)
         before = importing.set(True)
         try:
-            with self.at_home():
-                loader.exec_module(module)
+            loader.exec_module(module)
         finally:
             importing.reset(before)
             self._adopt_added_folders()
         return module
 
-    @contextmanager
-    def at_home(self) -> Iterator[None]:
-        """For a while, things are as if the file had been run in its own folder.
-
-        Relative paths lead there, and `pickle` and `importlib` find its helpers by their own names.
-        """
-        aliases: list[str] = []
-        self._aliases = aliases
-        try:
-            with chdir(self.file.parent):
-                yield
-        finally:
-            self._aliases = None
-            for name in aliases:
-                sys.modules.pop(name, None)
-
-    def all_code(self) -> dict[str, bytes]:
-        """What was run and what it may yet import, by path below the root."""
-        code = with_helpers(self.code, [Path(folder) for folder in self._search]) | self.code
-        inside = (path for path in code if path.is_relative_to(self.root))
-        return {path.relative_to(self.root).as_posix(): code[path] for path in inside}
-
-    def find_spec(
-        self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
-    ) -> ModuleSpec | None:
-        """Python's hook for finding a module. It answers for this submission's helpers only."""
-        if self._may_alias(name) and self._is_local(name.partition(".")[0]):
-            return ModuleSpec(name, _AliasLoader(lambda: self._import(name)))
-        if not name.startswith(f"{self._package}."):
-            return None
-        spec = PathFinder.find_spec(name, path)
-        if spec and isinstance(spec.loader, SourceFileLoader):
-            spec.loader = _Loader(name, spec.loader.path, self)
-        return spec
+    def find_spec(self, name: str, path: Sequence[str] | None) -> ModuleSpec | None:
+        """Finds a helper by its private name, or by its plain one as `pickle` asks for it."""
+        top = name.partition(".")[0]
+        if top == self._package:
+            spec = PathFinder.find_spec(name, path)
+            if spec and isinstance(spec.loader, SourceFileLoader):
+                spec.loader = _Loader(name, spec.loader.path, self)
+            return spec
+        if top not in sys.stdlib_module_names and self._is_local(top):
+            return ModuleSpec(name, _AliasLoader(lambda: self._import(name, fromlist=["__name__"])))
+        return None
 
     def _import(
         self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
@@ -102,26 +83,16 @@ class Submission:
         if level or not self._is_local(top):
             return __import__(name, globals, locals, fromlist, level)
         module = __import__(f"{self._package}.{name}", globals, locals, fromlist)
-        for alias in (top, name):
-            if self._aliases is not None and self._may_alias(alias) and alias not in sys.modules:
-                self._aliases.append(alias)
-                sys.modules[alias] = sys.modules[f"{self._package}.{alias}"]
         return module if fromlist else sys.modules[f"{self._package}.{top}"]
-
-    def _may_alias(self, name: str) -> bool:
-        return self._aliases is not None and name.partition(".")[0] not in sys.stdlib_module_names
 
     def _is_local(self, name: str) -> bool:
         if name not in self._local:
             self._local[name] = False  # The search below comes back here.
             self._adopt_added_folders()
-            spec = None if name == "cardsim" else PathFinder.find_spec(name, self._search)
+            spec = None if name == "cardsim" else PathFinder.find_spec(name, self.search)
             # A bare folder does not hide a real module, and nor does a bot saved as random.py.
             if spec and spec.origin:
-                is_bot = (
-                    name in sys.stdlib_module_names and b"Player" in Path(spec.origin).read_bytes()
-                )
-                self._local[name] = not is_bot
+                self._local[name] = not (name in sys.stdlib_module_names and _is_bot(spec.origin))
             elif spec:
                 self._local[name] = not importlib.util.find_spec(name)
         return self._local[name]
@@ -131,17 +102,23 @@ class Submission:
         for entry in [entry for entry in sys.path if entry not in self._path]:
             if (folder := Path(entry).resolve()).is_relative_to(self.root):
                 sys.path.remove(entry)
-                self._search.append(str(folder))
+                self.search.append(str(folder))
+
+
+def _is_bot(file: str) -> bool:
+    from cardsim.bots.python.sources import looks_like_a_bot
+
+    return looks_like_a_bot(Path(file).read_bytes())
 
 
 class _AliasLoader(Loader):
-    def __init__(self, import_helper: Callable[[], object]) -> None:
+    def __init__(self, import_helper: Callable[[], ModuleType]) -> None:
         self._import_helper = import_helper
 
     def exec_module(self, module: ModuleType) -> None:
-        # Importing the helper puts it in this module's place, and Python returns what is there.
-        del sys.modules[module.__name__]
-        self._import_helper()
+        # Python returns whatever then stands in this module's place.
+        sys.modules[module.__name__] = self._import_helper()
+        _aliases.append(module.__name__)
 
 
 class _Loader(SourceFileLoader):
@@ -158,4 +135,5 @@ class _Loader(SourceFileLoader):
 
     def exec_module(self, module: ModuleType) -> None:
         vars(module)["__builtins__"] = self._submission.builtins
+        self._submission.modules.append(module)
         super().exec_module(module)

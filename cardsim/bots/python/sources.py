@@ -1,11 +1,11 @@
 """Reads a bot's code, without running it, to see which files and libraries it uses."""
 
 import ast
-import re
-import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
+
+from cardsim.games import GAMES
 
 
 def with_helpers(files: Iterable[Path], search: list[Path]) -> dict[Path, bytes]:
@@ -26,11 +26,10 @@ def with_helpers(files: Iterable[Path], search: list[Path]) -> dict[Path, bytes]
     return code
 
 
-def outside_imports(code: Mapping[str, bytes]) -> set[str]:
-    """The installed libraries that a bot's files import, apart from Python's own and cardsim."""
-    local = {part for name in code for part in Path(name).with_suffix("").parts}
-    names = {parts[0] for text in code.values() for level, parts in _imports(text) if not level}
-    return names - local - sys.stdlib_module_names - {"cardsim"}
+@lru_cache(maxsize=1024)
+def imported_names(code: tuple[bytes, ...]) -> set[str]:
+    """The packages and modules that some code imports."""
+    return {parts[0] for text in code for level, parts in _imports(text) if not level}
 
 
 def names_used(code: Iterable[bytes]) -> set[str]:
@@ -44,23 +43,21 @@ def names_used(code: Iterable[bytes]) -> set[str]:
     return {value for value in fields if isinstance(value, str)}
 
 
-def may_rebind(code: Mapping[str, bytes], methods: list[str]) -> bool:
-    """Whether the code could swap one of these methods for another, as `self.lead = ...` does."""
-    nodes = (node for text in code.values() for node in _nodes(text))
-    attributes = (node for node in nodes if isinstance(node, ast.Attribute))
-    assigned = {node.attr for node in attributes if not isinstance(node.ctx, ast.Load)}
-    magic = re.search(
-        rb"setattr|vars\(|exec\(|patch|__(?!init_|name_|main_|file_|future_)\w+__",
-        b" ".join(code.values()),
+def subclasses_something(code: bytes) -> bool:
+    """Whether the code defines a class that has a base, and so might define a bot."""
+    return any(isinstance(node, ast.ClassDef) and node.bases for node in _nodes(code))
+
+
+def looks_like_a_bot(code: bytes) -> bool:
+    """Whether the code seems meant as a bot, working or not. Code that does not parse may be."""
+    decisions = {name for game in GAMES.values() for name in game.decisions}
+    bases = {game.player.__name__ for game in GAMES.values()} | {"Player"}
+    classes = [node for node in _nodes(code) if isinstance(node, ast.ClassDef)]
+    return not _nodes(code) or any(
+        not bases.isdisjoint(ast.unparse(base).rpartition(".")[2] for base in each.bases)
+        or not decisions.isdisjoint(getattr(member, "name", "") for member in each.body)
+        for each in classes
     )
-    return bool(assigned.intersection(methods) or magic or outside_imports(code))
-
-
-def data_files(path: Path, code: bytes) -> list[Path]:
-    """The files and folders beside a bot whose names its code quotes."""
-    quoted = (node.value for node in _nodes(code) if isinstance(node, ast.Constant))
-    tops = {re.split(r"[\\/]", text.removeprefix("./"))[0] for text in quoted if type(text) is str}
-    return sorted(entry for entry in path.parent.iterdir() if entry.name in tops)
 
 
 def _imports(code: bytes) -> Iterator[tuple[int, list[str]]]:
@@ -77,5 +74,5 @@ def _imports(code: bytes) -> Iterator[tuple[int, list[str]]]:
 def _nodes(code: bytes) -> tuple[ast.AST, ...]:
     try:
         return tuple(ast.walk(ast.parse(code)))
-    except (SyntaxError, ValueError):
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
         return ()  # Importing the file reports this.

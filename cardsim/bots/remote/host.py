@@ -1,59 +1,156 @@
-"""The process of an isolated Python bot. It answers the line protocol like any other program."""
+"""The process of one bot. It confines itself, and then plays a Python bot or becomes a program."""
 
-import base64
+import json
+import marshal
+import os
 import pickle
-from collections.abc import Iterator
-from typing import Any
+import signal
+import sys
+import tempfile
+from collections.abc import Callable
+from typing import Any, NoReturn
 
-import orjson
+from msgspec import to_builtins
 
+from cardsim.bots.diagnose.examine import examine
 from cardsim.bots.diagnose.tracebacks import describe_answer, describe_error
-from cardsim.bots.loader import Loader
-from cardsim.bots.remote import protocol
-from cardsim.bots.remote.processes import next_line, private_pipes
+from cardsim.bots.python.current import CURRENT
+from cardsim.bots.python.local import Habits, LocalBot
+from cardsim.bots.python.surroundings import bots_running
+from cardsim.bots.remote import sandbox
+from cardsim.bots.remote.processes import let_bots_fork, private_pipes
+from cardsim.bots.remote.protocol import LENGTH, Examined, Launch, Report
 from cardsim.core.moves import NO_MOVE, number_of
 from cardsim.core.rng import Rng
+from cardsim.errors import UsageError
 from cardsim.games import GAMES
 
-
-def main() -> None:
-    """Answers messages until standard input closes."""
-    incoming, outgoing = private_pipes()
-    for reply in _replies(map(orjson.loads, iter(lambda: next_line(incoming), b""))):
-        outgoing.write(orjson.dumps(reply, option=orjson.OPT_APPEND_NEWLINE))
-        outgoing.flush()
+_BYTES = [bytes([number]) for number in range(NO_MOVE)]
 
 
-def _replies(messages: Iterator[dict[str, Any]]) -> Iterator[dict[str, Any]]:
-    hello = next(messages)
-    game = GAMES[hello["game"]]
+def main() -> NoReturn:
+    """Reads a Launch from standard input, and never returns."""
     try:
-        bot = Loader(game).load(pickle.loads(base64.b64decode(hello["bot"])))
-    except BaseException as error:
-        yield _complaint(error)
-        return
-    yield {"protocol": protocol.VERSION}
-    for message in messages:
+        launch: Launch = pickle.loads(_read(int.from_bytes(_read(LENGTH))))
+        os.chdir(launch.home)
+        os.environ.update(launch.variables())
+        tempfile.tempdir = None
+        if launch.scratch:
+            sandbox.confine(launch.scratch, launch.readable, launch.megabytes, not launch.words)
+        if launch.words:
+            _become(launch.words)
+        let_bots_fork()
+        with bots_running(watch_files=not launch.scratch):
+            _Host(launch).run()
+    finally:
+        os._exit(1)
+
+
+def _read(size: int) -> bytes:
+    pieces = []
+    while size and (piece := os.read(0, size)):
+        pieces.append(piece)
+        size -= len(piece)
+    return b"".join(pieces)
+
+
+def _become(words: list[str]) -> None:
+    for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
+        signal.signal(ignored_by_python, signal.SIG_DFL)
+    try:
+        os.execvp(words[0], words)
+    except OSError as error:
+        cause = f"could not be started ({words[0]}: {error.strerror}); check the command"
+        os.write(1, json.dumps({"error": cause}).encode() + b"\n")
+        os._exit(1)
+
+
+class _Host:
+    def __init__(self, launch: Launch) -> None:
+        self._launch = launch
+        self._game = GAMES[launch.game]
+        self._bot = LocalBot(launch.entrant)
+        self._requests, self._replies = private_pipes()
+        if hasattr(os, "register_at_fork"):  # A child must not keep the pipe open after a crash.
+            quiet = os.open(os.devnull, os.O_WRONLY)
+            os.register_at_fork(after_in_child=lambda: os.dup2(quiet, self._replies, False))
+
+    def run(self) -> None:
         try:
-            if message["new_game"]:
-                rng = Rng(int(message["stream"], 16))
-                for seed in bot.seeders:
-                    seed(message["seed"])
-                player = bot.make()
-            view = game.restore(message["numbers"], rng)
-            answer = view.ask(player)
+            if self._launch.grid is not None:
+                return self._send(self._examined(self._launch.grid))
+            make = self._bot.maker()
         except BaseException as error:
-            reply = _complaint(error)
-        else:
-            is_move = number_of(answer) != NO_MOVE
-            reply = (
-                {"move": str(answer)}
-                if is_move
-                else {"error": describe_answer(view, answer), "illegal": "no move"}
-            )
-        yield reply
+            return self._send(_complaint(error))
+        self._send(Report(habits=self._bot.habits()))
+        return self._play(make)
+
+    def _examined(self, grid: list[dict[str, str]]) -> Report:
+        try:
+            findings = examine(self._game, self._bot, grid)
+        except UsageError as refusal:
+            return Report(kind="usage", cause=str(refusal))
+        examined = [
+            Examined(f.entrant.class_name, f.entrant.parameters, f.entrant.failure, *f[1:])
+            for f in findings
+        ]
+        return Report(examined=examined, habits=Habits(data=self._bot.data()))
+
+    def _play(self, make: Callable[[], Any]) -> None:
+        # This loop runs for every decision, so all that it uses is at hand.
+        bot, restore, requests, replies = (
+            self._bot,
+            self._game.restore,
+            self._requests,
+            self._replies,
+        )
+        read, write, loads, enter = os.read, os.write, marshal.loads, CURRENT.enter
+        seat, games, rng, player = bot.new_seat(), 0, Rng(0), None
+        while message := read(requests, 448):
+            try:
+                numbers = loads(message)
+            except EOFError:
+                numbers = self._rest_of(message)
+            news = False
+            try:
+                if type(numbers) is tuple:
+                    stream, numbers = numbers
+                    games += 1
+                    news = games in (4, 16) or games % 64 == 0
+                    rng = Rng(stream)
+                    seat.begin(stream)
+                    enter(seat)
+                    player = make()
+                view = restore(numbers, rng)
+                enter(seat)
+                answer = view.ask(player)
+                if (move := number_of(answer)) == NO_MOVE:
+                    self._send(Report(kind="illegal", cause=describe_answer(view, answer)))
+                elif news or bot.opened:
+                    self._send(Report(move, habits=bot.habits()))
+                else:
+                    write(replies, _BYTES[move])
+            except BaseException as error:
+                self._send(_complaint(error))
+
+    def _rest_of(self, message: bytes) -> Any:
+        while piece := os.read(self._requests, 65_536):
+            try:
+                return marshal.loads(message := message + piece)
+            except EOFError:
+                continue
+        sys.exit()
+
+    def _send(self, report: Report) -> None:
+        with open(self._replies, "wb", closefd=False) as pipe:
+            pipe.write(_dumps(to_builtins(report)).encode() + b"\n")
 
 
-def _complaint(error: BaseException) -> dict[str, Any]:
+_dumps = json.dumps  # Unlike msgspec, it can write any string and any float.
+
+
+def _complaint(error: BaseException) -> Report:
+    if isinstance(error, MemoryError):  # There may be no room to describe it.
+        return Report(kind="memory")
     cause, detail = describe_error(error)
-    return {"error": cause, "detail": detail[-8000:].encode(errors="replace").decode()}
+    return Report(kind="exception", cause=cause, detail=detail[-8000:])

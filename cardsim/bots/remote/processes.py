@@ -2,21 +2,26 @@
 
 import io
 import os
-import select
 import sys
-from typing import IO, BinaryIO, NoReturn
+from collections.abc import Sequence
+from typing import NoReturn
 
 
-def python_command(module: str) -> list[str]:
-    """The command that runs a cardsim module's `main` with the import path that we have."""
-    path = [os.path.abspath(entry) for entry in sys.path]  # noqa: PTH100
-    code = f"import sys; sys.path[:] = {path!a}; from cardsim.{module} import main; main()"
+def python_command(module: str, path: Sequence[str] | None = None) -> list[str]:
+    """The command that runs a cardsim module's `main`, by default with our own import path."""
+    folders = [os.path.abspath(entry) for entry in path or sys.path]  # noqa: PTH100
+    code = f"import sys; sys.path[:] = {folders!a}; from cardsim.{module} import main; main()"
     return [sys.executable, "-P", "-c", code]
 
 
-def private_pipes() -> tuple[BinaryIO, BinaryIO]:
+def child_environment() -> dict[str, str]:
+    """Our environment, except that a set of strings has the same order in every process."""
+    return {"PYTHONHASHSEED": "0", **os.environ}
+
+
+def private_pipes() -> tuple[int, int]:
     """Takes standard input and output for our messages. Bots' prints go to standard error."""
-    incoming, outgoing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    incoming, outgoing = os.dup(0), os.dup(1)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.stdin = NoInput()
@@ -25,23 +30,25 @@ def private_pipes() -> tuple[BinaryIO, BinaryIO]:
     return incoming, outgoing
 
 
-def next_line(pipe: IO[bytes], limit: int = -1) -> bytes:
-    """Reads a line, staying awake for a moment first: waking a core takes longer than a move."""
-    if sys.platform != "win32":
-        watch = select.poll()
-        watch.register(pipe, select.POLLIN)
-        for _ in range(100):
-            if watch.poll(0):
-                break
-            os.sched_yield()
-    return pipe.readline(limit)
+def let_bots_fork() -> None:
+    """A bot's module has a private name, by which only a forked child can find it."""
+    if sys.platform == "linux" and sys.version_info >= (3, 14):  # Earlier ones fork anyway.
+        import multiprocessing
+
+        multiprocessing.set_start_method("fork", force=True)
+
+
+class NoKeyboard(Exception):
+    """Not an EOFError, which the debugger would take as a wish to quit."""
 
 
 class NoInput(io.TextIOBase):
     """Standard input for bots, which would otherwise wait for a person for ever."""
 
     def read(self, size: int | None = -1) -> NoReturn:
-        raise EOFError("a bot cannot read standard input; use breakpoint() under `cardsim replay`")
+        raise NoKeyboard(
+            "a bot has no standard input here; breakpoint() works under `cardsim replay`"
+        )
 
     readline = read
 
@@ -56,3 +63,17 @@ def how_it_ended(status: int) -> str:
     if status < 0:
         return f"had its process killed by signal {-status}"
     return f"ended its process with status {status}"
+
+
+def memory_used(pid: int, with_children: bool = False) -> int:
+    """The bytes that a process holds. On Linux, what it shares with others is shared out."""
+    import psutil
+
+    try:
+        family = [process := psutil.Process(pid)]
+        family += process.children(recursive=True) if with_children else []
+        if sys.platform == "linux":
+            return sum(each.memory_full_info().pss for each in family)
+        return sum(each.memory_info().rss for each in family)
+    except psutil.Error:
+        return 0

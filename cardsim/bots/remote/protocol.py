@@ -1,35 +1,103 @@
-"""The messages of the line protocol. docs/protocol.md describes them."""
+"""What is said to a bot's process, and what comes back. docs/protocol.md describes the JSON.
 
-from typing import Any
+A Python bot's host is sent each view as a few numbers, and answers with the number of a move.
+Whatever else it has to say is a line of JSON, since nothing that it sends can be trusted.
+"""
 
+import os
+import pickle
+import shlex
+from typing import Any, Literal, NamedTuple
+
+from msgspec import Struct
+
+from cardsim.bots.entrant import Entrant
+from cardsim.bots.python.local import Habits
 from cardsim.core.game import Game
 from cardsim.core.moves import write_history
 from cardsim.core.view import View
 
 VERSION = 1
 LONGEST_LINE = 65_536
+LONGEST_REPORT = 20_000_000
+LENGTH = 8  # The bytes that give the length of a Launch.
+
+Kind = Literal["exception", "illegal", "timeout", "overtime", "memory", "crash", "protocol"]
 
 
-class ProgramFailure(Exception):
-    """A program broke the protocol, so its process is of no further use."""
+class RemoteFault(Exception):
+    """A bot in another process failed. An incident counts toward its retirement."""
 
-
-class ProgramError(Exception):
-    """A program said that it could not decide. Its process can play on."""
-
-    def __init__(self, cause: str, detail: str, illegal: bool) -> None:
+    def __init__(self, kind: Kind, cause: str, detail: str = "", incident: bool = False) -> None:
         super().__init__(cause)
+        self.kind = kind
         self.detail = detail
-        self.illegal = illegal  # An isolated bot returned something that is no move at all.
+        self.incident = incident
+
+
+class Launch(NamedTuple):
+    """The first message to a new process: which bot it is to be, and within what bounds."""
+
+    game: str
+    entrant: Entrant
+    home: str  # The folder that it starts in.
+    words: list[str]  # The command of a program.
+    grid: list[dict[str, str]] | None  # If it is only to be examined, the parameters to try.
+    scratch: str  # This and the rest are for an isolated bot.
+    readable: list[str]
+    megabytes: int
+
+    def variables(self) -> dict[str, str]:
+        """What to add to its environment."""
+        names = ("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP")
+        return dict.fromkeys(names, self.scratch) if self.scratch else {}
+
+
+class Examined(Struct):
+    """One bot that a host has tried out."""
+
+    class_name: str
+    parameters: dict[str, bool | int | float | str | None]
+    failure: str
+    detail: str
+    empty: bool
+    other_game: bool
+    mistakes: tuple[str, ...]
+
+
+class Report(Struct, omit_defaults=True):
+    """A host's answer, when a move alone will not do."""
+
+    move: int | None = None
+    kind: Literal["exception", "illegal", "memory", "usage"] | None = None
+    cause: str = ""
+    detail: str = ""
+    habits: Habits | None = None
+    examined: list[Examined] = []
+
+
+def framed(launch: Launch) -> bytes:
+    """A Launch with its length, so that a program's first message is left in the pipe."""
+    pickled = pickle.dumps(launch)
+    return len(pickled).to_bytes(LENGTH) + pickled
+
+
+def split_command(command: str, windows: bool = os.name == "nt") -> list[str]:
+    """A command's words. No shell is involved. On Windows only double quotes are special."""
+    words = shlex.shlex(command, posix=True)
+    words.whitespace_split, words.commenters = True, ""
+    if windows:
+        words.quotes, words.escape = '"', ""
+    return list(words)
 
 
 def greeting(game: Game) -> dict[str, Any]:
-    """The first message."""
+    """The first message to a program."""
     return {"type": "hello", "protocol": VERSION, "game": game.name}
 
 
 def question(game: Game, view: View, new_game: bool) -> dict[str, Any]:
-    """The message that asks for a move."""
+    """The message that asks a program for a move."""
     return {
         "type": "decide",
         "decision": view.decision,

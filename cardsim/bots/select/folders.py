@@ -1,57 +1,153 @@
 """Finds the bots in a folder of submissions, among helpers, stray files and clutter."""
 
 import os
-import re
-import unicodedata
+from collections import defaultdict
 from collections.abc import Callable
+from itertools import islice
 from pathlib import Path
 
-from cardsim.bots.diagnose.examine import Finding
+from cardsim.bots.diagnose.examine import Finding, failed
 from cardsim.bots.entrant import Entrant
-from cardsim.bots.select.spec import check_count
+from cardsim.bots.files import MOST_OWN_FILES
+from cardsim.bots.python.sources import looks_like_a_bot, subclasses_something, with_helpers
+from cardsim.bots.select.own_files import (
+    composed,
+    files_below,
+    is_clutter,
+    mentioned_files,
+)
+from cardsim.bots.select.spec import check_count, is_archive
 from cardsim.errors import UsageError
 
 MOST_FILES = 100_000
-_UNOPENED = (".zip", ".ipynb")
-_CLUTTER = {"__MACOSX", "__pycache__", "node_modules", "site-packages"}
-_PLAYER_CLASS = re.compile(rb"^\s*class\b.*Player", re.MULTILINE)
-_SUBCLASS = re.compile(rb"^\s*class\s+\S+\s*\(", re.MULTILINE)
+MOST_BOTS = 100  # In one submission, so that one student cannot use up the run's limit.
 
 
-def read_folder(
-    folder: Path, examine: Callable[[Entrant], list[Finding]]
-) -> tuple[list[Finding], list[str]]:
-    """The folder's bots, working or not, and a sentence on each submission that has none."""
-    folder = _unwrapped(folder)
-    root = folder.resolve()
-    found: list[Finding] = []
-    meant: dict[str, bool] = {}  # The files that mention Player, and whether they subclass one.
-    for path in _python_files(root):
-        source = path.relative_to(root).as_posix()
-        # An unreadable file is examined too, so that it is reported as that student's failure.
-        code = path.read_bytes() if os.access(path, os.R_OK) else b"Player"
-        if b"Player" in code.replace(b"\0", b""):  # Also if it was saved as UTF-16.
-            meant[source] = bool(_PLAYER_CLASS.search(code))
-        if source in meant or _SUBCLASS.search(code):  # Other scripts are never run.
-            found += examine(Entrant("file", source, str(root)))
-            check_count(sum(not each.entrant.failure for each in found))
-    if not (found := _without_strays(found, meant)):
-        raise UsageError(f"{folder} holds no .py file with a bot. `cardsim new FILE` writes one.")
-    owners = {_owner(each.entrant.source) for each in found}
-    return found, [
-        f"{folder / entry.name} holds no bot."
-        for entry in sorted(root.iterdir())
-        if entry.name not in owners
-        and (entry.suffix.lower() in _UNOPENED or entry.is_dir())
-        and not _is_clutter(entry)
-    ]
+class Submissions:
+    """A folder in which each file or subfolder is one person's.
+
+    `examine` tries a file, given those that go with it. `shown` is the folder's name in messages.
+    """
+
+    def __init__(
+        self, folder: Path, shown: Path, examine: Callable[[Entrant, list[Path]], list[Finding]]
+    ) -> None:
+        self._root = _unwrapped(folder).resolve()
+        self._shown = shown / self._root.relative_to(folder.resolve())
+        self._examine = examine
+        self._files: dict[Path, list[Path]] = defaultdict(list)
+        files = list(islice(files_below(self._root), MOST_FILES + 1))
+        if len(files) > MOST_FILES:
+            raise UsageError(f"{shown} holds over {MOST_FILES:,} files. Name the bots' own folder.")
+        for path in files:
+            self._files[self._owner(path)].append(path)
+        self._code = {path: _read(path) for path in files if path.suffix.lower() == ".py"}
+        self._bots = {path for path, code in self._code.items() if looks_like_a_bot(code)}
+        self._rivals = set(map(self._owner, self._bots))
+        self._used: set[Path] = set()  # The files that go with a bot.
+
+    def read(self) -> tuple[list[Finding], list[str]]:
+        """The folder's bots, working or not, and a sentence on each thing that is left out."""
+        tried: dict[Path, list[Finding]] = {}
+        entries = sorted(self._root.iterdir(), key=lambda entry: composed(entry.name))
+        for owner in entries:
+            tried[owner] = self._try(owner)
+            check_count(sum(not f.entrant.failure for each in tried.values() for f in each))
+        found, notes = [], []
+        for owner in entries:
+            working = [each for each in tried[owner] if not each.entrant.failure]
+            broken = [each for each in tried[owner] if self._was_meant(each, bool(working))]
+            found += sorted(working + broken, key=lambda each: composed(each.entrant.source))
+            if not (working or broken) and (reason := self._why_left_out(owner, tried[owner])):
+                notes.append(f"{self._shown / owner.name} is left out: it {reason}.")
+            notes += (
+                f"{self._shown / each.entrant.source} is left out: it {each.entrant.failure}"
+                for each in tried[owner]
+                if working and each.entrant.failure and not (each in broken or each.empty)
+            )
+        if not found:
+            hint = "".join(f"\n  {note}" for note in notes[:10])
+            raise UsageError(
+                f"{self._shown} holds no .py file with a bot. `cardsim new FILE` writes one.{hint}"
+            )
+        return found, notes
+
+    def _try(self, owner: Path) -> list[Finding]:
+        """Examines one submission. A file with no subclass in it is never run."""
+        found: list[Finding] = []
+        for path in self._files[owner]:
+            if path in self._bots or subclasses_something(self._code.get(path, b"")):
+                entrant = Entrant("file", path.relative_to(self._root).as_posix(), str(self._root))
+                if len(own := self._own(path)) > MOST_OWN_FILES:
+                    return [failed(entrant, f"comes with over {MOST_OWN_FILES:,} files")]
+                found += (findings := self._examine(entrant, own))
+                if (
+                    len({(each.entrant.source, each.entrant.class_name) for each in found})
+                    > MOST_BOTS
+                ):
+                    return [failed(entrant, f"is one of over {MOST_BOTS} bots in one submission")]
+                if path in self._bots or any(not each.entrant.failure for each in findings):
+                    self._used |= {*own} - {path}
+                    self._rivals.add(owner)
+        return found
+
+    def _own(self, path: Path) -> list[Path]:
+        if (owner := self._owner(path)) != path:
+            return self._files[owner]
+        if not os.access(path, os.R_OK):
+            return [path]
+        rivals = self._rivals - {path}
+        helpers = with_helpers([path], [self._root])
+        allowed = [e for e in helpers if e in self._code and self._owner(e) not in rivals]
+        return mentioned_files(allowed, rivals)
+
+    def _was_meant(self, finding: Finding, has_a_working_bot: bool) -> bool:
+        """Whether a failure is that of a bot, and not of a helper or a stray file."""
+        path = self._root / finding.entrant.source
+        if not finding.entrant.failure:
+            return False
+        if has_a_working_bot:
+            return path in self._bots and not finding.empty
+        if (owner := self._owner(path)) in self._rivals:
+            return path in self._bots
+        return not (finding.empty or owner == path or path in self._used)
+
+    def _why_left_out(self, owner: Path, tried: list[Finding]) -> str:
+        files = self._files[owner]
+        if owner.name.startswith(".") or is_clutter(owner) or self._used.intersection(files):
+            return ""
+        if owner.is_symlink() and not files:
+            return "is a link out of the folder"
+        if not files and any(map(is_clutter, owner.glob("*/"))):
+            return ""  # Such as results/.
+        for path in files:
+            what = "is" if path == owner else f"holds {path.name}, which is"
+            if is_archive(path):
+                return f"{what} an archive; unpack it"
+            if path.suffix.lower() == ".ipynb":
+                return f"{what} a notebook; export it as a .py file"
+            if ".py" in (suffix.lower() for suffix in path.suffixes[:-1]):
+                return f"{what} not named as a Python file; end its name with .py"
+        if tried:
+            return tried[0].entrant.failure
+        return "holds no bot" if owner.is_dir() or owner in self._code else "is not a .py file"
+
+    def _owner(self, path: Path) -> Path:
+        return self._root / path.relative_to(self._root).parts[0]
+
+
+def _read(path: Path) -> bytes:
+    """A file's code. An unreadable one counts as broken, so that its owner is reported."""
+    return path.read_bytes() if os.access(path, os.R_OK) else b"("
 
 
 def _unwrapped(folder: Path) -> Path:
     """The folder of submissions itself, if unzipping has wrapped it in another."""
-    entries = [entry for entry in folder.iterdir() if not _is_clutter(entry)]
+    entries = [entry for entry in folder.iterdir() if not is_clutter(entry)]
     inner = [entry for entry in entries if entry.is_dir()]
-    others = (e for e in entries if e.suffix.lower() in (".py", *_UNOPENED))
+    others = (
+        e for e in entries if is_archive(e) or {".py", ".ipynb"} & {*map(str.lower, e.suffixes)}
+    )
     if (
         len(inner) == 1
         and not inner[0].is_symlink()
@@ -59,46 +155,3 @@ def _unwrapped(folder: Path) -> Path:
     ):
         return _unwrapped(inner[0])
     return folder
-
-
-def _python_files(folder: Path) -> list[Path]:
-    """The Python files below a folder, in an order that is the same on every system."""
-    found: list[Path] = []
-    seen = 0
-    for parent, folders, names in os.walk(folder):
-        folders[:] = [name for name in folders if not _is_clutter(Path(parent, name))]
-        paths = (Path(parent, name) for name in names if not name.startswith("."))
-        found += (path for path in paths if path.suffix.lower() == ".py" and path.is_file())
-        if (seen := seen + len(names) + 1) > MOST_FILES:
-            raise UsageError(
-                f"{folder} holds over {MOST_FILES:,} files. Name the bots' own folder."
-            )
-    return sorted(found, key=lambda path: unicodedata.normalize("NFC", path.as_posix()))
-
-
-def _is_clutter(folder: Path) -> bool:
-    """Whether a folder was made by a tool and not by a bot's author."""
-    hidden = folder.name.startswith(".")
-    return hidden or folder.name in _CLUTTER or (folder / "pyvenv.cfg").exists()
-
-
-def _owner(source: str) -> str:
-    """The file or subfolder of the given folder that a path lies in: one submission."""
-    return source.partition("/")[0]
-
-
-def _without_strays(found: list[Finding], meant: dict[str, bool]) -> list[Finding]:
-    """Drops the failures of helpers and stray files, unless they are all that a submission has."""
-    working = {_owner(each.entrant.source) for each in found if not each.entrant.failure}
-    helpers = {name for each in found for name in each.entrant.code if name != each.entrant.source}
-    accounted_for = working | {_owner(source) for source in meant}
-
-    def counts(finding: Finding) -> bool:
-        source = finding.entrant.source
-        if finding.empty:
-            return source in meant and source not in helpers and _owner(source) not in working
-        if finding.entrant.failure and source not in meant:
-            return "/" in source and _owner(source) not in accounted_for
-        return not finding.entrant.failure or meant[source] or _owner(source) not in working
-
-    return [each for each in found if counts(each)]

@@ -6,6 +6,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 from pathlib import Path, PurePath
 
+from msgspec.structs import replace
+
 from cardsim.bots.entrant import Entrant, kebab
 
 
@@ -67,7 +69,7 @@ def distinct(entrants: list[Entrant]) -> list[Entrant]:
             spares = (f"{label}-{count}" for count in itertools.count(taken[label] + 1))
             labels[number] = next(spare for spare in spares if spare not in labels)
         taken[label] += 1
-    return [each._replace(label=label) for each, label in zip(entrants, labels, strict=True)]
+    return [replace(each, label=label) for each, label in zip(entrants, labels, strict=True)]
 
 
 def printable(text: str) -> str:
@@ -78,4 +80,4 @@ def printable(text: str) -> str:
 
 def _program_name(entrant: Entrant) -> PurePath:
     """The path of the file that a command names, or else its first word."""
-    return PurePath(next(iter(entrant.hashes), entrant.source.split()[0])).with_suffix("")
+    return PurePath(entrant.class_name or entrant.source.split()[0]).with_suffix("")

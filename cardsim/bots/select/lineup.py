@@ -1,54 +1,75 @@
 """Turns the STRATEGY arguments of a command into entrants."""
 
-import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import TypeAlias
+from typing import NamedTuple
 
-from cardsim.bots.diagnose.examine import Finding, examine
-from cardsim.bots.entrant import Entrant, kebab
-from cardsim.bots.python import sources
+from msgspec.structs import replace
+
+from cardsim.bots.diagnose.examine import Finding, failed, tried
+from cardsim.bots.entrant import Entrant
+from cardsim.bots.files import data_paths, lay_out, name_from, with_files
 from cardsim.bots.python.classes import class_entrant
+from cardsim.bots.python.sources import with_helpers
 from cardsim.bots.select import labels
-from cardsim.bots.select.folders import read_folder
-from cardsim.bots.select.spec import PROGRAM, Spec, check_count, parse
-from cardsim.bots.shipped import shipped_files
+from cardsim.bots.select.own_files import few_files_below, mentioned_files, own_files
+from cardsim.bots.select.spec import Spec, check_count
+from cardsim.bots.select.targets import Strategy, Target, has_others_code, locate
+from cardsim.bots.shipped import shipped_class, shipped_files
 from cardsim.core.game import Game
-from cardsim.core.player import Player
-from cardsim.errors import UsageError, suggest
-from cardsim.games import GAMES
+from cardsim.errors import UsageError
 
-Strategy: TypeAlias = str | os.PathLike[str] | type[Player]
-Examiner: TypeAlias = Callable[[Entrant, Sequence[dict[str, str]]], list[Finding]]
+
+class Policy(NamedTuple):
+    """How a line-up treats users' bots."""
+
+    isolate: bool  # All of them.
+    trust: bool  # None of them. With neither, other people's code is isolated.
+    forgive: bool  # Whether a bot that fails to load is listed, or is an error.
 
 
 class Lineup:
-    """Collects entrants. `examiner` runs users' files and programs somewhere safe."""
+    """Collects entrants from among `strategies`.
 
-    def __init__(self, game: Game, examiner: Examiner, forgive: bool) -> None:
+    `examiner` runs users' code somewhere safe. `new_folder` gives one that lasts the run.
+    """
+
+    def __init__(
+        self,
+        game: Game,
+        strategies: Iterable[Strategy],
+        policy: Policy,
+        examiner: Callable[[Entrant, Sequence[dict[str, str]]], list[Finding]],
+        new_folder: Callable[[], Path],
+    ) -> None:
+        targets = [locate(game, each) for each in strategies if not isinstance(each, type)]
+        self._named = {path for each in targets for path in each.paths[:1]}
+        self._isolating = policy.isolate or (has_others_code(targets) and not policy.trust)
         self._game = game
+        self._policy = policy
         self._examiner = examiner
-        self._forgive = forgive  # Whether a bot that fails to load is listed, or is an error.
+        self._new_folder = new_folder
         self._entrants: dict[object, Entrant] = {}
         self._findings: dict[object, list[Finding]] = {}
-        self.notes: list[str] = []
+        self.mistakes: list[str] = []
+        self.left_out: list[str] = []  # A sentence on each thing in a folder that is no bot.
 
     def add(self, strategies: Iterable[Strategy], opponent: bool = False, side: int = 0) -> None:
         """Enters bots. The same bot on another `side` gets a row of its own."""
         for strategy in strategies:
             for finding in self.find(strategy):
-                entrant = finding.entrant._replace(opponent=opponent)
-                if entrant.failure and (opponent or not self._forgive):
+                entrant = replace(finding.entrant, opponent=opponent)
+                if entrant.failure and (opponent or not self._policy.forgive):
                     raise UsageError(
                         _refusal(finding, len(self.find(strategy)) > 1 and not opponent)
                     )
                 key = (side, opponent, entrant.label, *_identity(entrant))
                 if key in self._entrants:
-                    entrant = entrant._replace(
-                        entries=self._entrants[key].entries + entrant.entries
+                    entrant = replace(
+                        entrant, entries=self._entrants[key].entries + entrant.entries
                     )
                 else:
-                    self.notes += (f"{entrant.source}: {each}" for each in finding.mistakes)
+                    self.mistakes += (f"{entrant.source}: {each}" for each in finding.mistakes)
                 self._entrants[key] = entrant
                 check_count(sum(max(each.entries, 1) for each in self._entrants.values()))
 
@@ -58,69 +79,91 @@ class Lineup:
 
     def find(self, strategy: Strategy) -> list[Finding]:
         """The bots in one STRATEGY."""
-        if not isinstance(strategy, str | os.PathLike | type):
-            raise UsageError(
-                f"Pass a STRATEGY string or a Player class itself, not a {type(strategy).__name__}."
-            )
         if strategy not in self._findings:
             if isinstance(strategy, type):
-                self._findings[strategy] = examine(
-                    self._game, class_entrant(self._game, strategy), [{}]
+                entrant = replace(
+                    class_entrant(self._game, strategy), isolated=self._policy.isolate
                 )
+                self._findings[strategy] = self._examiner(entrant, [{}])
             else:
-                spec = parse(strategy) if isinstance(strategy, str) else Spec(os.fspath(strategy))
-                self._findings[strategy] = _labelled(spec, list(self._read(spec)))
+                target = locate(self._game, strategy)
+                self._findings[strategy] = _labelled(target.spec, list(self._read(target)))
         return self._findings[strategy]
 
-    def _read(self, spec: Spec) -> Iterator[Finding]:
-        name = kebab(spec.target).replace(" ", "-")
-        path = Path(os.path.expanduser(spec.target))  # noqa: PTH111
-        if spec.target.startswith(PROGRAM):
-            yield from self._examiner(_program(spec.target.removeprefix(PROGRAM).strip()), [{}])
-        elif name == "default" or name in shipped_files(self._game):
-            for each in self._game.lineup if name == "default" else [name]:
-                yield from examine(self._game, self._shipped(each), spec.grid)
-        elif spec.target and os.path.isdir(path):  # noqa: PTH112
-            if spec.class_name:
-                raise UsageError(f"{path} is a folder. ::{spec.class_name} needs a file before it.")
-            found, notes = read_folder(path, lambda entrant: self._examiner(entrant, spec.grid))
-            self.notes += notes
-            yield from found
-        elif not os.path.isfile(path):  # noqa: PTH113
-            raise UsageError(self._unknown(spec.target, name))
-        elif path.suffix.lower() != ".py":
-            raise UsageError(f'{path} is not a .py file. To run a program, write "exec:COMMAND".')
+    def _read(self, target: Target) -> Iterator[Finding]:
+        if target.kind == "shipped":
+            for name in self._game.lineup if target.name == "default" else [target.name]:
+                entrant, player = self._shipped(name), shipped_class(self._game, name)
+                yield from (tried(self._game, entrant, player, each) for each in target.spec.grid)
+        elif target.kind == "program":
+            yield from self._program(target)
+        elif target.kind == "file":
+            yield from self._file(target)
         else:
-            entrant = Entrant("file", path.name, str(path.parent.resolve()), spec.class_name)
-            yield from self._examiner(entrant, spec.grid)
+            yield from self._submissions(target)
 
     def _shipped(self, name: str) -> Entrant:
-        code = sources.with_helpers([shipped_files(self._game)[name]], [])
+        code = with_helpers([shipped_files(self._game)[name]], [])
         return Entrant("shipped", name).with_code({path.name: code[path] for path in code})
 
-    def _unknown(self, target: str, name: str) -> str:
-        if "/" in target or "\\" in target or target.lower().endswith(".py"):
-            return f"There is no file or folder {target}. Check the path."
-        for other in GAMES.values():
-            if name in shipped_files(other):
-                return f"{name} plays {other.name}, not {self._game.name}. Add --game {other.name}."
-        known = [*shipped_files(self._game), "default", *map(str, Path().glob("*.py"))]
-        return (
-            f"There is no strategy {target!r}.{suggest(name, known)} "
-            "`cardsim strategies` lists them."
-        )
+    def _file(self, target: Target) -> list[Finding]:
+        file = target.paths[0]
+        entrant = Entrant("file", file.name, str(file.parent), target.spec.class_name)
+        code, rivals = list(with_helpers([file], [file.parent])), self._named - {file}
+        if self._isolating:
+            own = own_files(code, rivals)
+        else:  # Whatever else it opens is noted then.
+            own = [path for path in mentioned_files(code, rivals) if path.suffix != ".py"]
+        return self._examined(entrant, [*code, *own], target.spec)
+
+    def _program(self, target: Target) -> list[Finding]:
+        entrant, own, language = Entrant("program", target.name, str(Path.cwd())), [], ""
+        for path in target.paths:
+            own += few_files_below(path) if path.is_dir() else [path]
+        if target.paths and (main := target.paths[0]).is_file():
+            entrant = replace(entrant, class_name=name_from(Path.cwd(), main))
+            own, language = own + own_files([main], self._named - {main}), main.suffix.lower()
+        return self._examined(entrant, own, target.spec, language)
+
+    def _submissions(self, target: Target) -> list[Finding]:
+        from cardsim.bots.select.archives import unpack
+        from cardsim.bots.select.folders import Submissions
+
+        given = folder = target.paths[0]
+        if target.kind == "archive":
+            unpack(given, folder := self._new_folder())
+
+        def examined(entrant: Entrant, own: list[Path]) -> list[Finding]:
+            if target.kind == "archive":
+                entrant = replace(entrant, root=str(given.resolve()), snapshot=entrant.root)
+            return self._examined(entrant, own, target.spec)
+
+        found, notes = Submissions(folder, given, examined).read()
+        self.left_out += notes
+        return found
+
+    def _examined(
+        self, entrant: Entrant, own: list[Path], spec: Spec, language: str = ".py"
+    ) -> list[Finding]:
+        try:
+            entrant = replace(with_files(entrant, own, language), isolated=self._isolating)
+            if entrant.isolated and entrant.data:  # So that an edit cannot change the run.
+                entrant = lay_out(entrant, data_paths(entrant), self._new_folder())
+        except OSError as error:
+            return [
+                failed(entrant, f"cannot be read ({Path(error.filename).name}: {error.strerror})")
+            ]
+        return self._examiner(entrant, spec.grid)
 
 
-def _program(command: str) -> Entrant:
-    from cardsim.bots.remote.program import split_command
-
-    try:
-        program, *arguments = split_command(command)
-    except ValueError:
-        raise UsageError(f"exec:{command} needs a command, with its quotes closed.") from None
-    files = [word for word in [*arguments, program] if os.path.isfile(word)]  # noqa: PTH113
-    code = {name: Path(name).read_bytes() for name in files[:1]}
-    return Entrant("program", command, str(Path.cwd())).with_code(code)
+def isolation_hint(entrant: Entrant, cause: str) -> str:
+    """A line for a failure that isolation may have caused."""
+    signs = ("Permission", "not permitted", "NotFound", "KeyError", "ended its process")
+    hint = (
+        "\nIt is isolated, so it has only its own files, and no network or environment variables. "
+        "If all these bots are yours, add --trust."
+    )
+    return hint * (entrant.isolated and any(sign in cause for sign in signs))
 
 
 def _identity(entrant: Entrant) -> tuple[object, ...]:
@@ -138,11 +181,12 @@ def _labelled(spec: Spec, found: list[Finding]) -> list[Finding]:
             return f"{spec.label}/{labels.plain_label(entrant)}"
         return spec.label + (labels.settings_of(entrant) if len(found) > 1 else "")
 
-    return [f._replace(entrant=f.entrant._replace(label=label(f.entrant))) for f in found]
+    return [f._replace(entrant=replace(f.entrant, label=label(f.entrant))) for f in found]
 
 
 def _refusal(finding: Finding, has_company: bool) -> str:
     entrant = finding.entrant
     name = entrant.path() if entrant.kind == "file" else entrant.source
     refusal = f"{name} {entrant.failure.rstrip('.')}.\n{finding.detail}".strip()
+    refusal += isolation_hint(entrant, entrant.failure)
     return refusal + "\nTo list it as failed and go on, use --on-fault forfeit." * has_company

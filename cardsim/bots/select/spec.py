@@ -4,11 +4,12 @@ import itertools
 import math
 import os
 import re
+from pathlib import Path
 from typing import NamedTuple
 
+from cardsim.bots.entrant import MOST_ENTRANTS
 from cardsim.errors import UsageError
 
-MOST_ENTRANTS = 1_000
 LONGEST_LABEL = 200
 PROGRAM = "exec:"
 
@@ -61,6 +62,11 @@ def _grid(parameters: str, text: str) -> tuple[dict[str, str], ...]:
     return tuple(
         dict(zip(choices, values, strict=True)) for values in itertools.product(*choices.values())
     )
+
+
+def is_archive(path: Path) -> bool:
+    """Whether a file is named as a zip or a tar."""
+    return path.name.lower().endswith((".zip", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz"))
 
 
 def check_count(entrants: int) -> None:

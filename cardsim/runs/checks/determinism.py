@@ -1,58 +1,121 @@
-"""Plays a few of a run's games again, backwards, to catch bots that do not reproduce."""
+"""Plays some of a run's games again, backwards and with each user's bot in a new process.
 
+So a bot is found out if it reads the clock, or carries anything from one game to another, and so
+is one whose play a rival has changed.
+"""
+
+import time
 from collections import defaultdict
 from contextlib import suppress
-from itertools import zip_longest
+from itertools import chain, zip_longest
 from threading import Event
+from typing import NamedTuple
 
-from cardsim.bots.diagnose.lint import reseeds
+from cardsim.bots.python.classes import portable
 from cardsim.errors import UsageError
+from cardsim.runs.batches import Batch, Transcript, Witness
 from cardsim.runs.faults import Ledger
-from cardsim.runs.job import Batch, Job, Witness
+from cardsim.runs.job import Job
+from cardsim.runs.play.contestant import FEW_WITNESSES, MANY_WITNESSES, witness
 from cardsim.runs.workers import tasks
-from cardsim.runs.workers.pool import lone_worker, shippable
-from cardsim.runs.workers.process import WorkerLost
+from cardsim.runs.workers.pool import lone_worker
+from cardsim.runs.workers.process import Cancelled, Worker, WorkerLost
 
-EARLY = LATE = 4  # Games kept for each user's bot.
+# The check goes on for the longer of some seconds and a share of the time that the run took.
+_USUAL = 0.3, 0.05
+_FOR_STATE = 3.0, 0.25
 
 
-class SpotCheck:
-    """Keeps some early and some late games of each bot."""
+class Outcome(NamedTuple):
+    """What a check found."""
+
+    games: int  # How many were played again.
+    differing: dict[int, int]  # Each entrant that was first to play differently, and in which game.
+
+
+class Recheck:
+    """Keeps a bot's first faults and games, and its last games."""
 
     def __init__(self, job: Job) -> None:
-        self._job = job
-        # Pickled now, a class has none of the state that it will gather.
-        with suppress(UsageError):
-            self._job = shippable(job)
-        self._kept: dict[int, list[Witness]] = defaultdict(list)
+        self._job = each_alone(job)  # Pickled now, a class has none of the state that it gathers.
+        self._faults: dict[int, list[Witness]] = defaultdict(list)
+        self._games: dict[int, list[Witness]] = defaultdict(list)
+        self._stateful: set[int] = set()
+        self._began = time.monotonic()
 
     def add(self, batch: Batch) -> None:
         """Takes the games that a batch has kept."""
-        for entrant, witness in batch.witnesses.items():
-            kept = self._kept[entrant]
-            kept.append(witness)
-            del kept[EARLY:-LATE]
+        self._stateful |= {each.entrant for each in batch.usage if each.habits.keeps_state}
+        for each in batch.witnesses:
+            if each.faulted and len(self._faults[each.entrant]) < 2:
+                self._faults[each.entrant].append(each)
+            self._games[each.entrant].append(each)
+        for entrant in {each.entrant for each in batch.witnesses}:
+            late = MANY_WITNESSES if entrant in self._stateful else 3 * FEW_WITNESSES
+            del self._games[entrant][FEW_WITNESSES:-late]
 
-    def culprits(self, ledger: Ledger, cancelled: Event | None = None) -> dict[str, int]:
-        """The label of each bot that was first to play differently, with the game's number."""
-        job, schedule = self._job, self._job.schedule()
-        users = [kept for number, kept in self._kept.items() if not job.entrants[number].ours]
-        sample = users or [kept[-1:] for kept in self._kept.values()][:3]
-        histories = dict(witness for kept in sample for witness in kept)
-        found: dict[str, int] = {}
-        with lone_worker(job, cancelled) as worker:
-            for game in sorted(histories, reverse=True):
-                if cancelled and cancelled.is_set():
-                    break
-                try:
-                    again = worker.call(tasks.play_again, game, ledger.rulings(game, game + 1))
-                except WorkerLost as loss:
-                    seats = [loss.fault.seat] if loss.fault.seat >= 0 else []
-                else:
-                    pairs = zip_longest(histories[game], again or histories[game])
-                    seats = [(old or new).seat for old, new in pairs if old != new]
-                if seats:
-                    table = [job.entrants[number] for number in schedule.seats(game)]
-                    spoilers = [] if job.settings.isolate else list(filter(reseeds, table))
-                    found |= {each.label: game for each in spoilers or [table[seats[0]]]}
-        return found
+    def run(self, ledger: Ledger, cancelled: Event | None = None) -> Outcome:
+        """Plays each bot's faults and last game again, and then others for as long as is fair."""
+        took = time.monotonic() - self._began
+        backwards = {entrant: kept[::-1] for entrant, kept in self._games.items()}
+        essential = [w for n, kept in backwards.items() for w in (*self._faults[n], kept[0])]
+        checked: set[int] = set()
+        differing: dict[int, int] = {}
+
+        def check(worker: Worker, each: Witness) -> None:
+            if not (each.game in checked or each.entrant in differing):
+                again = played_again(worker, each.game, ledger)
+                checked.update([each.game] if again else [])
+                if again and (seat := _first_to_differ(each, again)) is not None:
+                    differing.setdefault(again.seats[seat], each.game)
+
+        with lone_worker(self._job, cancelled) as worker, suppress(Cancelled):
+            for each in essential:
+                check(worker, each)
+            for stateful, (seconds, share) in ((True, _FOR_STATE), (False, _USUAL)):
+                deadline = time.monotonic() + max(seconds, share * took)
+                lists = [kept for n, kept in backwards.items() if (n in self._stateful) == stateful]
+                for each in _in_turns(lists):
+                    if time.monotonic() > deadline or (cancelled and cancelled.is_set()):
+                        break
+                    check(worker, each)
+        return Outcome(len(checked), differing)
+
+
+def each_alone(job: Job) -> Job:
+    """The job with every user's bot in processes of its own, if it can be sent there."""
+    entrants, movable = list(job.entrants), []
+    for number in job.sharing:
+        with suppress(UsageError):
+            entrants[number] = portable(entrants[number])
+            movable.append(number)
+    return job._replace(entrants=entrants).parted(movable)
+
+
+def played_again(worker: Worker, game: int, ledger: Ledger) -> Transcript | None:
+    """One game of a run, or None if a new incident makes it no evidence."""
+    rulings = ledger.rulings(range(game, game + 1))
+    try:
+        again = worker.call(tasks.transcribe, game, rulings)
+    except WorkerLost:
+        return None
+    known = rulings.incidents.get(game, [])
+    return None if any(each.incident and each not in known for each in again.faults) else again
+
+
+def _first_to_differ(original: Witness, again: Transcript) -> int | None:
+    new = witness(again.game, original.entrant, again.end, again.faults)
+    for turn, ours, theirs in zip(again.end.history, new.moves, original.moves, strict=False):
+        if ours != theirs:
+            return turn.seat
+    if len(new.moves) < len(original.moves) and new.faulted:  # This time it stopped sooner.
+        return new.faulted[0]
+    return min(
+        {*original.faulted} - {*new.faulted} or {*new.faulted} - {*original.faulted}, default=None
+    )
+
+
+def _in_turns(lists: list[list[Witness]]) -> list[Witness]:
+    """Enough from each at a time to repay starting its processes."""
+    runs = ([kept[at : at + 64] for at in range(0, len(kept), 64)] for kept in lists)
+    return list(chain.from_iterable(chain.from_iterable(zip_longest(*runs, fillvalue=[]))))

@@ -1,17 +1,21 @@
 """A few shared bytes that say which bot is thinking, readable even after its process has died.
 
 The first eight hold the game's number. Then each seat has one, which holds the step at which
-that seat's bot was last called, so the highest marks the call in progress.
+that seat's bot was last called, so the highest marks the call in progress. Last come the seats
+whose bots have processes of their own.
 """
 
 import mmap
 import struct
 from pathlib import Path
-from typing import Final, NamedTuple
+from typing import Any, Final, NamedTuple
 
 FIRST_SEAT: Final = 8
 LOADING: Final = 255  # The step that stands for importing a bot or starting its program.
-LAYOUT: Final = struct.Struct("<q52x")  # Packing a game's number also clears the seats.
+LAYOUT: Final = struct.Struct("<q472x")  # Packing a game's number also clears the rest.
+
+_FIRST_PROCESS: Final = FIRST_SEAT + 56
+_PROCESS: Final = struct.Struct("<I?3x")
 
 
 class Call(NamedTuple):
@@ -20,6 +24,8 @@ class Call(NamedTuple):
     game: int
     seat: int
     step: int
+    pid: int  # 0 if the bot is in the worker's own process.
+    isolated: bool
 
 
 def open_beacon(path: Path) -> mmap.mmap:
@@ -28,9 +34,18 @@ def open_beacon(path: Path) -> mmap.mmap:
         return mmap.mmap(file.fileno(), LAYOUT.size)
 
 
+def note_process(marks: Any, seat: int, isolated: bool, pid: int) -> None:
+    """Says which process thinks for a seat in this game."""
+    if marks is not None:
+        _PROCESS.pack_into(marks, _FIRST_PROCESS + 8 * seat, pid, isolated)
+
+
 def current_call(marks: mmap.mmap | bytearray) -> Call | None:
     """The call in progress, if there is one."""
     snapshot = bytes(marks)
-    steps = snapshot[FIRST_SEAT:]
-    step = max(steps)
-    return Call(LAYOUT.unpack(snapshot)[0], steps.index(step), step) if step else None
+    steps = snapshot[FIRST_SEAT:_FIRST_PROCESS]
+    if not (step := max(steps)):
+        return None
+    seat = steps.index(step)
+    pid, isolated = _PROCESS.unpack_from(snapshot, _FIRST_PROCESS + 8 * seat)
+    return Call(LAYOUT.unpack(snapshot)[0], seat, step, pid, isolated)

@@ -1,9 +1,11 @@
 """Plays one game between bots, and holds them to the rules."""
 
+from time import perf_counter
 from typing import Any, Final, final
 
 from mypy_extensions import i64, mypyc_attr
 
+from cardsim.bots.python.current import CURRENT, SeatState
 from cardsim.core import bits
 from cardsim.core.moves import number_of
 from cardsim.core.position import OVER, Position
@@ -18,6 +20,22 @@ _STEPS: Final[list[object]] = list(range(256))  # Ready-made, as every decision 
 
 
 @final
+class Stopwatch:
+    """The time that one entrant has taken."""
+
+    def __init__(self) -> None:
+        self.seconds = 0.0
+        self.slowest = 0.0
+        self.decisions: i64 = 0
+
+    def add(self, seconds: float, decisions: i64) -> None:
+        """Counts one call."""
+        self.seconds += seconds
+        self.slowest = max(self.slowest, seconds)
+        self.decisions += decisions
+
+
+@final
 @mypyc_attr(acyclic=True)
 class _Seat:
     def __init__(self, number: int) -> None:
@@ -25,6 +43,9 @@ class _Seat:
         self.rng = Rng(0)
         self.make: Any = None
         self.methods: list[Any] = []
+        self.local: Any = None  # The LocalBot, for a user's bot in this process.
+        self.state = SeatState()
+        self.watch: Stopwatch | None = None
         self.player: object = None  # None once the seat has forfeited.
         self.last_step: i64 = _NEVER  # From this step on, a recorded fault takes its place.
 
@@ -45,9 +66,15 @@ class Referee:
         self._seats = [_Seat(number) for number in range(players)]
         self.faults: dict[int, Fault] = {}  # Those of the last game, by seat.
 
-    def seat(self, seat: i64, make: Any, methods: list[Any]) -> None:
+    def seat(
+        self, number: i64, make: Any, methods: list[Any], local: Any, watch: Stopwatch | None
+    ) -> None:
         """Says what creates a seat's bot for the next game, and what to call for each decision."""
-        self._seats[seat].make, self._seats[seat].methods = make, methods
+        seat = self._seats[number]
+        seat.make, seat.methods, seat.watch = make, methods, watch
+        if local is not seat.local:
+            seat.local = local
+            seat.state.assign(local, None if local is None else local.home)
 
     def play(self, position: Position, luck: i64, rulings: list[Fault]) -> None:
         """Plays to the end, with the random streams numbered `luck` and the faults on record."""
@@ -58,8 +85,10 @@ class Referee:
         for number in range(position.players):
             seat = seats[number]
             seat.rng, seat.last_step = self._luck.stream(luck, number), _NEVER
+            if seat.local is not None:
+                seat.state.begin(seat.rng.state)
         for ruling in rulings:
-            seats[ruling.seat].last_step = ruling.step
+            seats[ruling.seat].last_step = min(ruling.step, seats[ruling.seat].last_step)
         self._play(position, seats)
         for ruling in rulings:
             if not (self._stop_at_fault and self.faults):
@@ -72,8 +101,7 @@ class Referee:
             seat = seats[number]
             try:
                 if self._begin(seat, number, step):
-                    make = seat.make
-                    seat.player = make()
+                    seat.player = _make(seat)
             except BaseException as error:
                 self._forfeit(seat, number, faults.raised(error, step, self._debugging))
             if seat.player is None and self._stop_at_fault:
@@ -109,6 +137,8 @@ class Referee:
             return False
         if self._marks is not None:
             self._marks[seat.mark] = _STEPS[step]
+        if seat.local is not None:
+            CURRENT.enter(seat.state)
         return True
 
     def _forfeit(self, seat: _Seat, number: i64, fault: Fault | None) -> None:
@@ -119,7 +149,31 @@ class Referee:
             self.faults[number] = fault
 
 
+def _make(seat: _Seat) -> object:
+    make, watch = seat.make, seat.watch
+    if watch is None:
+        return make()
+    began = perf_counter()
+    try:
+        return make()
+    finally:
+        watch.add(perf_counter() - began, 0)
+
+
 def _ask(seat: _Seat, view: View) -> object:
+    watch = seat.watch
+    return _answer(seat, view) if watch is None else _timed_answer(seat, view, watch)
+
+
+def _timed_answer(seat: _Seat, view: View, watch: Stopwatch) -> object:
+    began = perf_counter()
+    try:
+        return _answer(seat, view)
+    finally:
+        watch.add(perf_counter() - began, 1)
+
+
+def _answer(seat: _Seat, view: View) -> object:
     if seat.methods:
         return seat.methods[view.decision_number()](seat.player, view)
     return view.ask(seat.player)

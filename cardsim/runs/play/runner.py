@@ -1,65 +1,61 @@
 """Deals and plays a job's games, one at a time or by the chunk."""
 
+from functools import partial
 from time import perf_counter
 from typing import Any, Final, final
 
+from msgspec.structs import replace
 from mypy_extensions import i64
 
-from cardsim.bots.loader import Loader
+from cardsim.bots.python.current import CURRENT
+from cardsim.bots.remote.protocol import RemoteFault
 from cardsim.core import bits
 from cardsim.core.position import Position
 from cardsim.core.rng import Streams
 from cardsim.runs import faults
-from cardsim.runs.faults import STRIKES, Fault, Rulings
-from cardsim.runs.job import Batch, Chunk, Job, Transcript, Witness
-from cardsim.runs.play.beacon import FIRST_SEAT, LAYOUT, LOADING
+from cardsim.runs.batches import Batch, Chunk, Transcript
+from cardsim.runs.faults import Fault, Rulings
+from cardsim.runs.job import Job
+from cardsim.runs.play.beacon import FIRST_SEAT, LAYOUT, LOADING, note_process
+from cardsim.runs.play.contestant import Contestant, witness
 from cardsim.runs.play.referee import Referee
 from cardsim.runs.play.rows import Rows
 from cardsim.runs.store.csv_text import label_cell
 
-LONGEST_BATCH: Final = 1.0  # Seconds. An interruption loses no more than a batch.
-_RETIRED: Final = Fault("retired", f"was retired after {STRIKES} hangs or crashes", 0)
+LONGEST_BATCH: Final = 1.0  # Seconds, or longer if that would not repay loading the bots.
+_RETIRED: Final = Fault("retired", "was retired for its earlier faults", 0)
 _NO_RULINGS: Final[list[Fault]] = []
 
 
 @final
-class _Loaded:
-    """An entrant in this process."""
-
-    def __init__(self, remote: bool) -> None:
-        self.remote = remote
-        self.makers: list[Any] = []  # One will do, unless each seat needs a process.
-        self.seeders: list[Any] = []
-        self.methods: list[Any] = []
-        self.last_game: i64 = -1
-        self.last_end: Position | None = None
-
-
-@final
 class GameRunner:
-    """Plays games in this process. `marks` are a beacon's bytes, or None when debugging."""
+    """Plays games in this process. `marks` are a beacon's bytes, or None when debugging.
 
-    def __init__(self, job: Job, marks: Any, loader: Any = None) -> None:
+    `processes` is a BotPool, if any bot needs one. Users' bots here need `bots_running`.
+    """
+
+    def __init__(self, job: Job, marks: Any, processes: Any) -> None:
         settings = job.settings
-        self.job: Any = job
+        self._game: Any = settings.rules
         self._debugging = marks is None
         self._marks: Any = marks if job.is_watched else None
+        self._processes: Any = processes
+        self._all_ours: bool = job.all_ours
         self._stop_at_fault = settings.on_fault == "stop"
         self._schedule = job.schedule()
         self._referee = Referee(
             settings.seed, settings.players, self._marks, self._stop_at_fault, self._debugging
         )
-        self._loader: Any = loader or Loader(settings.rules, settings.isolate, not self._debugging)
-        self._bots = [_Loaded(self._loader.is_remote(each)) for each in job.entrants]
+        self._bots = [Contestant(number, each) for number, each in enumerate(job.entrants)]
         self._rows = Rows([label_cell(label) for label in job.labels])
         self._deal_cards: Any = settings.rules.deal
         self._size: Any = settings.size
         self._deals = Streams(settings.seed, "deal")
-        self._globals = Streams(settings.seed, "globals")
         self._deal: i64 = 0
         self._dealt: Position = self._deal_cards(self._size, self._deals.stream(0))
         self._clear_marks: Any = LAYOUT.pack_into
         self._loading_time = 0.0
+        self._timed = False  # Whether any seat of the last game was.
         self._faults: list[Fault] = []  # Those of the last game.
 
     def play(self, chunk: Chunk) -> Batch | Fault:
@@ -69,30 +65,29 @@ class GameRunner:
         rulings: Any = chunk.rulings if any(chunk.rulings) else None
         forfeited: list[Fault] = []
         stopped_by: Fault | None = None
-        game: i64 = chunk.start
-        stop: i64 = chunk.stop
+        game: i64 = chunk.games.start
+        stop: i64 = chunk.games.stop
+        step: i64 = chunk.games.step
+        end = self._dealt
         while game < stop:
-            self._play(game, rulings)
+            end = self._play(game, rulings)
             if self._faults:
                 for fault in self._faults:
-                    if fault.is_incident and fault not in chunk.rulings.incidents.get(game, []):
-                        self._finish()
+                    if fault.incident and fault not in chunk.rulings.incidents.get(game, []):
+                        self._batch(range(0), [], None, 0.0)
                         return fault
                 if self._stop_at_fault:
                     stopped_by = self._faults[0]
                     break
                 forfeited += self._faults
-            game += 1
-            if game & 15 == 0 and perf_counter() - began > LONGEST_BATCH:
+            game += step
+            if self._timed and perf_counter() - began > LONGEST_BATCH + 5 * self._loading_time:
                 break
         seconds = perf_counter() - began - self._loading_time
-        witnesses = {
-            number: Witness(bot.last_game, bot.last_end.history)
-            for number, bot in enumerate(self._bots)
-            if bot.last_end is not None and chunk.start <= bot.last_game < game
-        }
-        lines, packed = self._finish()
-        return Batch(chunk.start, game, lines, packed, forfeited, stopped_by, witnesses, seconds)
+        batch = self._batch(range(chunk.games.start, game, step), forfeited, stopped_by, seconds)
+        if self._all_ours and stopped_by is None:
+            return batch._replace(witnesses=[witness(game - step, 0, end, self._faults)])
+        return batch
 
     def transcribe(self, game: int, rulings: Rulings) -> Transcript:
         """Plays one game, and returns all that happened in it."""
@@ -102,57 +97,64 @@ class GameRunner:
         seats, line = self._schedule.seats(game), self._finish()[0]
         return Transcript(game, seats, self._dealt.copy(), end, winners, self._faults, line)
 
-    def close(self) -> None:
-        """Ends any programs."""
-        self._loader.close()
-
     def _play(self, game: i64, rulings: Any) -> Position:
         deal = self._schedule.deal_of(game)
         if deal != self._deal:
             self._deal = deal
             self._dealt = self._deal_cards(self._size, self._deals.stream(deal))
         seats = self._schedule.seats(game)
-        luck = self._schedule.luck_of(game)
         ruled = _NO_RULINGS if rulings is None else _ruled(game, seats, rulings)
         end = self._dealt.copy()
         if self._marks is not None:
             self._clear_marks(self._marks, 0, int(game))
-        seeders: list[Any] | None = None
+        self._timed = False
         for seat in range(end.players):
-            entrant = seats[seat]
-            bot = self._bots[entrant]
-            bot.last_game, bot.last_end = game, end
-            copy = i64(seats[:seat].count(entrant)) if bot.remote else i64(0)
-            if copy >= len(bot.makers) and not _is_out(seat, ruled):
-                ruled = ruled + self._load(entrant, seat)
-            if copy < len(bot.makers):
-                self._referee.seat(seat, bot.makers[copy], bot.methods)
-            if bot.seeders and (seeders is None or len(bot.seeders) > len(seeders)):
-                seeders = bot.seeders
-        if seeders is not None:
-            word = int(self._globals.stream(luck).word() >> 32)
-            for seed in seeders:
-                seed(word)
-        self._referee.play(end, luck, ruled)
+            bot = self._bots[seats[seat]]
+            make = bot.make
+            if make is None and not (ruled and _is_out(seat, ruled)):
+                make = self._running(bot, seat) if bot.remote else None
+                if make is None:
+                    make = self._loaded(bot, seat)
+                    if isinstance(make, Fault):
+                        ruled = [*ruled, make]
+            watch = bot.sit(game)
+            self._timed = self._timed or watch is not None
+            self._referee.seat(seat, make, bot.methods, bot.local, watch)
+        self._referee.play(end, self._schedule.luck_of(game), ruled)
         if self._faults or self._referee.faults:
             self._faults = _placed(game, seats, self._referee.faults)
         if not (self._stop_at_fault and self._faults):
             self._rows.add(game, deal, self._dealt.turn, seats, end, self._forfeits())
+        if not self._all_ours:
+            for seat in range(end.players):
+                self._bots[seats[seat]].remember(game, end, self._faults)
         return end
 
-    def _load(self, entrant: int, seat: i64) -> list[Fault]:
-        """Loads one more copy of a bot. Returns the fault, if that fails."""
-        bot, began = self._bots[entrant], perf_counter()
+    def _running(self, bot: Contestant, seat: i64) -> Any:
+        process = self._processes.running(bot.number, self._deal)
+        if process is None:
+            return None
+        note_process(self._marks, seat, bot.isolated, process.pid)
+        return process.new_player
+
+    def _loaded(self, bot: Contestant, seat: i64) -> Any:
+        """Loads a bot or starts a process for it. Returns what makes its player, or the fault."""
+        began = perf_counter()
         self._mark(seat, LOADING)
         try:
-            make, bot.seeders, bot.methods = self._loader.load(self.job.entrants[entrant])
+            if not bot.remote:
+                bot.load(self._game)
+                return bot.make
+            announce = partial(note_process, self._marks, seat, bot.isolated)
+            return self._processes.start(bot.number, bot.entrant, self._deal, announce).new_player
         except BaseException as error:
-            return [faults.raised(error, 0, self._debugging)._replace(kind="load", seat=seat)]
+            if bot.remote and not isinstance(error, RemoteFault):
+                raise
+            fault = faults.raised(error, 0, self._debugging)
+            return replace(fault, kind="load", seat=seat, incident=True)
         finally:
             self._mark(seat, 0)
             self._loading_time += perf_counter() - began
-        bot.makers.append(make)
-        return []
 
     def _mark(self, seat: i64, step: i64) -> None:
         if self._marks is not None:
@@ -164,7 +166,20 @@ class GameRunner:
             mask |= bits.bit(fault.seat)
         return mask
 
+    def _batch(
+        self, games: range, forfeited: list[Fault], stopped_by: Fault | None, seconds: float
+    ) -> Batch:
+        lines, packed = self._finish()
+        usage, witnesses = [], []
+        for bot in self._bots:
+            used, seen = bot.report(self._processes.habits(bot.number) if bot.remote else None)
+            if used is not None:
+                usage.append(used)
+                witnesses += seen
+        return Batch(games, lines, packed, forfeited, stopped_by, witnesses, usage, seconds)
+
     def _finish(self) -> tuple[bytes, bytes]:
+        CURRENT.leave()
         if self._marks is not None:
             self._clear_marks(self._marks, 0, 0)
         return self._rows.take()
@@ -175,7 +190,7 @@ def _ruled(game: i64, seats: list[int], rulings: Any) -> list[Fault]:
     ruled: list[Fault] = list(rulings.incidents.get(game, ()))
     for seat, entrant in enumerate(seats):
         if entrant in retired and retired[entrant] <= game:
-            ruled.append(_RETIRED._replace(seat=seat))
+            ruled.append(replace(_RETIRED, seat=seat))
     return ruled
 
 
@@ -185,6 +200,6 @@ def _is_out(seat: i64, ruled: list[Fault]) -> bool:
 
 def _placed(game: i64, seats: list[int], by_seat: dict[int, Fault]) -> list[Fault]:
     return [
-        by_seat[seat]._replace(game=game, seat=seat, entrant=seats[seat])
+        replace(by_seat[seat], game=game, seat=seat, entrant=seats[seat])
         for seat in sorted(by_seat)
     ]

@@ -1,70 +1,155 @@
-"""Brings back the bots of a recorded run, so that its games can be played again."""
+"""The run folder's copies of the bots, with which its games can be played again."""
 
 import contextlib
+import os
 import platform
-from pathlib import Path
+import shutil
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
-from cardsim.bots.entrant import Entrant
+from msgspec.structs import replace
+
+from cardsim.bots.entrant import WRITTEN, Entrant, fingerprint
+from cardsim.bots.files import copyable, data_paths, known_hash, lay_out
 from cardsim.bots.python.classes import portable
-from cardsim.bots.python.file_reads import file_hash
+from cardsim.bots.remote.janitor import Janitor
 from cardsim.bots.shipped import folder_of
 from cardsim.errors import UsageError
 from cardsim.runs.job import Job
 from cardsim.runs.store.folder import replace_file
 from cardsim.runs.store.record import Record
 
+BOTS_FOLDER = "bots"
 
-def keep_classes(folder: Path, job: Job) -> None:
-    """Saves the classes that were given to the library, since they have no file to point to."""
+
+def keep_bots(folder: Path, record: Record, job: Job) -> None:
+    """Copies into the run folder what it lacks of the job's bots, and notes where that is."""
+    places: dict[str, str] = {each.root: each.copy for each in job.entrants if each.copy}
     for number, entrant in enumerate(job.entrants):
-        if entrant.kind == "class":
+        if entrant.ours:
+            continue
+        if entrant.kind == "class" and not _pickle_path(folder, number).exists():
             with contextlib.suppress(UsageError):  # It can still play, but not be replayed.
                 replace_file(_pickle_path(folder, number), portable(entrant).player)
+        if entrant.root not in places:
+            name = Path(entrant.root).name.replace(" ", "_")
+            places[entrant.root] = f"{BOTS_FOLDER}/{len(places) + 1}-{name}"
+        entrant = replace(entrant, copy=places[entrant.root])
+        record.entrants[number] = replace(record.entrants[number], copy=entrant.copy)
+        for name, code in entrant.code.items() if entrant.kind != "class" else ():
+            if not (path := _copy_of(folder, entrant, name)).exists():
+                path.parent.mkdir(parents=True, exist_ok=True)
+                replace_file(path, code)
+        keep_data(folder, entrant, entrant.data)
 
 
-def restore_bots(folder: Path, record: Record) -> tuple[Job, list[str]]:
-    """The run's job with its bots' code as it is now, and a sentence on each changed file."""
+def keep_data(folder: Path, entrant: Entrant, names: Iterable[str]) -> None:
+    """Copies those of a bot's files that are small, or that came out of an archive."""
+    everything = {name: path for name, path in data_paths(entrant).items() if path.is_file()}
+    wanted = set(everything) if Path(entrant.root).is_file() else copyable(everything)
+    for name in wanted.intersection(names):
+        if not (path := _copy_of(folder, entrant, name)).exists():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(everything[name], draft := path.with_name(f".{path.name}.new"))
+            if known_hash(draft) == entrant.data[name]:
+                draft.replace(path)
+            else:  # It has changed already. If the bot reads it, the run stops then.
+                draft.unlink()
+
+
+class Restored(NamedTuple):
+    """A recorded run's job, with its bots' code."""
+
+    job: Job
+    edited: dict[int, list[str]]  # The files that have changed or gone since the run, by entrant.
+    lost: list[str]  # Those of them that play as they are now, since there is no copy.
+
+
+@contextmanager
+def restored_bots(
+    folder: Path, record: Record, wanted: Collection[int] | None = None, current: bool = False
+) -> Iterator[Restored]:
+    """The bots that are `wanted`, or all, as they were in the run. With `current`, as they are."""
     game = record.job.settings.rules
     if record.rules_version != game.rules_version:
         raise UsageError(
             f"{folder} was played under other rules of {game.name}. Its reports still open, "
             "but playing its games takes the cardsim that wrote it."
         )
-    entrants, changes = [], []
-    for number, old in enumerate(record.job.entrants):
-        new = old
-        if old.kind == "class":
-            new = old._replace(player=_read_pickle(folder, record, number))
-        elif not old.failure:
+    restored = Restored(record.job._replace(entrants=list(record.job.entrants)), {}, [])
+    with closing(Janitor()) as janitor:
+        for number, old in enumerate(record.job.entrants):
+            if old.failure or not (wanted is None or number in wanted):
+                continue
             root = folder_of(game) if old.ours else Path(old.root)
-            new = _as_it_is_now(old, root)
-            before, now = {**old.hashes, **old.data}, {**new.hashes, **new.data}
-            changes += [
-                f"{root / name} has changed since the run."
-                for name in before
-                if before[name] != now[name]
-            ]
-        entrants.append(new)
-    return record.job._replace(entrants=entrants), list(dict.fromkeys(changes))
+            if old.kind == "class":
+                old = replace(old, player=_read_pickle(folder, record, number))
+            sources, edited, lost = _sources(folder.absolute(), old, root, current)
+            if edited and not root.is_file():
+                restored.edited[number] = [os.path.normpath(root / name) for name in edited]
+            restored.lost.extend(os.path.normpath(root / name) for name in lost)
+            in_place = all(path == root / name for name, path in sources.items())
+            restored.job.entrants[number] = _made_of(old, sources, in_place, janitor)
+        yield restored._replace(lost=list(dict.fromkeys(restored.lost)))
 
 
-def _as_it_is_now(entrant: Entrant, root: Path) -> Entrant:
-    try:
-        data = {name: old and file_hash(root / name) for name, old in entrant.data.items()}
-        code = {name: (root / name).read_bytes() for name in entrant.hashes}
-        return entrant.with_code(code)._replace(data=data)
-    except OSError as error:
-        raise UsageError(
-            f"{entrant.label} needs {error.filename}: {error.strerror}. Put the file back."
-        ) from None
+def _sources(
+    folder: Path, entrant: Entrant, root: Path, current: bool
+) -> tuple[dict[str, Path], list[str], list[str]]:
+    """Where to read each file from, which have changed, and of which no true copy is left."""
+    code = {} if entrant.kind == "class" else entrant.hashes
+    sources, edited, lost = {}, [], []
+    for name, held in (entrant.data | code).items():
+
+        def is_true(path: Path) -> bool:
+            if not os.path.isfile(path):  # noqa: PTH113
+                return False
+            return held == (fingerprint(path.read_bytes()) if name in code else known_hash(path))  # noqa: B023
+
+        sources[name] = original = root / name
+        if held == WRITTEN:
+            del sources[name]
+        elif not is_true(original):
+            edited.append(name)
+            copy = _copy_of(folder, entrant, name)
+            if entrant.copy and is_true(copy) and not (current and original.is_file()):
+                sources[name] = copy
+            elif original.is_file():
+                lost.append(name)
+            else:
+                raise UsageError(
+                    f"{entrant.label} needs {os.path.normpath(original)}, which has gone, and the "
+                    "run folder has no copy of it. Put the file back."
+                )
+    return sources, edited, lost
+
+
+def _made_of(old: Entrant, sources: dict[str, Path], in_place: bool, janitor: Janitor) -> Entrant:
+    data = {name: path for name, path in sources.items() if name in old.data}
+    new = replace(old, data=old.data | {name: known_hash(path) for name, path in data.items()})
+    if old.kind != "class":
+        new = new.with_code({name: sources[name].read_bytes() for name in old.hashes})
+    if not in_place or (old.isolated and data):
+        return lay_out(new, data, janitor.new_folder())
+    return new
+
+
+def _copy_of(folder: Path, entrant: Entrant, name: str) -> Path:
+    """A file from above the bot's root must still land inside the run folder."""
+    parts = (part.replace(":", "") for part in PurePosixPath(name).parts if part != "/")
+    return folder.joinpath(entrant.copy, *("_up_" if part == ".." else part for part in parts))
 
 
 def _read_pickle(folder: Path, record: Record, number: int) -> bytes:
     label, path = record.job.labels[number], _pickle_path(folder, number)
     if not path.exists():
         raise UsageError(f"{label} was a class that could not be saved. Run its script again.")
-    if record.python.split(".")[:2] != platform.python_version().split(".")[:2]:
-        raise UsageError(f"{label} was saved by Python {record.python}, and needs that version.")
+    if record.timings.python.split(".")[:2] != platform.python_version().split(".")[:2]:
+        raise UsageError(
+            f"{label} was saved by Python {record.timings.python}, and needs that version."
+        )
     return path.read_bytes()
 
 

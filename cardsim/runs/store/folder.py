@@ -1,6 +1,7 @@
 """Claims a run folder and writes into it, so that a kill at any moment loses no finished work."""
 
 import contextlib
+import errno
 import hashlib
 import itertools
 import os
@@ -12,18 +13,19 @@ from pathlib import Path
 
 from cardsim.commands import command
 from cardsim.errors import CardsimError, UsageError
+from cardsim.runs.batches import Batch
 from cardsim.runs.faults import Ledger
-from cardsim.runs.job import Batch
 from cardsim.runs.play.rows import columns
 from cardsim.runs.settings import Settings
 from cardsim.runs.store.csv_text import csv_lines, defused, file_start
-from cardsim.runs.store.record import FAULTS_FILE, GAMES_FILE, RECORD_FILE, Extent, Record
+from cardsim.runs.store.record import FAULTS_FILE, GAMES_FILE, RECORD_FILE, Extent, Record, Thinking
 
 CHECKPOINT_SECONDS = 1.0
 PARTIAL = "PARTIAL.txt"
 REPORT = "report.html"
 RATINGS = "ratings.csv"
 _LOCK = ".lock"
+_NO_LOCKS = "The drive of {} cannot lock files, as some network drives cannot. Use a local folder."
 _HARMLESS = {_LOCK, f".{RECORD_FILE}.new", ".DS_Store", ".gitkeep"}
 
 
@@ -72,15 +74,31 @@ def locked(folder: Path) -> Iterator[None]:
         held = FileLock(folder / _LOCK).acquire(blocking=False)
     except Timeout:
         raise UsageError(f"Another process is writing {folder}. Wait for it, or stop it.") from None
+    except (NotImplementedError, OSError) as error:
+        if getattr(error, "errno", errno.ENOLCK) not in (errno.ENOLCK, errno.EOPNOTSUPP):
+            raise
+        raise UsageError(_NO_LOCKS.format(folder)) from None
     with held:
         yield
 
 
-def replace_file(path: Path, contents: bytes) -> None:
-    """Writes a whole file, or leaves the old one."""
+def replace_file(path: Path, contents: bytes, patience: float = 5.0) -> None:
+    """Writes a whole file, or leaves the old one. Windows refuses while anyone has it open."""
     draft = path.with_name(f".{path.name}.new")
     draft.write_bytes(contents)
-    draft.replace(path)
+    deadline = time.monotonic() + patience
+    while time.monotonic() < deadline:
+        with contextlib.suppress(PermissionError):
+            draft.replace(path)
+            return
+        time.sleep(0.02)
+    try:
+        draft.replace(path)
+    except PermissionError:
+        if not patience:
+            raise
+        path.write_bytes(contents)  # A reader allows this much.
+        draft.unlink()
 
 
 @contextmanager
@@ -124,6 +142,11 @@ class _Stream:
         self._file.write(data)
         self._note(data)
 
+    def rewind(self) -> None:
+        self._file.flush()
+        self._file.truncate(0)
+        self._hash, self._size = hashlib.sha256(), 0
+
     def extent(self) -> Extent:
         return Extent(self._size, self._hash.hexdigest())
 
@@ -145,38 +168,47 @@ class Writer:
     """Appends batches to a locked folder, and notes in run.json how much of it is sound."""
 
     def __init__(self, folder: Path, record: Record) -> None:
-        self.folder = folder
+        self.shown = folder
+        self.folder = folder.absolute()  # A class may change directory.
         self.record = record
-        self.ledger = Ledger(record.incidents)
+        self.ledger = Ledger(record.incidents, record.job.ranked if record.job.is_gauntlet else ())
         self._labels = record.job.labels
         cut_off = record.status == "running"
         self._streams = {
-            n: _Stream(folder / n, record.files[n], cut_off) for n in (GAMES_FILE, FAULTS_FILE)
+            n: _Stream(self.folder / n, record.files[n], cut_off) for n in (GAMES_FILE, FAULTS_FILE)
         }
         self._saved_at = time.monotonic()
 
     @contextmanager
     def writing(self) -> Iterator[None]:
         """Marks the run as under way, and opens its files."""
-        record, entrants = self.record, self.record.job.entrants
+        record = self.record
         outdated = [self.folder / Path(name).name for name in (*record.tables, REPORT, RATINGS)]
         record.status, record.tables = "running", {}
         record.stopped_by = record.comparison = None
-        failures = [["", "", defused(e.label), "load", e.failure] for e in entrants if e.failure]
-        headers = {
-            GAMES_FILE: [columns(record.job.settings.players)],
-            FAULTS_FILE: [["game", "seat", "strategy", "kind", "cause"], *failures],
-        }
+        record.rechecked = 0
         with contextlib.ExitStack() as stack:
             replace_file(self.folder / RECORD_FILE, record.to_json(self.folder))
-            notice = f"This run is not finished. To finish it: {command('resume', self.folder)}\n"
+            notice = f"This run is not finished. To finish it: {command('resume', self.shown)}\n"
             replace_file(self.folder / PARTIAL, notice.encode(errors="replace"))
             for path in outdated:
                 path.unlink(missing_ok=True)
             for name, stream in self._streams.items():
-                stream.open(file_start(self._labels) + csv_lines(headers[name]))
+                stream.open(self._header(name))
                 stack.callback(stream.close)
             yield
+
+    def start_again(self) -> None:
+        """Discards every game so far."""
+        record = self.record
+        record.games_played = record.forfeits = record.results_crc = 0
+        record.stopped_by, record.irreproducible, record.timings.thinking = None, {}, {}
+        record.files = dict.fromkeys(self._streams, Extent())
+        replace_file(self.folder / RECORD_FILE, record.to_json(self.folder))
+        for stream in self._streams.values():
+            stream.rewind()
+        for name, stream in self._streams.items():
+            stream.write(self._header(name))
 
     def append(self, batch: Batch) -> None:
         """Adds the next games."""
@@ -187,20 +219,33 @@ class Writer:
                 for f in batch.faults
             )
         )
-        self.record.games_played = batch.stop
+        self.record.games_played = batch.games.stop
         self.record.forfeits += len(batch.faults)
         self.record.results_crc = zlib.crc32(batch.packed, self.record.results_crc)
         self.record.stopped_by = batch.stopped_by
+        for usage in batch.usage:
+            total = self.record.timings.thinking.setdefault(self._labels[usage.entrant], Thinking())
+            total.games += usage.games
+            total.seconds += usage.seconds
         if time.monotonic() - self._saved_at > CHECKPOINT_SECONDS:
-            self.checkpoint()
+            with contextlib.suppress(PermissionError):  # Someone is reading it. The next will do.
+                self.checkpoint(patience=0)
 
-    def checkpoint(self) -> None:
+    def checkpoint(self, patience: float = 5.0) -> None:
         """Makes everything so far safe from a kill."""
         record, now = self.record, time.monotonic()
         record.files = {name: stream.save() for name, stream in self._streams.items()}
         record.incidents = self.ledger.before(record.games_played + bool(record.stopped_by))
-        record.seconds += now - self._saved_at
+        record.timings.seconds += now - self._saved_at
         self._saved_at = now
-        replace_file(self.folder / RECORD_FILE, record.to_json(self.folder))
+        replace_file(self.folder / RECORD_FILE, record.to_json(self.folder), patience)
         if record.status == "finished":
             (self.folder / PARTIAL).unlink(missing_ok=True)
+
+    def _header(self, name: str) -> bytes:
+        rows = [columns(self.record.settings.players)]
+        if name == FAULTS_FILE:
+            failed = [each for each in self.record.entrants if each.failure]
+            rows = [["game", "seat", "strategy", "kind", "cause"]]
+            rows += (["", "", defused(e.label), "load", defused(e.failure)] for e in failed)
+        return file_start(self._labels) + csv_lines(rows)

@@ -1,68 +1,116 @@
 """run.json: how a run was made, and how far it has got."""
 
+import hashlib
 import json
 import os
 import platform
-from collections.abc import Callable
-from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, TypeVar
+from typing import Any, Literal
+
+import msgspec
+from msgspec import Struct, field
+from msgspec.structs import asdict, replace
 
 from cardsim.about import COMPILED, VERSION
-from cardsim.bots.entrant import Entrant, fingerprint
+from cardsim.bots.entrant import UNSAVED, Count, Entrant, fingerprint
+from cardsim.bots.python.sources import imported_names
 from cardsim.commands import command
 from cardsim.errors import UsageError
 from cardsim.games import DEFAULT_GAME
 from cardsim.runs.faults import Fault, Ledger
 from cardsim.runs.job import Job
-from cardsim.runs.settings import DEFAULT_MOVE_TIME, checked_settings
+from cardsim.runs.settings import Settings, checked_settings
+from cardsim.runs.store.migration import from_format_1
 
 FORMAT = 2
 RECORD_FILE = "run.json"
 GAMES_FILE = "games.csv"
 FAULTS_FILE = "faults.csv"
 
-T = TypeVar("T")
 Status = Literal["running", "finished", "interrupted", "stopped"]
 
+_OPTIONAL = (
+    *("hand_size", "decks", "margin", "on_fault"),
+    *("move_time", "load_time", "time_budget", "memory"),
+)
 
-class Extent(NamedTuple):
+
+class Extent(Struct, frozen=True):
     """The part of a growing file that is known to be complete."""
 
-    size: int = 0
+    size: Count = 0
     sha256: str = ""
 
 
-@dataclass
-class Record:
+class Thinking(Struct):
+    """How long one entrant has thought."""
+
+    games: Count = 0
+    seconds: float = 0.0
+
+
+class Timings(Struct):
+    """What varies from one playing of a run to another."""
+
+    seconds: float = 0.0
+    workers: Count = 0
+    compiled: bool = COMPILED
+    python: str = field(default_factory=platform.python_version)
+    thinking: dict[str, Thinking] = {}  # By label.
+
+
+class Verdict(Struct):
+    """The keys that a comparison must have."""
+
+    verdict: Literal["better", "worse", "equal", "unclear"]
+    difference: float
+    ci_low: float
+    ci_high: float
+    examples: list[dict[str, Any]]
+
+
+class Record(Struct, kw_only=True):
     """The contents of run.json."""
 
-    job: Job
-    strategies: list[str] | None  # As typed. None if a class was given in place of text.
-    against: list[str]
+    format: Literal[1, 2] = 2  # As the run began. It fixes how its tables are made.
     rules_version: int
     status: Status = "running"  # A run that was killed stays "running".
-    games_played: int = 0
-    forfeits: int = 0
+    settings: Settings
+    strategies: list[str] | None  # As typed. None if a class was given in place of text.
+    against: list[str]
+    entrants: list[Entrant]
+    left_out: list[str] = []  # A sentence on each thing in a folder of bots that did not play.
+    unenforced: list[str] = []  # What the system could not keep isolated bots from doing.
+    games_played: Count = 0
+    extended_from: list[Count] = []  # Each `games_played` that it had finished at.
+    forfeits: Count = 0
     files: dict[str, Extent] = field(
         default_factory=lambda: {GAMES_FILE: Extent(), FAULTS_FILE: Extent()}
     )
-    tables: dict[str, str] = field(default_factory=dict)  # The hashes of the other CSV files.
-    results_crc: int = 0  # Of the results themselves, however games.csv has been saved.
-    incidents: list[Fault] = field(default_factory=list)
+    tables: dict[str, str] = {}  # The hashes of the other CSV files.
+    results_crc: Count = 0  # Of the results themselves, however games.csv has been saved.
+    incidents: list[Fault] = []
     stopped_by: Fault | None = None
-    irreproducible: dict[str, int] = field(default_factory=dict)
-    spot_checked: bool = False
+    rechecked: Count = 0  # How many games were played again at the end.
+    irreproducible: dict[str, Count] = {}  # A game that each such bot played differently.
     comparison: dict[str, Any] | None = None
-    python: str = field(default_factory=platform.python_version)
-    seconds: float = 0.0
-    workers: int = 0
-    format: int = FORMAT  # As the run began. It fixes how its tables are made.
+    timings: Timings = field(default_factory=Timings)
+    seal: str = ""  # Of what fixes the games, as the file had it.
+
+    @property
+    def job(self) -> Job:
+        """What is played."""
+        return Job(self.settings, self.entrants)
 
     @property
     def reproducible(self) -> bool | None:
-        """Whether the spot check passed. None if it has not been made."""
-        return False if self.irreproducible else self.spot_checked or None
+        """Whether the games that were played again came out the same. None if none were."""
+        return False if self.irreproducible else bool(self.rechecked) or None
+
+    @property
+    def is_as_sealed(self) -> bool:
+        """Whether the settings and the line-up are those that the games were played with."""
+        return self.seal == self._new_seal() or (self.format == 1 and not self.seal)
 
     @property
     def fault_rows(self) -> int:
@@ -75,65 +123,77 @@ class Record:
         retirements = Ledger(self.incidents).retirements()
         return {self.job.entrants[number].label: game for number, game in retirements.items()}
 
+    @property
+    def statuses(self) -> dict[str, str]:
+        """The status of each bot that loaded and yet is not `ok`, by label."""
+        unsound = self.irreproducible if self.format > 1 else ()
+        return dict.fromkeys(unsound, "irreproducible") | dict.fromkeys(self.retired, "retired")
+
     def repeat_command(self, folder: Path) -> str:
         """The command that plays this run again."""
         if self.strategies is None or self.incidents:
             return command("reproduce", folder)
         settings = self.job.settings
-        usual = settings.rules.size(settings.players)
+        usual = checked_settings(settings.game, settings.players, 1, 0)
         comparing = settings.margin is not None
         options = {
             "--game": (settings.game, DEFAULT_GAME),
             "--players": (settings.players, None),
             "--games": (self.job.total_games if comparing else settings.games, None),
             "--seed": (settings.seed, None),
-            "--hand-size": (settings.hand_size, usual.hand_size),
-            "--decks": (settings.decks, usual.decks),
-            "--margin": (settings.margin, None),
-            "--on-fault": (settings.on_fault, "stop"),
-            "--move-time": (settings.move_time, DEFAULT_MOVE_TIME),
+        } | {
+            f"--{name.replace('_', '-')}": (getattr(settings, name), getattr(usual, name))
+            for name in _OPTIONAL
         }
         flags = [
             w for flag, (used, default) in options.items() if used != default for w in (flag, used)
         ]
-        flags += ["--isolate"] * settings.isolate
+        flags += ["--isolate"] * settings.isolate + ["--trust"] * settings.trust
         flags += [word for each in self.against for word in ("--against", each)]
         dashed = any(each.startswith("-") for each in self.strategies)
         words = [*flags, "--", *self.strategies] if dashed else [*self.strategies, *flags]
         return command("compare" if comparing else "tournament", *words)
 
+    def other_streams(self, job: Job) -> str:
+        """A sentence on the bots whose random numbers are not those that format 1 gave them."""
+        users = [each for each in job.entrants if not each.ours and each.kind != "program"]
+        drawing = [
+            each.label
+            for each in users
+            if {"random", "numpy"} & imported_names(tuple(each.code.values()))
+            or (each.kind == "class" and b"random" in each.player)
+        ]
+        if self.format > 1 or not drawing:
+            return ""
+        return (
+            f"If {' or '.join(drawing)} draws on `random` or NumPy, that is the cause: this run is "
+            "from cardsim 1.0, where a table shared one stream, and now each bot has its own."
+        )
+
     def to_json(self, folder: Path) -> bytes:
-        """The file's contents."""
-        data = {
+        """The file's contents, with a few keys that only save other readers some work."""
+        self.seal = self._new_seal()
+        data = msgspec.to_builtins(replace(self, entrants=[]))
+        data["entrants"] = [_entrant_data(entrant, folder) for entrant in self.entrants]
+        summary = {
             "format": self.format,
-            "rules_version": self.rules_version,
             "cardsim": VERSION,
             "status": self.status,
             "partial": self.status != "finished",
-            "seed": self.job.settings.seed,
-            "settings": self.job.settings._asdict(),
-            "strategies": self.strategies,
-            "against": self.against,
-            "entrants": [_entrant_data(entrant, folder) for entrant in self.job.entrants],
-            "games_played": self.games_played,
-            "forfeits": self.forfeits,
-            "files": {name: extent._asdict() for name, extent in self.files.items()},
-            "tables": self.tables,
-            "results_crc": self.results_crc,
-            "incidents": [incident._asdict() for incident in self.incidents],
-            "retired": self.retired,
-            "stopped_by": self.stopped_by and self.stopped_by._asdict(),
+            "seed": self.settings.seed,
             "reproducible": self.reproducible,
-            "irreproducible": self.irreproducible,
-            "comparison": self.comparison,
-            "timings": {
-                "seconds": round(self.seconds, 3),
-                "workers": self.workers,
-                "compiled": COMPILED,
-                "python": self.python,
-            },
+            "retired": self.retired,
         }
-        return json.dumps(data, indent=2).encode() + b"\n"
+        return json.dumps(summary | data, indent=2).encode() + b"\n"
+
+    def _new_seal(self) -> str:
+        settings = self.settings
+        chosen = settings.game, *settings.size, settings.seed, settings.on_fault, settings.margin
+        bots = [
+            (e.kind, e.source, e.class_name, e.parameters, e.label, e.entries, e.opponent, e.hashes)
+            for e in self.entrants
+        ]
+        return hashlib.sha256(json.dumps([chosen, bots], sort_keys=True).encode()).hexdigest()
 
 
 def find_run(run: str | os.PathLike[str]) -> Path:
@@ -154,70 +214,62 @@ def read_record(folder: Path) -> Record:
         if data["format"] <= FORMAT:
             return _from_data(data, folder)
         writer = data["cardsim"]
-    except (ValueError, LookupError, TypeError, AttributeError) as error:
-        cause = f"{error} is missing" if isinstance(error, KeyError) else error
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+        cause = f"{error} is missing" if isinstance(error, KeyError) else str(error).rstrip(".")
         raise UsageError(f"{path} is damaged ({cause}). Restore it from a copy.") from None
     raise UsageError(f"{folder} was written by cardsim {writer}. Upgrade to open it.")
 
 
 def _from_data(data: dict[str, Any], folder: Path) -> Record:
-    chosen = dict(data["settings"])
-    margin = chosen.pop("margin")
-    settings = checked_settings(**chosen)._replace(margin=margin)
-    timings = data["timings"]
-    record = Record(
-        job=Job(settings, [_entrant(each, folder) for each in data["entrants"]]),
-        strategies=data["strategies"],
-        against=data["against"],
-        rules_version=data["rules_version"],
-        status=data["status"],
-        games_played=int(data["games_played"]),
-        forfeits=int(data["forfeits"]),
-        files={name: _made(Extent, data["files"][name]) for name in (GAMES_FILE, FAULTS_FILE)},
-        tables=dict(data["tables"]),
-        results_crc=data["results_crc"],
-        incidents=[_made(Fault, each) for each in data["incidents"]],
-        stopped_by=data["stopped_by"] and _made(Fault, data["stopped_by"]),
-        irreproducible=data["irreproducible"],
-        spot_checked=data["reproducible"] is not None,
-        comparison=data["comparison"],
-        python=timings["python"],
-        seconds=timings["seconds"],
-        workers=timings["workers"],
-        format=data["format"],
-    )
-    return _made(Record, vars(record))
+    record = msgspec.convert(data if "seal" in data else from_format_1(data), Record)
+    record.settings = checked_settings(**asdict(record.settings))
+    if record.comparison is not None:
+        msgspec.convert(record.comparison, Verdict)
+    if data["seed"] != record.settings.seed:
+        raise ValueError("its two seeds differ")
+    if contradiction := _contradiction(record):
+        raise ValueError(contradiction)
+    places = (each.get("relative_root") for each in data["entrants"])
+    record.entrants = [_found(e, at, folder) for e, at in zip(record.entrants, places, strict=True)]
+    return record
 
 
-def _made(kind: Callable[..., T], fields: dict[str, Any]) -> T:
-    """An instance, if each of its numbers and texts is one."""
-    for name, value in fields.items():
-        if (wanted := kind.__annotations__.get(name)) in (int, str) and type(value) is not wanted:
-            raise TypeError(f"{name} cannot be {json.dumps(value)}")
-    return kind(**fields)
+def _contradiction(record: Record) -> str:
+    """What is wrong between fields that are each of the right type."""
+    job, faults = record.job, [*record.incidents, *filter(None, [record.stopped_by])]
+    seats, entrants = range(job.settings.players), range(len(job.entrants))
+    comparing = job.settings.margin is not None
+    rules = {
+        "it has no entrant": job.ranked and all(e.entries or e.failure for e in job.entrants),
+        "two entrants have one label": len(set(job.labels)) == len(job.labels),
+        "it has more games than it was to play": record.games_played <= job.total_games,
+        "`files` is incomplete": record.files.keys() == {GAMES_FILE, FAULTS_FILE},
+        "a fault is of no seat": all(f.seat in seats and f.entrant in entrants for f in faults),
+        "it is half a comparison": (len(job.ranked) == 2 and job.is_gauntlet)
+        if comparing
+        else not record.comparison,
+    }
+    return next((what for what, holds in rules.items() if not holds), "")
 
 
 def _entrant_data(entrant: Entrant, folder: Path) -> dict[str, Any]:
-    data = {"label": entrant.label, **entrant._asdict()}
-    del data["code"], data["player"]
+    data = {"label": entrant.label} | {n: v for n, v in asdict(entrant).items() if n not in UNSAVED}
     if entrant.root and Path(entrant.root).anchor == folder.resolve().anchor:
         data["relative_root"] = Path(os.path.relpath(entrant.root, folder.resolve())).as_posix()
     return data
 
 
-def _entrant(data: dict[str, Any], folder: Path) -> Entrant:
+def _found(entrant: Entrant, relative: str | None, folder: Path) -> Entrant:
     """The entrant, found beside the run if the two have been moved or copied together."""
-    relative = data.pop("relative_root", None)
-    entrant = _made(Entrant, data)
     if relative is None:
         return entrant
 
     def fit(root: Path) -> tuple[int, int]:
-        present = [name for name in entrant.hashes if (root / name).is_file()]
+        present = [name for name in entrant.hashes if os.path.isfile(root / name)]  # noqa: PTH113
         same = sum(fingerprint((root / n).read_bytes()) == entrant.hashes[n] for n in present)
         return same, len(present)
 
     beside, recorded = (folder / relative).resolve(), Path(entrant.root)
     if beside != recorded and any(found := fit(beside)) and found >= fit(recorded):
-        return entrant._replace(root=str(beside))
+        return replace(entrant, root=str(beside))
     return entrant

@@ -1,42 +1,71 @@
 """Plays chunks on a Dask cluster. Each Dask worker plays them as a local run does."""
 
 import contextlib
-import shutil
-import tempfile
+import pickle
+import sys
+import threading
 import time
 import uuid
-from collections.abc import Iterator
-from concurrent.futures import Future
-from pathlib import Path
-from typing import Any
+import warnings
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from functools import partial
+from typing import Any, NamedTuple
 
-from distributed import Client, WorkerPlugin, get_worker
+from distributed import Client, get_worker
 
 from cardsim.about import VERSION
-from cardsim.bots.entrant import Entrant
-from cardsim.bots.python.sources import data_files
+from cardsim.bots.files import SMALL, data_paths, lay_out
+from cardsim.bots.remote.janitor import Janitor
 from cardsim.errors import CardsimError, UsageError
+from cardsim.runs.batches import Batch, Chunk
 from cardsim.runs.faults import Fault
-from cardsim.runs.job import Batch, Chunk, Job
+from cardsim.runs.job import Job
 from cardsim.runs.workers.pool import WorkerGroup, shippable
 from cardsim.runs.workers.process import in_background
 
 CONNECT_SECONDS = 5
 DESERTED_SECONDS = 60  # How long a run waits for a cluster that has lost all its workers.
+IDLE_SECONDS = 5  # How long a worker keeps a run's files and processes after its last chunk.
 MOST_BYTES = 200_000_000
 # Text, because a worker without cardsim could not unpickle a function of ours.
-_ASK_VERSION = "__import__('cardsim').__version__"
+_ASK_VERSIONS = "__import__('cardsim').__version__, '%d.%d' % __import__('sys').version_info[:2]"
+_VERSIONS = VERSION, f"{sys.version_info.major}.{sys.version_info.minor}"
 
-Files = dict[str, dict[str, bytes]]  # By bot folder, then by path below it.
+
+class _Needs(NamedTuple):
+    """What a run needs of a worker."""
+
+    cardsim: str
+    python: str | None  # A pickled class runs only under the Python that pickled it.
+
+    def check(self, worker: str, found: object) -> None:
+        cardsim, python = found if isinstance(found, tuple | list) else (None, None)
+        if cardsim != self.cardsim:
+            has = f"cardsim {cardsim}" if cardsim else "no cardsim"
+            raise UsageError(
+                f"The worker {worker} has {has}. Install cardsim {self.cardsim} there."
+            )
+        if self.python not in (None, python):
+            raise UsageError(
+                f"The worker {worker} has Python {python}, and a class from Python {self.python} "
+                "cannot run there. Use the same version, or put the bot in a file."
+            )
 
 
 class ClusterPool:
-    """A Pool whose workers are the threads of a Dask cluster."""
+    """A Pool whose workers are the threads of a Dask cluster.
+
+    No call waits for every worker, since one may be paused. Nothing is registered with the
+    scheduler, so all that we leave there goes when our connection does.
+    """
 
     def __init__(self, job: Job, address: str) -> None:
         self._address = address
         self._name = f"cardsim-{uuid.uuid4().hex}"
-        outpost = _Outpost(shippable(job), _files(job))
+        has_class = any(entrant.kind == "class" for entrant in job.entrants)
+        self._needs = _Needs(VERSION, _VERSIONS[1] if has_class else None)
+        parcel = pickle.dumps((shippable(job), _data(job)))
         try:
             self._client: Any = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, TypeError, RuntimeError):
@@ -46,18 +75,20 @@ class ClusterPool:
             ) from None
         try:
             self._check_workers()
-            self._client.register_plugin(outpost, name=self._name)
+            with warnings.catch_warnings(action="ignore"):  # Of its size.
+                # As a task, it is made again if the workers that hold it are lost.
+                self._parcel = self._client.submit(bytes, parcel, key=self._name)
         except BaseException:
-            self._client.close()
+            self.close()
             raise
         self._threads, self._counted_at, self._staffed_at = 0, 0.0, time.monotonic()
 
     def slots(self, seconds: float) -> int:
         """Two chunks for each thread, so that none waits for the network."""
         if (now := time.monotonic()) - self._counted_at > 1:
-            with contextlib.suppress(Exception):  # A lost scheduler fails the chunks themselves.
-                self._threads = sum(self._client.nthreads().values())
-            self._counted_at = now
+            if (threads := _within(1, self._client.nthreads)) is not None:
+                self._threads = sum(threads.values())
+            self._counted_at = time.monotonic()
             self._staffed_at = now if self._threads else self._staffed_at
         if now - self._staffed_at > DESERTED_SECONDS:
             raise CardsimError(f"The cluster at {self._address} has lost all its workers.")
@@ -65,13 +96,14 @@ class ClusterPool:
 
     def submit(self, chunk: Chunk) -> "Future[Batch | Fault]":
         """Starts a chunk. If its worker dies, Dask gives it to another."""
+        request = pickle.dumps((self._name, self._needs, chunk))
 
         def result() -> Batch | Fault:
             try:
                 task = self._client.submit(
-                    _play, self._name, VERSION, chunk, pure=False, priority=-chunk.start
+                    _play, request, self._parcel, pure=False, priority=-chunk.games.start
                 )
-                outcome: Batch | Fault = task.result()
+                outcome: Batch | Fault = pickle.loads(task.result())
             except CardsimError:
                 raise
             except Exception as error:
@@ -79,14 +111,11 @@ class ClusterPool:
                 raise CardsimError(f"The cluster at {self._address} failed: {cause}") from None
             return outcome
 
-        return in_background(result)[0]
+        return in_background(result)
 
     def close(self) -> None:
-        """Ends our processes on the workers, and leaves the cluster running."""
-        if self._client.status == "running":
-            with contextlib.suppress(Exception):
-                self._client.unregister_worker_plugin(self._name)
-        self._client.close(timeout=1)
+        """Leaves the cluster, which goes on running."""
+        _within(2, partial(self._client.close, timeout=1))
 
     def _check_workers(self) -> None:
         try:
@@ -95,84 +124,86 @@ class ClusterPool:
             raise UsageError(
                 f"The scheduler has no workers. Start some with `dask worker {self._address}`."
             ) from None
-        versions = self._client.run(eval, _ASK_VERSION, {}, on_error="return")
-        for worker, version in versions.items():
-            _check_version(worker, version, VERSION)
+        ask = partial(self._client.run, eval, _ASK_VERSIONS, {}, on_error="return")
+        asked = [in_background(partial(ask, workers=[each])) for each in self._client.nthreads()]
+        # One that does not answer now is checked when it is given a chunk.
+        for answer in wait(asked, CONNECT_SECONDS).done:
+            for worker, found in ({} if answer.exception() else answer.result()).items():
+                self._needs.check(worker, found)
 
 
-def _check_version(worker: str, found: object, wanted: str) -> None:
-    if found != wanted:
-        has = f"cardsim {found}" if isinstance(found, str) else "no cardsim"
-        raise UsageError(f"The worker {worker} has {has}. Install cardsim {wanted} there.")
+def _within(seconds: float, function: Callable[[], Any]) -> Any:
+    """The function's result, or None if it fails or takes longer."""
+    with contextlib.suppress(Exception):
+        return in_background(function).result(seconds)
 
 
-def _files(job: Job) -> Files:
-    """The bots' code and data."""
-    files: Files = {}
+def _data(job: Job) -> list[dict[str, bytes]]:
+    """The contents of each entrant's data. A large file from outside its folder stays behind."""
+    read: dict[str, bytes] = {}
+    data: list[dict[str, bytes]] = [{} for _ in job.entrants]
     size = 0
-    for entrant in (each for each in job.entrants if each.root and not each.failure):
-        found = files.setdefault(entrant.root, {})
-        found.update((name, text) for name, text in entrant.code.items() if _is_below(name))
-        for path in _data_of(entrant):
-            if (name := path.relative_to(entrant.root).as_posix()) not in found:
+    for entrant, own in zip(job.entrants, data, strict=True):
+        for name, path in ({} if entrant.failure else data_paths(entrant)).items():
+            if name.startswith("..") and path.stat().st_size > SMALL and not entrant.isolated:
+                continue
+            if (key := entrant.data[name]) not in read:
                 if (size := size + path.stat().st_size) > MOST_BYTES:
                     raise UsageError(
-                        f"With {path}, the bots' files pass {MOST_BYTES // 10**6} MB. "
+                        f"With {name}, the bots' files pass {MOST_BYTES // 10**6} MB. "
                         "Put large data on the workers, and open it by its full path."
                     )
-                found[name] = path.read_bytes()
-    return files
+                read[key] = path.read_bytes()
+            own[name] = read[key]
+    return data
 
 
-def _data_of(entrant: Entrant) -> Iterator[Path]:
-    """The files that it opened as it loaded, and those that its code names and may open later."""
-    root = Path(entrant.root)
-    entries = [root / name for name in entrant.data]
-    for name in filter(_is_below, entrant.code):
-        entries += data_files(root / name, entrant.code[name])
-    for entry in entries:
-        yield from filter(Path.is_file, entry.rglob("*") if entry.is_dir() else [entry])
+class _Outpost:
+    """One run's files and processes on a Dask worker. They go when no chunk comes for a while."""
 
+    def __init__(self, parcel: bytes) -> None:
+        job, data = pickle.loads(parcel)
+        self._janitor = Janitor()
+        entrants = [
+            each if each.ours else lay_out(each, own, self._janitor.new_folder())
+            for each, own in zip(job.entrants, data, strict=True)
+        ]
+        self.job: Job = job._replace(entrants=entrants)
+        self.group = WorkerGroup(self.job)
+        self.chunks = 0  # In play.
+        self.used_at = time.monotonic()
 
-def _is_below(name: str) -> bool:
-    return not Path(name).is_absolute() and ".." not in Path(name).parts
-
-
-class _Outpost(WorkerPlugin):
-    """The run's presence on one Dask worker, also on one that joins later."""
-
-    def __init__(self, job: Job, files: Files) -> None:
-        self.job = job
-        self._files = files
-
-    def setup(self, worker: Any) -> None:
-        self._home = Path(tempfile.mkdtemp(prefix="cardsim-", dir=worker.local_directory)).resolve()
-        roots = {root: self._home / str(number) for number, root in enumerate(self._files)}
-        for root, files in self._files.items():
-            roots[root].mkdir()
-            for name, contents in files.items():
-                (roots[root] / name).parent.mkdir(parents=True, exist_ok=True)
-                (roots[root] / name).write_bytes(contents)
-
-        def moved(entrant: Entrant) -> Entrant:
-            return entrant._replace(root=str(roots.get(entrant.root, "")))
-
-        self.group = WorkerGroup(self.job._replace(entrants=list(map(moved, self.job.entrants))))
-
-    def teardown(self, worker: Any) -> None:
+    def close_when_idle(self, name: str) -> None:
+        while name in _outposts:
+            time.sleep(IDLE_SECONDS / 5)
+            with _lock:
+                if not self.chunks and time.monotonic() - self.used_at > IDLE_SECONDS:
+                    del _outposts[name]
         self.group.close()
-        shutil.rmtree(self._home, ignore_errors=True)
+        self._janitor.close()
 
 
-def _play(name: str, version: str, chunk: Chunk) -> Batch | Fault:
-    worker = get_worker()
-    _check_version(worker.address, VERSION, version)
-    outpost = worker.plugins[name]
-    assert isinstance(outpost, _Outpost)
-    outcome = outpost.group.play(chunk)
+_outposts: dict[str, _Outpost] = {}
+_lock = threading.Lock()
+
+
+def _play(request: bytes, parcel: bytes) -> bytes:
+    name, needs, chunk = pickle.loads(request)
+    needs.check(address := get_worker().address, _VERSIONS)
+    with _lock:
+        if name not in _outposts:
+            _outposts[name] = _Outpost(parcel)
+            in_background(partial(_outposts[name].close_when_idle, name))
+        outpost = _outposts[name]
+        outpost.chunks += 1
+    try:
+        outcome = outpost.group.play(chunk)
+    finally:
+        with _lock:
+            outpost.chunks, outpost.used_at = outpost.chunks - 1, time.monotonic()
     if isinstance(outcome, Fault) and outcome.kind == "load":  # That is not the bot's doing.
         raise CardsimError(
-            f"{outpost.job.labels[outcome.entrant]} loads here, but on {worker.address} it "
+            f"{outpost.job.labels[outcome.entrant]} loads here, but on {address} it "
             f"{outcome.cause}. Install what it needs there."
         )
-    return outcome
+    return pickle.dumps(outcome)

@@ -4,20 +4,26 @@ import os
 import threading
 from collections.abc import Iterator
 from concurrent.futures import Future
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from functools import partial
 from typing import Protocol
 
+from msgspec.structs import replace
+
 from cardsim.bots.python.classes import portable
-from cardsim.errors import CardsimError, UsageError
-from cardsim.runs.faults import Fault
-from cardsim.runs.job import Batch, Chunk, Job
+from cardsim.bots.remote.janitor import Janitor
+from cardsim.runs.batches import Batch, Chunk
+from cardsim.runs.faults import Fault, Spoilt
+from cardsim.runs.job import Job
 from cardsim.runs.workers import tasks
+from cardsim.runs.workers.inline import InlineWorker
 from cardsim.runs.workers.process import (
+    Cancelled,
     ProcessWorker,
-    ThreadWorker,
     Worker,
     WorkerLost,
     in_background,
+    settle,
 )
 
 WORTH_A_WORKER = 0.25  # Seconds of play that repay starting another process.
@@ -37,46 +43,49 @@ class Pool(Protocol):
         """Abandons all work, and ends the workers."""
 
 
-class WorkerGroup:
-    """Workers for one job, started as they are needed and shared between threads."""
+def play_on(worker: Worker, chunk: Chunk) -> Batch | Fault:
+    """The chunk's games, or the incident that cut it short."""
+    for _ in range(3):
+        try:
+            outcome = worker.call(tasks.play, chunk)
+        except WorkerLost as loss:
+            if (fault := loss.fault).seat >= 0:
+                return replace(fault, entrant=worker.job.schedule().seats(fault.game)[fault.seat])
+            continue
+        if isinstance(outcome, Batch):
+            usage = [each._replace(seconds=each.seconds * worker.share) for each in outcome.usage]
+            return outcome._replace(usage=usage)
+        if not worker.job.entrants[outcome.entrant].remote:
+            worker.reset()
+        return outcome
+    raise Spoilt(
+        f"A worker keeps dying: it {fault.cause}. Is the machine out of memory? "
+        "Try fewer --workers."
+    )
 
-    def __init__(self, job: Job, here: Job | None = None) -> None:
-        """With `here`, the first worker is a thread, and plays that form of the job."""
-        self._job = job
+
+class WorkerGroup:
+    """Worker processes for one job, started as they are needed and shared between threads."""
+
+    def __init__(self, job: Job) -> None:
+        self._job = shippable(job)
+        self._janitor = Janitor()
         self._closed = threading.Event()
-        self._workers: list[Worker] = [ThreadWorker(here, self._closed)] if here else []
-        self._idle = list(self._workers)
+        self._workers: list[Worker] = []
+        self._idle: list[Worker] = []
         self._changed = threading.Condition()
 
     def play(self, chunk: Chunk) -> Batch | Fault:
-        """The chunk's games, or the incident that cut it short."""
-        for _ in range(3):
-            try:
-                return self._attempt(chunk)
-            except WorkerLost as loss:
-                if (fault := loss.fault).seat >= 0:
-                    return fault._replace(
-                        entrant=self._job.schedule().seats(fault.game)[fault.seat]
-                    )
-        raise CardsimError(
-            f"A worker keeps dying: it {fault.cause}. Is the machine out of memory? "
-            "Try fewer --workers."
-        )
-
-    def _attempt(self, chunk: Chunk) -> Batch | Fault:
-        """Plays the chunk on an idle worker, or on a new one."""
+        """Plays a chunk on an idle worker, or on a new one."""
         with self._changed:
             if self._closed.is_set():
-                raise CardsimError("The run has ended.")
+                raise Cancelled
             if not self._idle:
-                self._workers.append(ProcessWorker(self._job, self._closed))
+                self._workers.append(ProcessWorker(self._job, self._janitor, self._closed))
                 self._idle.append(self._workers[-1])
             worker = self._idle.pop()
         try:
-            answer = worker.call(tasks.play, chunk)
-            if isinstance(answer, Fault):
-                worker.reset()  # One of its programs is broken.
-            return answer
+            return play_on(worker, chunk)
         finally:
             with self._changed:
                 self._idle.append(worker)
@@ -89,56 +98,65 @@ class WorkerGroup:
             self._changed.wait_for(lambda: len(self._idle) == len(self._workers))
         for worker in self._workers:
             worker.reset()
+        self._janitor.close()
 
 
 class LocalPool:
     """Plays on `workers` cores, or if that is None on as many as the job can use."""
 
     def __init__(self, job: Job, workers: int | None) -> None:
-        self._asked = workers
-        self._most = workers or cores()
-        here = job if starts_here(job, workers) else None
-        try:
-            job = shippable(job)
-        except UsageError:
-            if here is None:
-                raise
-            self._most = 1
-        self._group = WorkerGroup(job, here)
+        stays = stays_here(job, workers)
+        self._asked = 1 if stays else workers
+        self._slots = self._asked or 1
+        brief = job.all_ours and job.total_games <= FEW_GAMES and not job.is_watched
+        self._here = InlineWorker(job) if stays or brief else None
+        self._group = None if stays else WorkerGroup(job)
 
     def slots(self, seconds: float) -> int:
         """How many chunks to keep in hand, for a job that would take one worker this long."""
-        return self._asked or min(self._most, 1 + int(seconds / WORTH_A_WORKER))
+        self._slots = self._asked or min(cores(), 1 + int(seconds / WORTH_A_WORKER))
+        return self._slots
 
     def submit(self, chunk: Chunk) -> "Future[Batch | Fault]":
-        """Starts a chunk."""
-        return in_background(lambda: self._group.play(chunk))[0]
+        """Starts a chunk. One that is played in this thread is finished too."""
+        if (here := self._here) and self._slots == 1:
+            future: Future[Batch | Fault] = Future()
+            settle(future, lambda: play_on(here, chunk))
+            return future
+        assert self._group is not None
+        return in_background(partial(self._group.play, chunk))
 
     def close(self) -> None:
         """Abandons all work, and ends the workers."""
-        self._group.close()
+        if self._here:
+            self._here.reset()
+        if self._group:
+            self._group.close()
+
+
+def stays_here(job: Job, workers: int | None) -> bool:
+    """Whether a class keeps the run in the caller's process. Only asking for workers moves it."""
+    return workers in (None, 1) and any(job.entrants[number].live for number in job.sharing)
+
+
+def arranged(job: Job, workers: int | None) -> Job:
+    """The job with no code of a user's file in the caller's process."""
+    files = [number for number in job.sharing if not job.entrants[number].live]
+    return job.parted(files) if stays_here(job, workers) else job
 
 
 @contextmanager
 def lone_worker(job: Job, cancelled: threading.Event | None = None) -> Iterator[Worker]:
-    """A worker for a few games. It is a new process, unless the bots are ours or live classes."""
-    live = any(isinstance(entrant.player, type) for entrant in job.entrants)
-    here = job.all_ours or (live and starts_here(job, 1))
-    worker = ThreadWorker(job, cancelled) if here else ProcessWorker(shippable(job), cancelled)
-    try:
-        yield worker
-    finally:
-        worker.reset()
-
-
-def starts_here(job: Job, workers: int | None) -> bool:
-    """Whether the first worker is a thread. Files and programs always get a process."""
-    kinds = {entrant.kind for entrant in job.entrants}
-    if workers not in (None, 1) or not kinds <= {"shipped", "class"}:
-        return False
-    if job.all_ours:
-        return job.total_games <= FEW_GAMES and not job.is_watched
-    return not job.settings.isolate
+    """A worker for a few games. It is a process only if a file would otherwise run in ours."""
+    with closing(Janitor()) as janitor:
+        if job.sharing and not stays_here(job, 1):
+            worker: Worker = ProcessWorker(job, janitor, cancelled)
+        else:
+            worker = InlineWorker(arranged(job, 1), cancelled)
+        try:
+            yield worker
+        finally:
+            worker.reset()
 
 
 def shippable(job: Job) -> Job:

@@ -1,84 +1,159 @@
-"""Hands chunks to a pool, and gives back the results in game order."""
+"""Hands chunks to a pool, and gives back the results in game order.
+
+A process of a bot may meet each deal only once. So where there are such bots, a chunk takes the
+same game from each of many deals, and one new process serves for all of them.
+"""
 
 import heapq
 import math
+from collections import defaultdict
 from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 
-from cardsim.runs.faults import Fault, Ledger
-from cardsim.runs.job import Batch, Chunk
+from cardsim.runs.batches import Batch, Chunk, merged
+from cardsim.runs.faults import Fault, Ledger, Spoilt
+from cardsim.runs.job import Job
 from cardsim.runs.workers.pool import Pool
+from cardsim.runs.workers.process import Cancelled
 
 CHUNK_SECONDS = 0.2  # Long enough to hide the messages, and short enough to keep a bar moving.
 MOST_SEATS = 150_000  # In one chunk, which bounds memory.
+MOST_AHEAD = 1_000_000  # Seats in one round of chunks that each skip games.
+GRACE = 100  # Games' worth of its time budget that a bot may be ahead.
 
 
 class Scheduler:
-    """Sizes chunks by the speed seen so far, and replays any that a later ruling has outdated."""
+    """Sizes chunks by the speed seen so far, and replays any that a later ruling has outdated.
 
-    def __init__(self, pool: Pool, ledger: Ledger, players: int) -> None:
+    Unless `budgeted` is set, it leaves time budgets to the record.
+    """
+
+    def __init__(self, pool: Pool, job: Job, ledger: Ledger, budgeted: bool = True) -> None:
         self._pool = pool
+        self._job = job
         self._ledger = ledger
-        self._largest = MOST_SEATS // players
-        self._size = 1
+        self._budgeted = budgeted
+        self._schedule = job.schedule()
+        remote = any(entrant.remote for entrant in job.entrants)
+        self._step = int(self._schedule.games_per_deal) if remote else 1
+        self._largest = max(min(MOST_SEATS, MOST_AHEAD // self._step) // job.settings.players, 1)
+        self._size = self._largest if remote else 1
         self._seconds_a_game = 0.0
         self._seconds = 0.0
+        self._spent: dict[int, float] = defaultdict(float)  # Beyond each entrant's budget.
+        self._waiting: list[tuple[int, int]] = []  # A heap of the ranges that nobody is playing.
+        self._finished: list[tuple[Chunk, Batch]] = []
         self.most_slots = 1
 
+    @property
+    def ahead(self) -> int:
+        """How many games are played, but wait for earlier ones."""
+        return sum(len(batch.games) for _, batch in self._finished)
+
     def play(self, start: int, stop: int) -> Iterator[Batch | None]:
-        """Batches that cover the range, ending early at one that a fault stopped.
+        """Batches that cover the range, ending early with one that a fault stopped.
 
         While waiting it yields None several times a second, so that the caller can give up.
         """
-        waiting = [(start, stop)]  # A heap of the ranges that nobody is playing.
+        waiting = self._waiting = [(game, stop) for game in range(start, stop)[: self._step]]
         running: dict[Future[Batch | Fault], Chunk] = {}
-        finished: dict[int, tuple[Chunk, Batch]] = {}
+        last: Batch | None = None
         while start < stop:
-            slots = self._pool.slots(self._seconds + self._seconds_a_game * (stop - start))
+            left = stop - start - self.ahead
+            slots = self._pool.slots(self._seconds + self._seconds_a_game * left)
             self.most_slots = max(self.most_slots, slots)
             # If one chunk is slow, the rest may get only so far ahead of it.
-            while (
-                waiting
-                and len(running) < slots
-                and (len(finished) < 8 * slots or waiting[0][0] == start)
-            ):
-                chunk = self._cut(waiting, math.ceil((stop - start) / slots))
+            while waiting and waiting[0][0] < stop and len(running) < slots:
+                if len(self._finished) > 8 * slots + 2 * self._step and waiting[0][0] > start:
+                    break
+                chunk = self._cut(stop, math.ceil(max(left, 1) / slots))
                 running[self._pool.submit(chunk)] = chunk
-            if start in finished:
-                chunk, batch = finished.pop(start)
-                if self._is_current(chunk):
-                    yield batch
-                    start = stop if batch.stopped_by else batch.stop
-                else:
-                    heapq.heappush(waiting, (start, batch.stop + bool(batch.stopped_by)))
-                continue
             for future in wait(running, 0.1, FIRST_COMPLETED).done:
-                chunk, outcome = running.pop(future), future.result()
-                if isinstance(outcome, Fault):
-                    if self._is_current(chunk):
-                        self._ledger.add(outcome)
-                    heapq.heappush(waiting, (chunk.start, chunk.stop))
-                    continue
-                finished[chunk.start] = chunk, outcome
-                self._learn(outcome)
-                if (rest := outcome.stop + bool(outcome.stopped_by)) < chunk.stop:
-                    heapq.heappush(waiting, (rest, chunk.stop))
-            yield None
+                batch = self._take(running.pop(future), future)
+                if batch and batch.stopped_by and batch.stopped_by.game < stop:
+                    stop = batch.stopped_by.game
+                    witnesses = [each for each in batch.witnesses if each.game == stop]
+                    last = Batch(
+                        range(stop, stop), stopped_by=batch.stopped_by, witnesses=witnesses
+                    )
+            unplayed = [chunk.games.start for chunk in running.values()]
+            reached = min([stop, *unplayed, *(first for first, _ in waiting[:1])])
+            yield self._deliver(range(start, reached)) if reached > start else None
+            start = reached
+        yield last
 
-    def _cut(self, waiting: list[tuple[int, int]], fair_share: int) -> Chunk:
+    def _cut(self, stop: int, fair_share: int) -> Chunk:
         """Takes a chunk off the front of the earliest waiting range."""
-        start, end = heapq.heappop(waiting)
-        stop = min(end, start + min(self._size, fair_share))
-        if stop < end:
-            heapq.heappush(waiting, (stop, end))
-        return Chunk(start, stop, self._ledger.rulings(start, stop))
+        first, end = heapq.heappop(self._waiting)
+        games = range(first, min(end, stop), self._step)[: min(self._size, fair_share)]
+        self._put_back(games.stop, end)
+        return self._chunk(games)
 
-    def _is_current(self, chunk: Chunk) -> bool:
-        return chunk.rulings == self._ledger.rulings(chunk.start, chunk.stop)
+    def _chunk(self, games: range) -> Chunk:
+        seated = self._schedule.seats(games.start) if self._step > 1 else ()
+        return Chunk(games, self._ledger.rulings(games, seated))
+
+    def _put_back(self, first: int, end: int) -> None:
+        if first < end:
+            heapq.heappush(self._waiting, (first, end))
+
+    def _take(self, chunk: Chunk, future: "Future[Batch | Fault]") -> Batch | None:
+        """Deals with what came of a chunk. Returns its batch, if that stands."""
+        try:
+            outcome = future.result() if chunk == self._chunk(chunk.games) else None
+        except Cancelled:
+            outcome = None
+        if isinstance(outcome, Batch):
+            self._learn(outcome)
+            outcome = self._overtime(outcome) or outcome
+        if not isinstance(outcome, Batch):
+            self._put_back(chunk.games.start, chunk.games.stop)
+            if outcome:
+                self._rule_on(outcome)
+            return None
+        if outcome.games:
+            self._finished.append((chunk, outcome._replace(stopped_by=None)))
+        self._put_back(outcome.games.stop, chunk.games.stop)
+        return outcome
+
+    def _rule_on(self, incident: Fault) -> None:
+        if self._job.may_be_harmed(incident.entrant):
+            raise Spoilt(f"{self._job.labels[incident.entrant]} {incident.cause}")
+        self._ledger.add(incident)
+        for entry in list(self._finished):
+            if entry[0] != self._chunk(entry[0].games):
+                self._finished.remove(entry)
+                self._put_back(entry[1].games.start, entry[1].games.stop)
+
+    def _overtime(self, batch: Batch) -> Fault | None:
+        for usage in batch.usage if self._budgeted else ():
+            who, game = usage.entrant, usage.last_game
+            if (budget := self._job.settings.budget_of(self._job.entrants[who])) < math.inf:
+                self._spent[who] += usage.seconds - budget * usage.games
+                if self._spent[who] > GRACE * budget and who not in self._ledger.retirements():
+                    cause = f"thought for over {budget:g} s a game; do less or raise --time-budget"
+                    seat = self._schedule.seats(game).index(who)
+                    return Fault("overtime", cause, 0, "", game, seat, who, incident=True)
+        return None
+
+    def _deliver(self, games: range) -> Batch:
+        ready, later = [], []
+        for chunk, batch in self._finished:
+            if batch.games[0] >= games.stop:
+                later.append((chunk, batch))
+            elif batch.games[-1] < games.stop:
+                ready.append(batch)
+            else:
+                head, tail = batch.split(games.stop)
+                ready.append(head)
+                later.append((chunk, tail))
+        self._finished = later
+        return merged(ready, games)
 
     def _learn(self, batch: Batch) -> None:
-        if games := batch.stop - batch.start:
+        if games := len(batch.games):
             self._seconds += batch.seconds
             self._seconds_a_game = max(batch.seconds, 1e-6) / games
-            fitting = int(CHUNK_SECONDS / self._seconds_a_game)
-            self._size = max(1, min(fitting, 16 * self._size, self._largest))
+            if self._step == 1:
+                fitting = int(CHUNK_SECONDS / self._seconds_a_game)
+                self._size = max(1, min(fitting, 16 * self._size, self._largest))

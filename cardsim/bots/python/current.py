@@ -1,0 +1,62 @@
+"""Which seat is thinking in this process. Its random numbers and its folder follow from that."""
+
+from typing import Any, Final, final
+
+from mypy_extensions import u64
+
+
+@final
+class SeatState:
+    """What one seat has to itself in one game. Nothing is seeded until it is needed."""
+
+    def __init__(self) -> None:
+        self.bot: Any = None  # A LocalBot, or None when no user's code is running.
+        self.home: object = None  # Its folder.
+        self.stream: u64 = 0
+        self.random: Any = None
+        self.random_is_seeded = False
+        self.numpy: Any = None
+        self.numpy_is_seeded = False
+
+    def assign(self, bot: Any, home: object) -> None:
+        """Gives the seat to a bot."""
+        self.bot, self.home = bot, home
+
+    def begin(self, stream: u64) -> None:
+        """Starts a game, in which the seat's `view.rng` starts at `stream`."""
+        self.stream = stream
+        self.random_is_seeded = self.numpy_is_seeded = False
+
+    def seed(self) -> int:
+        """The seed of the global generators. A program is sent the same number."""
+        return int(self.stream >> 32)
+
+
+@final
+class Current:
+    """The seat whose bot has control."""
+
+    def __init__(self) -> None:
+        self.nobody: Final = SeatState()
+        self.seat = self.nobody
+        self.home: object = None
+        self.change_home: Any = None
+        self.change_numpy: Any = None  # None until NumPy's generator has been imported.
+
+    def enter(self, seat: SeatState) -> None:
+        """Called before every call to a user's bot, so the usual case does next to nothing."""
+        self.seat = seat
+        if seat.home is not self.home:
+            self.home = seat.home
+            change_home = self.change_home
+            change_home(seat.home)
+        change_numpy = self.change_numpy
+        if change_numpy is not None:
+            change_numpy(seat)
+
+    def leave(self) -> None:
+        """Notes that the engine has control again."""
+        self.seat = self.nobody
+
+
+CURRENT: Final = Current()

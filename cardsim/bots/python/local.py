@@ -1,0 +1,122 @@
+"""A user's Python bot in this process, and what can be seen of its habits."""
+
+import builtins
+import gc
+import importlib.util
+import pickle
+import sys
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+from msgspec import Struct
+
+from cardsim.bots.entrant import WRITTEN, Entrant
+from cardsim.bots.files import is_installed, known_hash, name_from
+from cardsim.bots.python.current import CURRENT, SeatState
+from cardsim.bots.python.importing import Submission
+
+_MOST_OBJECTS = 3_000
+_NOT_FILES = ("dev", "etc", "proc", "sys")
+
+
+class Habits(Struct):
+    """What a bot has done besides choosing moves."""
+
+    keeps_state: bool = False  # Its globals have changed. That may be harmless, as a cache is.
+    data: dict[str, str] = {}  # The hash of each file that it has opened since it was last asked.
+
+
+class LocalBot:
+    """One entrant's code. It must run inside `bots_running`."""
+
+    def __init__(self, entrant: Entrant) -> None:
+        self.entrant = entrant
+        file = entrant.folder / entrant.source
+        is_file = entrant.kind == "file"
+        self.submission = Submission(entrant.folder, file, entrant.code) if is_file else None
+        # Interned, so that the referee can tell by identity that two bots share a folder.
+        self.home = sys.intern(str(entrant.home))
+        self.opened: dict[str, bool] = {}  # Each path, and whether it was for writing.
+        self._player: Any = None
+        self._state: object = None
+        self._keeps_state = False
+
+    def new_seat(self) -> SeatState:
+        """A seat that is this bot's."""
+        seat = SeatState()
+        seat.assign(self, self.home)
+        return seat
+
+    @contextmanager
+    def loading(self) -> Iterator[None]:
+        """Gives the bot control outside a game. Any random numbers that it draws are fixed."""
+        try:
+            CURRENT.enter(self.new_seat())
+            yield
+        finally:
+            CURRENT.leave()
+
+    def player_class(self) -> Any:
+        """Runs the bot's code, and returns its class."""
+        with self.loading():
+            if self.submission:
+                return getattr(self.submission.load(), self.entrant.class_name)
+            return self.entrant.player if self.entrant.live else pickle.loads(self.entrant.player)
+
+    def maker(self) -> Callable[[], Any]:
+        """Loads the bot, and returns what gives a new player for one seat in one game."""
+        self._player, parameters = self.player_class(), self.entrant.parameters
+        self._state = self._state_digest()
+        return partial(self._player, **parameters) if parameters else self._player
+
+    def habits(self) -> Habits:
+        """What it has done so far."""
+        self._keeps_state = self._keeps_state or self._state_digest() != self._state
+        return Habits(self._keeps_state, self.data())
+
+    def data(self) -> dict[str, str]:
+        """The hash of each of the user's files that it has opened since the last call."""
+        opened, self.opened = self.opened, {}
+        found: dict[str, str] = {}
+        for place, written in sorted(opened.items()):
+            cached = Path(place).parent.name == "__pycache__" and place.endswith(".pyc")
+            path = Path(importlib.util.source_from_cache(place) if cached else place)
+            if (name := self._name(path)) and path.is_file() and not is_installed(path):
+                if cached or not written:
+                    found.setdefault(name, known_hash(path))
+                else:
+                    found[name] = WRITTEN
+        return found
+
+    def _name(self, path: Path) -> str:
+        """The file's name in the entrant, or nothing if it is no business of the run's."""
+        entrant = self.entrant
+        names = (name_from(root, path) for root in (entrant.folder, Path(entrant.root)))
+        name = min(names, key=lambda each: each.count("../"))
+        # Hidden folders elsewhere hold libraries' caches and the user's secrets.
+        hidden = any(part.startswith(".") and part != ".." for part in Path(name).parts)
+        foreign = name.startswith("..") and (hidden or path.parts[1] in _NOT_FILES)
+        return "" if foreign or name in entrant.hashes else name
+
+    def _state_digest(self) -> object:
+        """Changes when an object that the bot's globals lead to is added, removed or replaced."""
+        modules = self.submission.modules if self.submission else []
+        own = {self._player.__module__, *(module.__name__ for module in modules)}
+        waiting = deque([self._player, *map(vars, modules)])
+        seen = {id(vars(builtins)), id(self.submission and self.submission.builtins)}
+        seen |= {id(getattr(module, "__loader__", None)) for module in modules}
+        links = 0
+        while waiting and len(seen) < _MOST_OBJECTS:
+            if id(each := waiting.popleft()) not in seen:
+                seen.add(id(each))
+                kind = type(each)
+                named = issubclass(kind, type | FunctionType)
+                if not (kind in (ModuleType, CodeType) or (named and each.__module__ not in own)):
+                    links += len(referents := gc.get_referents(each))
+                    waiting += referents[:300]
+        return links, sum(seen)

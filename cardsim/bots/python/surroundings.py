@@ -1,0 +1,80 @@
+"""Makes a process look to each Python bot as if it had been run alone, as a script."""
+
+import os
+import sys
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, chdir, contextmanager, suppress
+from functools import cache
+from importlib.machinery import ModuleSpec
+from pathlib import Path
+from typing import Any
+
+from cardsim.bots.python.current import CURRENT
+from cardsim.bots.python.generators import generators_by_seat
+from cardsim.bots.python.importing import Submission, forget_aliases
+
+# All this belongs to the whole process, so runs in threads take turns.
+_turn = threading.RLock()
+
+
+@contextmanager
+def bots_running(
+    namespaces: Sequence[dict[str, Any]] = (), watch_files: bool = True
+) -> Iterator[None]:
+    """While this lasts, the current seat has its own folder, helpers and random numbers.
+
+    `namespaces` are those of users' modules that are imported already.
+    """
+    if watch_files:
+        _hear_of_files()
+    with _turn, chdir("."), generators_by_seat(namespaces), ExitStack() as undo:
+        sys.meta_path.insert(0, _HelperFinder)
+        undo.callback(sys.meta_path.remove, _HelperFinder)
+        undo.callback(forget_aliases)
+        if "__getattr__" not in (main := vars(sys.modules["__main__"])):
+            main["__getattr__"] = _defined_by_the_bot
+            undo.callback(main.pop, "__getattr__")
+        CURRENT.home, CURRENT.change_home = None, _change_home
+        undo.callback(CURRENT.leave)
+        yield
+
+
+def _change_home(folder: str) -> None:
+    forget_aliases()
+    with suppress(OSError):  # If the folder has gone, the bot's code is still in memory.
+        os.chdir(folder)
+
+
+def _submission() -> Submission | None:
+    bot = CURRENT.seat.bot
+    return bot and bot.submission  # type: ignore[no-any-return]
+
+
+def _defined_by_the_bot(name: str) -> Any:
+    """A model that was pickled by `python bot.py` looks for its class in `__main__`."""
+    submission = _submission()
+    for module in submission.modules if submission and not name.startswith("__") else ():
+        if name in vars(module):
+            return vars(module)[name]
+    raise AttributeError(f"module '__main__' has no attribute {name!r}")
+
+
+class _HelperFinder:
+    @staticmethod
+    def find_spec(name: str, path: Sequence[str] | None, target: Any = None) -> ModuleSpec | None:
+        submission = _submission()
+        return submission.find_spec(name, path) if submission else None
+
+
+@cache  # Python cannot remove an audit hook, so there is only ever one.
+def _hear_of_files() -> None:
+    def hear(event: str, arguments: tuple[Any, ...]) -> None:
+        if event in ("open", "os.rename") and (bot := CURRENT.seat.bot):
+            name = arguments[0 if event == "open" else 1]
+            if not isinstance(name, int):
+                writes = event != "open" or bool(arguments[2] & (os.O_WRONLY | os.O_RDWR))
+                path = os.path.normpath(Path(os.fsdecode(name)).absolute())
+                bot.opened[path] = writes or bot.opened.get(path, False)
+
+    sys.addaudithook(hear)

@@ -1,0 +1,208 @@
+"""Our end of a bot's process. It waits as long as it takes: a watchdog keeps the time."""
+
+import json
+import marshal
+import os
+import sys
+import threading
+from abc import ABC, abstractmethod
+from collections import deque
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import msgspec
+
+from cardsim.bots.diagnose.tracebacks import one_line, out_of_memory
+from cardsim.bots.entrant import Entrant
+from cardsim.bots.files import check_unchanged, data_paths, lay_out
+from cardsim.bots.python.local import Habits
+from cardsim.bots.python.sources import imported_names
+from cardsim.bots.remote import sandbox
+from cardsim.bots.remote.janitor import remove_folder
+from cardsim.bots.remote.processes import how_it_ended
+from cardsim.bots.remote.protocol import LONGEST_REPORT, Launch, RemoteFault, Report
+from cardsim.bots.remote.starter import Starter, wait_for
+from cardsim.core.game import Game
+from cardsim.core.moves import MOVES
+from cardsim.core.view import View
+from cardsim.errors import UsageError, plain_text
+
+_MOVES = {bytes([number]): move for number, move in enumerate(MOVES)}
+
+
+class Terms(NamedTuple):
+    """What all the processes of a run have in common."""
+
+    game: Game
+    starter: Starter
+    megabytes: int
+    quiet: bool  # Whether to keep what they print off our own standard error.
+
+
+class BotProcess(ABC):
+    """One process of one bot. An isolated bot's starts in a new copy of its files."""
+
+    def __init__(
+        self, entrant: Entrant, terms: Terms, grid: list[dict[str, str]] | None = None
+    ) -> None:
+        self.entrant = entrant
+        self.habits = Habits()
+        self.broken = False  # Whether it is of no further use.
+        self._terms = terms
+        self._unread = b""
+        self._last_words: deque[str] = deque(maxlen=20)
+        self._listener: threading.Thread | None = None
+        self._launch = self._prepared(grid)
+        errors = self._standard_error()
+        try:
+            self._child = terms.starter.start(self._launch, errors, _uses_numpy(entrant))
+        except OSError as error:
+            if not self._launch.words:
+                raise
+            cause = f"could not be started ({self._launch.words[0]}: {error.strerror})"
+            raise RemoteFault("crash", f"{cause}; check the command") from None
+        finally:
+            os.close(errors)
+        self.pid = self._child.pid
+
+    @abstractmethod
+    def greet(self) -> None:
+        """Waits until the bot is ready."""
+
+    @abstractmethod
+    def decide(self, view: View) -> object:
+        """The bot's answer. Raises RemoteFault."""
+
+    def new_player(self) -> "BotProcess":
+        """Starts a game. The process itself stands in for the bot's Player."""
+        self._new_game = True
+        return self
+
+    def __getattr__(self, name: str) -> Callable[[View], object]:
+        if name.startswith("_") or name not in self._terms.game.decisions:
+            raise AttributeError(name)
+        setattr(type(self), name, type(self).decide)  # So that it is found at once next time.
+        return self.decide
+
+    def is_usable(self) -> bool:
+        """Whether it can play another game."""
+        return not self.broken
+
+    def close(self) -> None:
+        """Ends the process, and removes all that it wrote."""
+        self._terms.starter.end(self._child)
+        if self._listener and not self._terms.quiet:
+            self._listener.join(timeout=1)
+        if self._launch.scratch:
+            remove_folder(self._launch.scratch)
+
+    def _words(self, entrant: Entrant) -> list[str]:
+        return []
+
+    def _prepared(self, grid: list[dict[str, str]] | None) -> Launch:
+        entrant, terms, scratch, readable = self.entrant, self._terms, "", []
+        check_unchanged(entrant)
+        if entrant.isolated:
+            data = data_paths(entrant)
+            scratch = str(terms.starter.janitor.new_folder())
+            entrant = lay_out(entrant, data, Path(scratch, "bot"))
+            readable = [path.resolve() for path in data.values() if path.is_symlink()]
+        words = self._words(entrant)
+        if entrant.isolated:
+            readable += sandbox.libraries_for(Path(entrant.root), words[0] if words else None)
+        bounds = scratch, list(map(str, readable)), terms.megabytes
+        return Launch(terms.game.name, entrant, str(entrant.home), words, grid, *bounds)
+
+    def _standard_error(self) -> int:
+        if self._terms.quiet and not self._launch.words:
+            return os.open(os.devnull, os.O_WRONLY)
+        ours, theirs = os.pipe()
+
+        def listen() -> None:
+            with os.fdopen(ours, encoding="utf-8", errors="replace") as errors:
+                for line in iter(lambda: plain_text(errors.readline(500)), ""):
+                    self._last_words.append(line)
+                    if not self._terms.quiet:
+                        print(line, end="", file=sys.stderr)
+
+        self._listener = threading.Thread(target=listen, daemon=True)
+        self._listener.start()
+        return theirs
+
+    def _line(self, longest: int) -> bytes:
+        """The next line that it sends."""
+        pieces, size = [self._unread], len(self._unread)
+        while b"\n" not in pieces[-1] and size <= longest:
+            pieces.append(os.read(self._child.replies, 65_536))
+            if not pieces[-1]:
+                raise self._gone()
+            size += len(pieces[-1])
+        line, _, self._unread = b"".join(pieces).partition(b"\n")
+        if len(line) > longest:
+            raise self._incident("protocol", f"sent a line of over {longest:,} bytes")
+        return line
+
+    def _gone(self) -> RemoteFault:
+        status = wait_for(self._child, 0.5)
+        if self._listener:
+            self._listener.join(timeout=0.2)
+        cause = "closed its standard output" if status is None else how_it_ended(status)
+        return self._incident("crash", cause, "".join(list(self._last_words)))
+
+    def _incident(self, kind: Any, cause: str, detail: str = "") -> RemoteFault:
+        self.broken = True
+        return RemoteFault(kind, cause, self._shown(detail), incident=True)
+
+    def _shown(self, detail: str) -> str:
+        """A traceback with the paths that the user knows."""
+        return plain_text(detail).replace(str(self._launch.entrant.folder), self.entrant.root)
+
+
+class HostedBot(BotProcess):
+    """A Python bot, in a host."""
+
+    def greet(self) -> None:
+        self.report()
+
+    def decide(self, view: View) -> object:
+        numbers: Any = view.numbers()
+        if self._new_game:
+            numbers, self._new_game = (view.rng.state, numbers), False
+        child = self._child
+        try:
+            os.write(child.requests, marshal.dumps(numbers, 2))
+        except OSError:
+            raise self._gone() from None
+        reply = os.read(child.replies, 448)
+        if reply in _MOVES:
+            return _MOVES[reply]
+        self._unread = reply
+        number = self.report().move
+        return MOVES[number] if number is not None and 0 <= number < len(MOVES) else None
+
+    def report(self) -> Report:
+        """The host's next report. Raises the fault or the UsageError that it tells of."""
+        try:
+            report = msgspec.convert(json.loads(self._line(LONGEST_REPORT)), Report)
+        except (ValueError, RecursionError):
+            raise self._incident("protocol", "wrote into the pipe that is cardsim's own") from None
+        if report.kind == "memory":
+            limit = self._terms.megabytes if self.entrant.isolated else None
+            raise self._incident("memory", out_of_memory(limit))
+        if report.kind == "usage":
+            raise UsageError(one_line(report.cause))
+        if report.kind:
+            raise RemoteFault(report.kind, one_line(report.cause), self._shown(report.detail))
+        if report.habits:
+            self.habits.keeps_state |= report.habits.keeps_state
+            # An isolated bot has only the files that it was given, whatever it may claim.
+            self.habits.data |= {} if self.entrant.isolated else report.habits.data
+        for each in report.examined:
+            each.detail = self._shown(each.detail)
+        return report
+
+
+def _uses_numpy(entrant: Entrant) -> bool:
+    """Whether to start it from a process that has NumPy loaded. That only saves time."""
+    return entrant.kind == "file" and "numpy" in imported_names(tuple(entrant.code.values()))

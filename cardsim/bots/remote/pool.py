@@ -1,0 +1,141 @@
+"""Keeps the processes of bots, and lets none of them meet the same deal twice."""
+
+import contextlib
+import os
+import sys
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from cardsim.bots.entrant import Entrant
+from cardsim.bots.python.classes import portable
+from cardsim.bots.python.local import Habits
+from cardsim.bots.remote.client import BotProcess, HostedBot, Terms
+from cardsim.bots.remote.processes import memory_used
+from cardsim.bots.remote.program import Program
+from cardsim.bots.remote.starter import Starter
+from cardsim.core.game import Game
+
+KEPT_IDLE = 8  # Processes kept from one chunk to the next.
+MOST_BYTES = 600_000_000  # Beyond this, processes that are not at the table are ended.
+
+
+class _Kept:
+    def __init__(self, number: int, process: BotProcess, deal: int) -> None:
+        self.number = number
+        self.process = process
+        self.first = self.last = deal  # It has met no deal outside these.
+        self.used = 0
+        self.size = 0
+        self.core: int | None = None
+
+
+class BotPool:
+    """The processes of one worker's bots."""
+
+    def __init__(self, game: Game, seats: int, megabytes: int, quiet: bool) -> None:
+        self._terms = Terms(game, Starter(), megabytes, quiet)
+        self._seats = seats
+        self._kept: dict[int, list[_Kept]] = defaultdict(list)
+        self._habits: dict[int, Habits] = {}  # Of the processes that have ended.
+        self._uses = 0
+        self._core: int | None = None
+
+    def running(self, number: int, deal: int) -> BotProcess | None:
+        """A process of that entrant's which knows nothing of the deal, if there is one."""
+        for kept in self._kept[number]:
+            if not kept.first <= deal <= kept.last:
+                if not kept.process.is_usable():
+                    self._end(kept)
+                    return self.running(number, deal)
+                kept.first, kept.last = min(kept.first, deal), max(kept.last, deal)
+                return self._used(kept)
+        return None
+
+    def start(
+        self, number: int, entrant: Entrant, deal: int, announce: Callable[[int], None]
+    ) -> BotProcess:
+        """A new process, ready to play. `announce` gets its pid before any bot's code runs."""
+        self._make_room()
+        process = self.new_process(entrant)
+        self._kept[number].append(kept := _Kept(number, process, deal))
+        announce(process.pid)
+        try:
+            process.greet()
+        except BaseException:
+            self._end(kept)
+            raise
+        kept.size = memory_used(process.pid)
+        return self._used(kept)
+
+    def new_process(self, entrant: Entrant, grid: list[dict[str, str]] | None = None) -> BotProcess:
+        """A process that the caller must close."""
+        kind = Program if entrant.kind == "program" else HostedBot
+        return kind(portable(entrant), self._terms, grid)
+
+    @contextmanager
+    def on_one_core(self) -> Iterator[None]:
+        """Keeps us and Python bots on one core, where a message takes an eighth of the time."""
+        if sys.platform != "linux":
+            yield
+            return
+        import psutil
+
+        cores = os.sched_getaffinity(0)
+        with contextlib.suppress(OSError):
+            os.sched_setaffinity(0, {core := psutil.Process().cpu_num()})
+            self._core = core
+        try:
+            yield
+        finally:
+            self._core = None
+            with contextlib.suppress(OSError):
+                os.sched_setaffinity(0, cores)
+
+    def habits(self, number: int) -> Habits:
+        """What the entrant's processes have done since the last call."""
+        for kept in self._kept[number]:
+            self._note_habits(kept)
+        return self._habits.pop(number, Habits())
+
+    def trim(self) -> None:
+        """Ends all but the processes that were used last."""
+        for kept in self._oldest_first()[: -max(KEPT_IDLE, self._seats)]:
+            self._end(kept)
+
+    def close(self) -> None:
+        """Ends them all."""
+        for kept in self._oldest_first():
+            self._end(kept)
+        self._terms.starter.close()
+
+    def _used(self, kept: _Kept) -> BotProcess:
+        self._uses = kept.used = self._uses + 1
+        if kept.core != self._core and self._core is not None:
+            kept.core = self._core
+            if sys.platform == "linux" and isinstance(kept.process, HostedBot):
+                with contextlib.suppress(OSError):
+                    os.sched_setaffinity(kept.process.pid, {self._core})
+        return kept.process
+
+    def _make_room(self) -> None:
+        living = self._oldest_first()
+        total = sum(kept.size for kept in living)
+        for kept in living[: -self._seats]:
+            if total > MOST_BYTES:
+                total -= kept.size
+                self._end(kept)
+
+    def _oldest_first(self) -> list[_Kept]:
+        return sorted((k for each in self._kept.values() for k in each), key=lambda k: k.used)
+
+    def _note_habits(self, kept: _Kept) -> None:
+        known, new = self._habits.setdefault(kept.number, Habits()), kept.process.habits
+        known.keeps_state |= new.keeps_state
+        known.data |= new.data
+        new.data = {}
+
+    def _end(self, kept: _Kept) -> None:
+        self._note_habits(kept)
+        self._kept[kept.number].remove(kept)
+        kept.process.close()

@@ -1,0 +1,88 @@
+"""Which of the files around a bot are its own."""
+
+import os
+import re
+import unicodedata
+from collections.abc import Collection, Iterator
+from itertools import islice
+from pathlib import Path
+
+from cardsim.bots.files import MOST_OWN_FILES, SMALL
+
+_CLUTTER = {"__MACOSX", "__pycache__", "site-packages", ".DS_Store", "Thumbs.db", "desktop.ini"}
+
+
+def is_clutter(path: Path) -> bool:
+    """Whether a tool made this, and not a bot's author. Run folders count too."""
+    if path.name in _CLUTTER or path.name.startswith("._"):
+        return True
+    signs = [path / "pyvenv.cfg", path / "games.csv"]
+    return os.path.isdir(path) and (  # noqa: PTH112
+        path.name.startswith(".")
+        or os.path.exists(signs[0])  # noqa: PTH110
+        or all(map(os.path.exists, (signs[1], path / "run.json")))
+    )
+
+
+def files_below(folder: Path, skipped: Collection[Path] = ()) -> Iterator[Path]:
+    """The files of a folder, in the same order on every system. No link may lead out of it."""
+    for parent, folders, names in os.walk(folder):
+        wanted = (n for n in folders if not (is_clutter(p := Path(parent, n)) or p in skipped))
+        folders[:] = sorted(wanted, key=composed)
+        for path in (Path(parent, name) for name in sorted(names, key=composed)):
+            if path not in skipped and not is_clutter(path) and _lies_in(folder, path):
+                yield path
+
+
+def few_files_below(folder: Path, skipped: Collection[Path] = ()) -> list[Path]:
+    """The same, or none if they are too many to be one bot's."""
+    first = list(islice(files_below(folder, skipped), MOST_OWN_FILES + 1))
+    return first if len(first) <= MOST_OWN_FILES else []
+
+
+def own_files(code: list[Path], rivals: Collection[Path]) -> list[Path]:
+    """What goes with a named file and its helpers: its whole folder, if it has that to itself."""
+    folder = code[0].parent
+    users = (Path.cwd(), Path.home())
+    shared = folder.parent == users[1] or any(
+        each.is_relative_to(folder) for each in (*users, *rivals)
+    )
+    files = [] if shared else few_files_below(folder)
+    return files or mentioned_files(code, rivals)
+
+
+def mentioned_files(code: list[Path], rivals: Collection[Path]) -> list[Path]:
+    """This code, and what lies beside its first file and is named in it, or in code so found."""
+    folder, language = code[0].parent, code[0].suffix.lower()
+    others = {e for e in folder.iterdir() if not (e.name.startswith(".") or is_clutter(e))}
+    others -= {*code, *rivals}
+    found = list(code)
+    for path in found:  # The list grows as we go.
+        if path.suffix.lower() == language and path.stat().st_size <= SMALL:
+            text = composed(path.read_bytes().decode(errors="replace"))
+            for entry in sorted(each for each in others if _is_named(each, path, text)):
+                others.remove(entry)
+                if entry.is_dir() and not entry.is_symlink():
+                    found += few_files_below(entry, rivals)
+                elif _lies_in(folder, entry):
+                    found.append(entry)
+    return list(dict.fromkeys(found))
+
+
+def composed(name: str) -> str:
+    """A name with its accents in one form, as macOS and Linux differ."""
+    return unicodedata.normalize("NFC", name)
+
+
+def _is_named(entry: Path, code: Path, text: str) -> bool:
+    """Code is named by a word. Other files must be quoted, if only up to a number or a suffix."""
+    stem = composed(entry.name.partition(".")[0])
+    if entry.suffix.lower() == code.suffix.lower() or (entry / "__init__.py").exists():
+        return bool(re.search(rf"\b{re.escape(stem)}\b", text))
+    start = re.escape(re.sub(r"\d+$", "", stem) or stem)
+    return stem == code.stem or bool(re.search(rf"""["'/\\]{start}\d*["'./\\{{%*]""", text))
+
+
+def _lies_in(folder: Path, path: Path) -> bool:
+    inside = not path.is_symlink() or Path(os.path.realpath(path)).is_relative_to(folder)
+    return inside and os.path.isfile(path)  # noqa: PTH113

@@ -1,0 +1,105 @@
+"""What goes to a worker, and what comes back."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from cardsim.bots.python.local import Habits
+from cardsim.core.position import Position
+from cardsim.runs.faults import Fault, Rulings
+
+
+class Chunk(NamedTuple):
+    """A request to play some games."""
+
+    games: range
+    rulings: Rulings
+
+
+class Witness(NamedTuple):
+    """How one game went, kept to check that it plays the same again."""
+
+    game: int
+    entrant: int  # For whose sake it is kept.
+    moves: bytes
+    faulted: tuple[int, ...]  # Seats.
+
+
+class Usage(NamedTuple):
+    """What one entrant did in a batch."""
+
+    entrant: int
+    last_game: int
+    games: int
+    seconds: float  # Of thinking. For a quick bot it is an estimate, from some of its games.
+    decisions: int  # This and the next are of the games that were timed.
+    slowest: float
+    habits: Habits
+
+
+class Batch(NamedTuple):
+    """Finished games. It stops short of its chunk at a fault, or when it has taken long enough."""
+
+    games: range
+    lines: bytes = b""
+    packed: bytes = b""
+    faults: Sequence[Fault] = ()  # Those that were forfeited.
+    stopped_by: Fault | None = None
+    witnesses: Sequence[Witness] = ()
+    usage: Sequence[Usage] = ()
+    seconds: float = 0.0
+    gaps: Sequence[str] = ()  # In the isolation, on the machine that played them.
+
+    def split(self, game: int) -> "tuple[Batch, Batch]":
+        """The part before that game, and the rest."""
+        count = len(range(self.games.start, game, self.games.step))
+        lines = self.lines.splitlines(keepends=True)
+        size = len(self.packed) // len(self.games) * count
+        head = self._replace(
+            games=self.games[:count],
+            lines=b"".join(lines[:count]),
+            packed=self.packed[:size],
+            faults=[each for each in self.faults if each.game < game],
+            witnesses=[each for each in self.witnesses if each.game < game],
+        )
+        return head, Batch(
+            self.games[count:],
+            b"".join(lines[count:]),
+            self.packed[size:],
+            [each for each in self.faults if each.game >= game],
+            witnesses=[each for each in self.witnesses if each.game >= game],
+        )
+
+
+def merged(batches: list[Batch], games: range) -> Batch:
+    """One batch in game order, from those that between them hold each of the games once."""
+    if len(batches) == 1:
+        return batches[0]._replace(games=games)
+    size = len(batches[0].packed) // len(batches[0].games)
+    lines, packed = [b""] * len(games), bytearray(size * len(games))
+    for batch in batches:
+        first, last = batch.games[0] - games.start, batch.games[-1] - games.start
+        lines[first : last + 1 : batch.games.step] = batch.lines.splitlines(keepends=True)
+        for byte in range(size):
+            places = slice(first * size + byte, (last + 1) * size, batch.games.step * size)
+            packed[places] = batch.packed[byte::size]
+    return Batch(
+        games,
+        b"".join(lines),
+        bytes(packed),
+        sorted((each for batch in batches for each in batch.faults), key=lambda each: each.game),
+        witnesses=[each for batch in batches for each in batch.witnesses],
+        usage=[each for batch in batches for each in batch.usage],
+        gaps=list(dict.fromkeys(each for batch in batches for each in batch.gaps)),
+    )
+
+
+class Transcript(NamedTuple):
+    """One game in full."""
+
+    game: int
+    seats: list[int]
+    start: Position
+    end: Position
+    winners: list[int]
+    faults: list[Fault]
+    line: bytes  # As in games.csv.

@@ -1,0 +1,113 @@
+"""One entrant in a worker: its code, the time that it takes and the games that it last played."""
+
+from functools import partial
+from typing import Any, Final, final
+
+from mypy_extensions import i64
+
+from cardsim.bots.python.local import Habits, LocalBot
+from cardsim.bots.shipped import shipped_class
+from cardsim.core.moves import number_of
+from cardsim.core.position import Position
+from cardsim.runs.batches import Usage, Witness
+from cardsim.runs.faults import Fault
+from cardsim.runs.play.referee import Stopwatch
+
+FEW_WITNESSES: Final = 4
+MANY_WITNESSES: Final = 512  # For a bot that keeps state, which may change its play only rarely.
+
+_ALL_TIMED: Final = 256  # Games. Later ones of a quick bot are sampled, as timing would slow it.
+_QUICK: Final = 0.0001  # Seconds for a game.
+_STRIDE: Final = 61
+
+
+@final
+class Contestant:
+    """It is loaded when it first has a seat."""
+
+    def __init__(self, number: int, entrant: Any) -> None:
+        self.number = number
+        self.entrant: Any = entrant
+        self.remote: bool = entrant.remote
+        self.isolated: bool = entrant.isolated
+        self.ours: bool = entrant.ours
+        self.make: Any = None
+        self.methods: list[Any] = []  # By decision. Empty if each must be looked up.
+        self.local: Any = None
+        self._watch = Stopwatch()
+        self._games: i64 = 0
+        self._untimed: i64 = 0
+        self._stride: i64 = 1
+        self._weight: i64 = 1
+        self._timed_games: i64 = 0
+        self._seconds = 0.0
+        self._last_game: i64 = -1
+        self._kept: i64 = MANY_WITNESSES if self.remote else FEW_WITNESSES
+        self._recent: list[Any] = []
+        self._faulted: list[Any] = []
+
+    def load(self, game: Any) -> None:
+        """Runs its code in this process."""
+        if self.ours:
+            player = shipped_class(game, self.entrant.source)
+            parameters = self.entrant.parameters
+            self.make = partial(player, **parameters) if parameters else player
+            self.methods = [getattr(player, name) for name in game.decisions]
+        else:
+            local = LocalBot(self.entrant)
+            self.make = local.maker()
+            self.local = local
+
+    def sit(self, game: i64) -> Stopwatch | None:
+        """Counts a seat in a game. Returns the stopwatch, if this one is to be timed."""
+        self._last_game = game
+        self._games += 1
+        self._untimed += 1
+        if self._untimed < self._stride:
+            return None
+        self._settle()
+        self._weight = self._untimed
+        self._untimed = 0
+        return self._watch
+
+    def remember(self, game: i64, end: Position, faults: list[Fault]) -> None:
+        """Keeps a game that it has played."""
+        if len(self._faulted) < 2 and any(fault.entrant == self.number for fault in faults):
+            self._faulted.append((int(game), end, faults))
+        if not self.ours:
+            self._recent.append((int(game), end, faults))
+            if len(self._recent) > self._kept:
+                del self._recent[0]
+
+    def report(self, habits: Any) -> tuple[Any, list[Witness]]:
+        """Its usage, or None, and its witnesses since the last call."""
+        if not self._games:
+            return None, []
+        self._settle()
+        if habits is None:
+            habits = Habits() if self.local is None else self.local.habits()
+        if habits.keeps_state:
+            self._kept = MANY_WITNESSES
+        kept = self._recent[-(MANY_WITNESSES if habits.keeps_state else FEW_WITNESSES) :]
+        witnesses = [witness(game, self.number, end, f) for game, end, f in self._faulted + kept]
+        watch = self._watch
+        times = self._seconds, watch.decisions, watch.slowest
+        usage = Usage(self.number, self._last_game, self._games, *times, habits)
+        self._games, self._seconds, self._watch = 0, 0.0, Stopwatch()
+        self._recent, self._faulted = [], []
+        return usage, witnesses
+
+    def _settle(self) -> None:
+        """Lets the last timed game stand for those since the one before it."""
+        if seconds := self._watch.seconds:
+            self._seconds += seconds * float(self._weight)
+            self._watch.seconds = 0.0
+            self._timed_games += 1
+            quick = seconds < _QUICK and self._timed_games > _ALL_TIMED and not self.remote
+            self._stride = _STRIDE if quick else 1
+
+
+def witness(game: int, entrant: int, end: Position, faults: list[Fault]) -> Witness:
+    """A game in brief."""
+    moves = bytes([number_of(turn[1]) for turn in end.history])
+    return Witness(game, entrant, moves, tuple([fault.seat for fault in faults]))

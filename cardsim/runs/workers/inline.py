@@ -1,0 +1,133 @@
+"""A worker that is the caller's own thread. It starts at once, and classes share its objects."""
+
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Any, TextIO, TypeVar
+
+from cardsim.bots.python.classes import users_modules
+from cardsim.bots.python.surroundings import bots_running
+from cardsim.bots.remote.janitor import kill_family
+from cardsim.bots.remote.processes import NoInput
+from cardsim.runs.faults import Abandoned, Fault
+from cardsim.runs.job import Job
+from cardsim.runs.play.beacon import LAYOUT
+from cardsim.runs.workers.process import Cancelled, Worker, WorkerLost
+from cardsim.runs.workers.tasks import WorkerState
+from cardsim.runs.workers.watchdog import Watchdog
+
+T = TypeVar("T")
+
+
+class InlineWorker(Worker):
+    """A bot that passes a limit has its process killed, or if it is in ours gets a signal."""
+
+    def __init__(self, job: Job, cancelled: threading.Event | None = None) -> None:
+        super().__init__(job, cancelled)
+        self._namespaces = [vars(module) for module in users_modules()] if job.sharing else []
+        self._state: WorkerState | None = None
+
+    def call(self, task: Callable[..., T], *arguments: Any) -> T:
+        state = self._state = self._state or WorkerState(self.job, bytearray(LAYOUT.size))
+        alarm = _Alarm(Watchdog(self.job.settings, state.marks, os.getpid()), self._cancelled)
+        try:
+            with ExitStack() as stack:
+                if self.job.sharing:
+                    stack.enter_context(bots_running(self._namespaces))
+                    stack.enter_context(bots_silenced())
+                result = alarm.guard(lambda: task(state, *arguments))
+        except (Abandoned, Exception):
+            if not alarm.rang:
+                raise
+        if alarm.rang:
+            self.reset()
+            if alarm.by_ctrl_c:  # Now for whoever had asked to hear of it.
+                handler = signal.getsignal(signal.SIGINT)
+                (handler if callable(handler) else signal.default_int_handler)(signal.SIGINT, None)
+            raise WorkerLost(alarm.fault) if alarm.fault else Cancelled
+        self.share = alarm.watchdog.share()
+        return result
+
+    def reset(self) -> None:
+        if (state := self._state) is not None:
+            self._state = None
+            state.close()
+
+
+class _Alarm:
+    """Cuts one task short: at a limit, at Ctrl-C, or when the run is cancelled."""
+
+    def __init__(self, watchdog: Watchdog, cancelled: threading.Event) -> None:
+        self.watchdog = watchdog
+        self.rang = self.by_ctrl_c = False
+        self.fault: Fault | None = None
+        self._cancelled = cancelled
+        self._over = threading.Event()
+        self._armed = False
+        # Only the main thread can take a signal.
+        self._can_signal = threading.current_thread() is threading.main_thread()
+
+    def guard(self, task: Callable[[], T]) -> T:
+        before = signal.signal(signal.SIGINT, self._on_signal) if self._can_signal else None
+        (watcher := threading.Thread(target=self._watch, daemon=True)).start()
+        try:
+            try:
+                self._armed = True
+                return task()
+            finally:
+                self._armed = False
+        finally:
+            self._over.set()
+            watcher.join()
+            if before is not None:
+                signal.signal(signal.SIGINT, before)
+
+    def _on_signal(self, *_: object) -> None:
+        self.by_ctrl_c |= not self.rang
+        self.rang = True
+        if self._armed:
+            raise Abandoned
+
+    def _watch(self) -> None:
+        while not self._over.wait(self.watchdog.pause):
+            fault = self.watchdog.look()
+            if fault or self.rang or self._cancelled.is_set():
+                self.fault, self.rang = self.fault if self.rang else fault, True
+                if (call := self.watchdog.call) and call.pid:
+                    kill_family(call.pid)
+                if self._can_signal and call and not (call.pid and self.fault):
+                    _interrupt_main()
+
+
+def _interrupt_main() -> None:
+    if sys.platform == "win32":
+        signal.raise_signal(signal.SIGINT)
+    else:  # Sent to the thread, it also ends a sleep.
+        signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
+
+
+@contextmanager
+def bots_silenced() -> Iterator[None]:
+    """Discards what this thread prints. Other threads print as usual."""
+    streams = sys.stdin, sys.stdout, sys.stderr
+    sys.stdin = NoInput()
+    sys.stdout, sys.stderr = _Filter(sys.stdout), _Filter(sys.stderr)
+    try:
+        yield
+    finally:
+        sys.stdin, sys.stdout, sys.stderr = streams
+
+
+class _Filter:
+    def __init__(self, stream: TextIO) -> None:
+        self._stream = stream
+        self._silenced = threading.get_ident()
+
+    def write(self, text: str) -> int:
+        return len(text) if threading.get_ident() == self._silenced else self._stream.write(text)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)

@@ -1,0 +1,83 @@
+"""Holds the bot that is thinking to its limits on time and memory, by looking at the beacon."""
+
+import sys
+import time
+from typing import Any
+
+from cardsim.bots.diagnose.tracebacks import out_of_memory
+from cardsim.bots.remote.processes import memory_used
+from cardsim.runs.faults import Fault, Kind
+from cardsim.runs.play.beacon import LOADING, Call, current_call
+from cardsim.runs.settings import Settings
+
+
+def incident(kind: Kind, cause: str, call: Call | None) -> Fault:
+    """The fault for a call that never returned. It has no seat if no bot was at work."""
+    game, seat, step = call[:3] if call else (-1, -1, 0)
+    return Fault(kind, cause, 0 if step == LOADING else step, "", game, seat, incident=True)
+
+
+class Watchdog:
+    """Watches one task of the worker whose process is `pid`.
+
+    A bot is charged for the time that it computes or sleeps. It is not charged while it waits for
+    a core or is stopped, nor while we cannot look, as when the machine itself sleeps.
+    """
+
+    def __init__(self, settings: Settings, marks: Any, pid: int) -> None:
+        self.pause = min(max(settings.move_time / 10, 0.002), 0.05)  # Between looks.
+        self.call: Call | None = None
+        self._settings = settings
+        self._marks = marks
+        self._pid = pid
+        self._began = self._looked = self._weighed = time.monotonic()
+        self._charged = 0.0  # For this call.
+        self._excused = 0.0  # In the whole task.
+        self._processor: tuple[int, float] = 0, 0.0  # A pid, and the time that it had used.
+
+    def look(self) -> Fault | None:
+        """The limit that the current call has passed, if any."""
+        before, self._looked = self._looked, time.monotonic()
+        last, call = self.call, current_call(self._marks)
+        self.call = call
+        if call is None:
+            return None
+        charge = self._charge(call.pid or self._pid, self._looked - before)
+        self._excused += self._looked - before - charge
+        self._charged = self._charged + charge if call == last else 0.0
+        settings = self._settings
+        doing, option, limit = "decide", "move-time", settings.move_time
+        if call.step == LOADING:
+            doing, option, limit = "load", "load-time", settings.load_time
+        if self._charged > limit:
+            cause = f"took over {limit:g} s to {doing}; speed it up or raise --{option}"
+            return incident("timeout", cause, call)
+        if call.isolated and self._looked - self._weighed > 0.25:
+            self._weighed = self._looked
+            if memory_used(call.pid, with_children=True) > settings.memory << 20:
+                return incident("memory", out_of_memory(settings.memory), call)
+        return None
+
+    def share(self) -> float:
+        """The part of the task's time that bots were charged for."""
+        elapsed = time.monotonic() - self._began
+        return min(max(1 - self._excused / elapsed, 0.0), 1.0) if elapsed else 1.0
+
+    def _charge(self, pid: int, seconds: float) -> float:
+        import psutil
+
+        seen = min(seconds, 3 * self.pause)
+        try:
+            process = psutil.Process(pid)
+            status, used = process.status(), sum(process.cpu_times()[:2])
+        except psutil.Error:
+            return seen
+        (last_pid, last_used), self._processor = self._processor, (pid, used)
+        if status in (psutil.STATUS_STOPPED, psutil.STATUS_TRACING_STOP):
+            return seen / 100  # It may have stopped itself.
+        if status != psutil.STATUS_RUNNING or pid != last_pid:
+            return seen
+        # Other systems call a process running even while it sleeps.
+        least = 0.0 if sys.platform == "linux" else seen / 4
+        tick = 0.01  # The clock that counts a process's time is this coarse.
+        return min(max(used - last_used, least), max(seen, tick))
