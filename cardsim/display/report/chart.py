@@ -3,9 +3,10 @@
 import io
 import warnings
 
-import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+
+from cardsim.display.report.defaults import default_style
 
 INK, GREY, FAINT, BLUE, PALE_BLUE = "#1c2430", "#5b6675", "#dfe3e9", "#2166ac", "#9cc3e6"
 FONT_SIZE = 9.5
@@ -19,10 +20,7 @@ class Chart(Figure):
     def svg(self) -> str:
         """The chart as SVG, the same every time. Its text is left to the viewer's fonts."""
         text = io.StringIO()
-        with (
-            matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "cardsim"}),
-            warnings.catch_warnings(),
-        ):
+        with default_style(), warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not")
             self.savefig(text, format="svg", dpi=200, metadata={"Date": None, "Creator": None})
         return text.getvalue()

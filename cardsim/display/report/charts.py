@@ -19,6 +19,7 @@ from cardsim.display.report.chart import (
     blank,
     caption,
 )
+from cardsim.display.report.defaults import default_style
 from cardsim.runs.store.record import Record
 
 # How many of the best entrants a chart has room for.
@@ -42,13 +43,14 @@ def charts(
     if played.empty:
         return {}
     even = 1 / settings.players
-    drawn = {"ranking": _ranking(played.head(MOST_BARS), even)}
-    if not head_to_head.empty:
-        drawn["head_to_head"] = _heat_map(played, head_to_head)
-    drawn["scores"] = _scores(played.head(MOST_LINES), survey.scores, settings.rules.score_name)
-    drawn["seats"] = _seats(seats, even)
-    if len(survey.trend) > 1:
-        drawn["trend"] = _trend(played.head(MOST_LINES), survey.trend)
+    with default_style():
+        drawn = {"ranking": _ranking(played.head(MOST_BARS), even)}
+        if not head_to_head.empty:
+            drawn["head_to_head"] = _heat_map(played, head_to_head)
+        drawn["scores"] = _scores(played.head(MOST_LINES), survey.scores, settings.rules.score_name)
+        drawn["seats"] = _seats(seats, even)
+        if len(survey.trend) > 1:
+            drawn["trend"] = _trend(played.head(MOST_LINES), survey.trend)
     return drawn
 
 
