@@ -34,7 +34,7 @@ def reproduce(
     for change in changes:
         log.warning(change)
     record = Record(job, old.strategies, old.against, old.rules_version, incidents=old.incidents)
-    record.format = old.format
+    record.format, record.extended_from = old.format, old.extended_from
     with tempfile.TemporaryDirectory(prefix="cardsim-") as scratch:
         copy = keep or Path(scratch)
         try:

@@ -42,6 +42,8 @@ def resume(
                 Sums.of(folder, record).write(folder)
             log.warning(f"{folder} is already finished." + " --games extends it." * (not decided))
             return open_run(folder, read_record(folder))
+        if record.status == "finished":
+            record.extended_from.append(record.games_played)
         with closing(open_pool(job, workers, cluster)) as pool:
             sums = Sums.of(folder, record)
             return Conductor(writer, job, pool, job.total_games, sums).conduct(progress)

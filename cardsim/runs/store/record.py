@@ -43,6 +43,7 @@ class Record:
     rules_version: int
     status: Status = "running"  # A run that was killed stays "running".
     games_played: int = 0
+    extended_from: list[int] = field(default_factory=list)  # Each `games_played` it finished at.
     forfeits: int = 0
     files: dict[str, Extent] = field(
         default_factory=lambda: {GAMES_FILE: Extent(), FAULTS_FILE: Extent()}
@@ -116,6 +117,7 @@ class Record:
             "against": self.against,
             "entrants": [_entrant_data(entrant, folder) for entrant in self.job.entrants],
             "games_played": self.games_played,
+            "extended_from": self.extended_from,
             "forfeits": self.forfeits,
             "files": {name: extent._asdict() for name, extent in self.files.items()},
             "tables": self.tables,
@@ -172,6 +174,7 @@ def _from_data(data: dict[str, Any], folder: Path) -> Record:
         rules_version=data["rules_version"],
         status=data["status"],
         games_played=int(data["games_played"]),
+        extended_from=[int(each) for each in data.get("extended_from", [])],
         forfeits=int(data["forfeits"]),
         files={name: _made(Extent, data["files"][name]) for name in (GAMES_FILE, FAULTS_FILE)},
         tables=dict(data["tables"]),
