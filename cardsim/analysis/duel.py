@@ -15,10 +15,12 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from cardsim.analysis.intervals import ALPHA, Floats
-from cardsim.analysis.results import Results, WholeDeals, shares
+from cardsim.analysis.results import Results, WholeDeals, shares, shares_by_position
 from cardsim.runs.job import Job
 
 Verdict = Literal["better", "worse", "equal", "unclear"]
+
+FIRST_LOOK = 8  # Deals.
 
 # The best stake depends on the bots, so the wealth is split between several.
 _STAKES = np.array([0.95, 0.6, 0.3, 0.15, 0.06, 0.02, 0.005, 0.001])
@@ -66,6 +68,23 @@ class ConfidenceSequence:
         return Standing(verdict, *(round(each, 6) + 0.0 for each in (mean, low, high)))
 
 
+class RateSequences:
+    """A confidence sequence for each of several rates from 0 to 1."""
+
+    def __init__(self, rates: int) -> None:
+        self._sequences = [ConfidenceSequence() for _ in range(rates)]
+
+    def add(self, rates: Floats) -> None:
+        """Adds a row for each deal."""
+        for sequence, column in zip(self._sequences, rates.T, strict=True):
+            sequence.add(2 * column - 1)
+
+    def bounds(self) -> Floats:
+        """A row for each rate, with the ends of its interval."""
+        standings = [sequence.standing(0) for sequence in self._sequences]
+        return np.array([((1 + each.ci_low) / 2, (1 + each.ci_high) / 2) for each in standings])
+
+
 class Duel:
     """Follows a gauntlet of two entrants."""
 
@@ -75,18 +94,23 @@ class Duel:
         self._deals = WholeDeals(self.games_per_deal, job.settings.players)
         self._count = 0
         self._sequence = ConfidenceSequence()
+        self.win_rates = RateSequences(2)  # A's, then B's.
+        self.positions = RateSequences(job.settings.players)
         self.gaps: list[Gap] = []  # The widest so far.
 
     def add(self, results: Results) -> None:
         """Adds the next games."""
-        own = own_shares(self._deals.add(results))
+        deals, size = self._deals.add(results), self.games_per_deal
+        own = own_shares(deals)
+        self.win_rates.add(own.mean(axis=1))
+        self.positions.add(shares_by_position(deals, shares(deals), size) / size)
         by_seat = own[:, :, 0] - own[:, :, 1]
         differences = np.round(by_seat.mean(axis=1), 9)
         self._sequence.add(differences)
         for row in np.argsort(-abs(differences), kind="stable")[:_EXAMPLES].tolist():
             if difference := float(differences[row]):
                 deal, seat = self._count + row, int(np.argmax(by_seat[row] * difference))
-                self.gaps.append(Gap(deal, difference, deal * self.games_per_deal + 2 * seat))
+                self.gaps.append(Gap(deal, difference, deal * size + 2 * seat))
         self.gaps = sorted(self.gaps, key=lambda gap: (-abs(gap.difference), gap.deal))[:_EXAMPLES]
         self._count += len(differences)
 
@@ -96,7 +120,7 @@ class Duel:
 
     def looks(self, start: int, cap: int) -> Iterator[int]:
         """The numbers of games at which to decide. Being fixed, they are the same on any pool."""
-        deals = 8
+        deals = FIRST_LOOK
         while (games := deals * self.games_per_deal) < cap:
             if games >= start:
                 yield games

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 
 ALPHA = 0.05
-_Z = 1.959963984540054  # The normal distribution leaves ALPHA / 2 above this.
+Z = 1.959963984540054  # The normal distribution leaves ALPHA / 2 above this.
 
 
 class Rates(NamedTuple):
@@ -28,6 +28,11 @@ class RateSums:
         self._sums = np.zeros((6, rates))
 
     @property
+    def deals(self) -> Floats:
+        """The number of deals behind each rate."""
+        return self._sums[0]  # type: ignore[no-any-return]
+
+    @property
     def games(self) -> NDArray[np.int64]:
         """The total of `games` for each rate."""
         return self._sums[2].astype(np.int64)  # type: ignore[no-any-return]
@@ -39,13 +44,18 @@ class RateSums:
             # This adds in order, so the rounding does not depend on how the games were batched.
             np.add.at(total, which, term)
 
-    def estimate(self) -> Rates:
-        """Each rate with its interval. One without games is NaN."""
-        deals, won, games, won_won, won_games, games_games = self._sums
+    def spread(self, which: NDArray[Any] | slice = slice(None)) -> tuple[Floats, Floats]:
+        """Some rates, and the variance of each as an estimate."""
+        deals, won, games, won_won, won_games, games_games = self._sums[:, which]
         with np.errstate(all="ignore"):
             rate = np.clip(won / games, 0, 1)
             scatter = np.maximum(won_won - 2 * rate * won_games + rate**2 * games_games, 0)
-            variance = scatter / games**2 * deals / (deals - 1)
+            return rate, scatter / games**2 * deals / (deals - 1)
+
+    def estimate(self) -> Rates:
+        """Each rate with its interval. One without games is NaN."""
+        deals, (rate, variance) = self.deals, self.spread()
+        with np.errstate(all="ignore"):
             # One over the number of coin flips that would be as precise as these deals.
             noise = np.where(rate * (1 - rate) > 0, variance / (rate * (1 - rate)), 0)
             low, high = _wilson(rate, noise * t_squared(deals - 1))
@@ -54,16 +64,18 @@ class RateSums:
             low = np.minimum(low, rate * (1 - unseen))
             high = np.maximum(high, rate + (1 - rate) * unseen)
             statistic = np.where(rate == 0.5, 0, 4 * (rate - 0.5) ** 2 / noise)
-            p_even = np.maximum(
-                _two_tails(statistic, deals - 1), 2 * (2 * np.maximum(rate, 1 - rate)) ** -deals
-            )
+            p_even = p_value(statistic, deals - 1, abs(2 * rate - 1), deals)
         lone = deals == 1
-        return Rates(
-            rate,
-            np.where(lone, 0.0, low),
-            np.where(lone, 1.0, high),
-            np.where(deals > 1, np.minimum(p_even, 1), 1.0),
-        )
+        return Rates(rate, np.where(lone, 0.0, low), np.where(lone, 1.0, high), p_even)
+
+
+def p_value(statistic: Floats, freedom: Floats, lead: Floats, deals: Floats) -> Floats:
+    """Two-sided, for a lead from 0 to 1. However alike the deals were, a few cannot prove it."""
+    p = np.ones(len(lead))
+    known = freedom > 0
+    floor = 2 * (1 + lead[known]) ** -deals[known]
+    p[known] = np.minimum(np.maximum(_two_tails(statistic[known], freedom[known]), floor), 1)
+    return p
 
 
 def holm(p_values: Floats) -> NDArray[np.bool_]:
@@ -83,9 +95,9 @@ def _wilson(rate: Floats, reach: Floats) -> tuple[Floats, Floats]:
 # Student's t by Wallace's approximation (1959). SciPy would take longer to load than a run to play.
 
 
-def t_squared(freedom: Floats) -> Floats:
-    """The square of the number of standard errors that a 95% interval reaches."""
-    return freedom * np.expm1((_Z / _wallace(freedom)) ** 2 / freedom)
+def t_squared(freedom: Floats, z: float = Z) -> Floats:
+    """The square of the number of standard errors that is as rare as `z` in a large sample."""
+    return freedom * np.expm1((z / _wallace(freedom)) ** 2 / freedom)
 
 
 def _two_tails(squared: Floats, freedom: Floats) -> Floats:

@@ -12,7 +12,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from cardsim.analysis.intervals import Floats, t_squared
+from cardsim.analysis.duel import FIRST_LOOK
+from cardsim.analysis.intervals import ALPHA, Floats, Z, t_squared
+from cardsim.analysis.looks import boundary
 from cardsim.analysis.results import Results, shares
 from cardsim.runs.job import Job
 
@@ -100,7 +102,9 @@ class Ratings:
         scatter, deals = self._scatter(strength)
         freedom = np.maximum(deals - 1, 1)
         variance = (influence @ scatter * influence).sum(axis=1) * (freedom + 1) / freedom
-        return np.array([rating, ELO * np.sqrt(np.maximum(variance, 0) * t_squared(freedom))])
+        stops_early = self._job.settings.margin is not None
+        z = boundary(ALPHA, deals.max() / FIRST_LOOK) if stops_early else Z
+        return np.array([rating, ELO * np.sqrt(np.maximum(variance, 0) * t_squared(freedom, z))])
 
     def _fit(self) -> tuple[Floats, Floats]:
         """The likeliest log strengths by Newton's method, and the information about them."""

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardsim.analysis.intervals import Floats
-from cardsim.runs.play.rows import SEAT_RECORD, WON
+from cardsim.runs.play.rows import FIRST, SEAT_RECORD, WON
 
 Results: TypeAlias = NDArray[Any]
 
@@ -28,6 +28,16 @@ def shares(results: Results) -> Floats:
     """Each seat's share of the win: 1/k where k seats won."""
     won = flagged(results, WON).astype(np.float64)
     return won / np.maximum(won @ np.ones(won.shape[1]), 1)[:, None]
+
+
+def shares_by_position(results: Results, share: Floats, games_per_deal: int) -> Floats:
+    """What was won in each deal from each position after the first player."""
+    games, players = results.shape
+    deal = np.arange(games) // games_per_deal
+    first = np.flatnonzero(flagged(results, FIRST)) % players
+    position = (np.arange(players) - first[:, None]) % players
+    won = np.bincount((deal[:, None] * players + position).ravel(), share.ravel())
+    return np.asarray(won.reshape(-1, players), np.float64)
 
 
 class WholeDeals:

@@ -4,10 +4,18 @@ from pathlib import Path
 
 import pandas as pd
 
+from cardsim.analysis.claims import Claims, make_claims
 from cardsim.analysis.duel import Duel
 from cardsim.analysis.games_file import read_games
 from cardsim.analysis.results import Results
-from cardsim.analysis.tables import TABLES, make_tables, read_table, with_standing, write_table
+from cardsim.analysis.tables import (
+    TABLES,
+    make_tables,
+    read_table,
+    with_intervals,
+    with_standing,
+    write_table,
+)
 from cardsim.analysis.tally import Tally
 from cardsim.bots.python.file_reads import file_hash
 from cardsim.runs.store.record import Record
@@ -36,13 +44,19 @@ class Sums:
             self.duel.add(results)
 
     def tables(self) -> dict[str, pd.DataFrame]:
-        """The tables for the games so far."""
-        job = self._record.job
+        """The tables for the games so far, as the folder's format has them."""
         tables = make_tables(self._tally, self._record.retired)
         if self.duel:
-            first, standing = job.ranked_labels[0], self.duel.standing()
+            first, standing = self._record.job.ranked_labels[0], self.duel.standing()
             tables["head_to_head"] = with_standing(tables["head_to_head"], first, standing)
-        return tables
+        return tables if self._record.format == 1 else self._allowing_for_stop(tables)
+
+    def claims(self, tables: dict[str, pd.DataFrame] | None = None) -> Claims:
+        """What the games so far show. Passing their tables saves making them again."""
+        tables = tables or self.tables()
+        if self._record.format == 1:
+            tables = self._allowing_for_stop(tables)
+        return make_claims(self._record, self._tally, tables)
 
     def write(self, folder: Path) -> dict[str, pd.DataFrame]:
         """Writes the tables, notes their hashes in the record, and returns them."""
@@ -51,6 +65,15 @@ class Sums:
             write_table(path := folder / f"{name}.csv", table)
             self._record.tables[path.name] = file_hash(path)
         return tables
+
+    def _allowing_for_stop(self, tables: dict[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
+        if not self.duel:
+            return tables
+        sides = [self._record.job.ranked_labels.index(n) for n in tables["summary"]["strategy"]]
+        return tables | {
+            "summary": with_intervals(tables["summary"], self.duel.win_rates.bounds()[sides]),
+            "seats": with_intervals(tables["seats"], self.duel.positions.bounds()),
+        }
 
 
 def stored_tables(folder: Path, record: Record) -> dict[str, pd.DataFrame] | None:

@@ -1,4 +1,4 @@
-"""One pass over games.csv, for all that the report shows beyond a run's own tables."""
+"""One pass over games.csv, for all that the report shows."""
 
 import tempfile
 from pathlib import Path
@@ -8,9 +8,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from cardsim.analysis.claims import Claims
 from cardsim.analysis.games_file import read_games
 from cardsim.analysis.ratings import Ratings
 from cardsim.analysis.results import SEAT, WholeDeals, shares
+from cardsim.analysis.sums import Sums
 from cardsim.runs.store.record import Record
 
 _SCORES = np.iinfo(SEAT["score"]).max + 1
@@ -18,8 +20,9 @@ _MOST_MARKS = 120
 
 
 class Survey(NamedTuple):
-    """The ratings, and two tables with a column for each entrant."""
+    """The claims, the ratings, and two tables with a column for each entrant."""
 
+    claims: Claims
     ratings: pd.DataFrame
     scores: pd.DataFrame  # How often each score was made.
     trend: pd.DataFrame  # The win rate so far, by the number of games that the run had played.
@@ -33,9 +36,10 @@ def survey(folder: Path, record: Record) -> Survey:
     scores = np.zeros((_SCORES, size), np.int64)
     wins, seats = np.zeros((2, len(marks), size))
     with tempfile.TemporaryFile() as scratch:
-        ratings, count = Ratings(job, scratch), 0
+        sums, ratings, count = Sums(record), Ratings(job, scratch), 0
         regroup = WholeDeals(games_per_deal, job.settings.players).regroup
         for deals in regroup(read_games(folder, record)):
+            sums.add(deals)
             ratings.add(deals)
             stretch = np.searchsorted(marks, count + np.arange(len(deals)), side="right")[:, None]
             _count(scores, deals["score"], deals["entrant"], 1)
@@ -44,7 +48,7 @@ def survey(folder: Path, record: Record) -> Survey:
             count += len(deals)
         rated = ratings.table()
     won, played = (pd.DataFrame(each.cumsum(axis=0), marks, job.labels) for each in (wins, seats))
-    return Survey(rated, pd.DataFrame(scores, columns=job.labels), won / played)
+    return Survey(sums.claims(), rated, pd.DataFrame(scores, columns=job.labels), won / played)
 
 
 def _marks(games: int, games_per_deal: int) -> NDArray[np.int64]:

@@ -1,7 +1,6 @@
 """summary.csv, seats.csv and head_to_head.csv: making them, writing them and reading them."""
 
 from collections.abc import Collection
-from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -61,12 +60,11 @@ def rounded(values: np.ndarray) -> np.ndarray:
     return np.asarray(np.round(values, _DECIMALS) + 0.0)
 
 
-def too_close(summary: pd.DataFrame, head_to_head: pd.DataFrame) -> set[str]:
-    """The strategies that the games do not show to be better than the next in the ranking."""
-    clear = head_to_head[head_to_head["verdict"] == "better"]
-    beats = set(zip(clear["strategy"], clear["opponent"], strict=True))
-    played = summary["strategy"][summary["games"] > 0]
-    return {a for a, b in pairwise(played) if (a, b) not in beats}
+def with_intervals(table: pd.DataFrame, bounds: np.ndarray) -> pd.DataFrame:
+    """A table of win rates with other intervals. They stretch to an unfinished deal's effect."""
+    rate = table["win_rate"].to_numpy()
+    low, high = rounded(bounds).T
+    return table.assign(ci_low=np.minimum(low, rate), ci_high=np.maximum(high, rate))
 
 
 def with_standing(head_to_head: pd.DataFrame, first: str, standing: Standing) -> pd.DataFrame:
@@ -77,10 +75,11 @@ def with_standing(head_to_head: pd.DataFrame, first: str, standing: Standing) ->
     for row, label in table["strategy"].items():
         figures = np.array([lead, low, high] if label == first else [-lead, -high, -low])
         table.loc[row, ["difference", "ci_low", "ci_high"]] = rounded(figures)  # type: ignore[index]
-    return table.assign(verdict=_verdicts(np.array(clear), table["difference"].to_numpy()))
+    return table.assign(verdict=verdicts(np.array(clear), table["difference"].to_numpy()))
 
 
-def _verdicts(clear: np.ndarray, lead: np.ndarray) -> np.ndarray:
+def verdicts(clear: np.ndarray, lead: np.ndarray) -> np.ndarray:
+    """The word for each lead."""
     return np.where(clear, np.where(lead > 0, "better", "worse"), "unclear")
 
 
@@ -129,7 +128,7 @@ def _head_to_head(tally: Tally, best_first: np.ndarray) -> pd.DataFrame:
     clear = np.zeros(len(games), bool)
     clear[games > 0] = holm(rates.p_even[games > 0])
     a, b = (side.ravel() for side in np.meshgrid(best_first, best_first, indexing="ij"))
-    pair = np.minimum(a, b) * tally.size + np.maximum(a, b)
+    pair = tally.pair(a, b)
     a, b, pair = (each[games[pair] > 0] for each in (a, b, pair))
     lead, one_end, other_end = (
         rounded((2 * values[pair] - 1) * np.sign(b - a)) for values in rates[:3]
@@ -143,6 +142,6 @@ def _head_to_head(tally: Tally, best_first: np.ndarray) -> pd.DataFrame:
             "difference": lead,
             "ci_low": np.minimum(one_end, other_end),
             "ci_high": np.maximum(one_end, other_end),
-            "verdict": _verdicts(clear[pair], lead),
+            "verdict": verdicts(clear[pair], lead),
         }
     )

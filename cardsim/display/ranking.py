@@ -3,13 +3,13 @@
 import math
 from typing import Any
 
-import pandas as pd
 from rich.cells import cell_len
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from cardsim.analysis.tables import too_close
+from cardsim.analysis.claims import Claims
+from cardsim.display import notes
 from cardsim.display.console import has_symbols
 from cardsim.runs.store.record import Record
 
@@ -18,21 +18,19 @@ _FIGURES = 44  # The width of the columns other than the names and the bars.
 _SCREENFUL = 40
 
 
-def show_ranking(
-    record: Record, summary: pd.DataFrame, head_to_head: pd.DataFrame, console: Console
-) -> None:
-    """Prints each strategy's win rate, and marks those that the games cannot tell from the next."""
+def show_ranking(record: Record, claims: Claims, console: Console) -> None:
+    """Prints each strategy's win rate, and how far the order can be trusted."""
     console.print(heading(record), style="bold")
     console.print()
-    rows: list[Any] = list(summary.itertuples())
-    close = too_close(summary, head_to_head)
+    rows: list[Any] = list(claims.summary.itertuples())
     shown = rows[:_SCREENFUL] if console.is_terminal else rows
-    console.print(_table(shown, close, console), soft_wrap=False)
+    console.print(_table(shown, claims.close, console), soft_wrap=False)
     if len(shown) < len(rows):
         console.print(f"... and {len(rows) - len(shown):,} more in summary.csv.")
     console.print()
-    console.print(f"An even share is {1 / record.job.settings.players:.1%}.", end="")
-    console.print(" ~ marks a bot that these games cannot tell from the next." if close else "")
+    console.print(f"An even share is {1 / record.job.settings.players:.1%}.")
+    for line in [*notes.legend(claims), *notes.upsets(claims), *notes.extension(record)]:
+        console.print(line)
 
 
 def _table(rows: list[Any], close: set[str], console: Console) -> Table:

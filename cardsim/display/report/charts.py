@@ -31,14 +31,9 @@ _ROW = 0.44  # Inches.
 _LINE_COLOURS = [BLUE, "#e08214", "#1b9e77", "#c51b7d", "#56b4e9", "#7b5ea7", "#8c6d31", GREY]
 
 
-def charts(
-    record: Record,
-    summary: pd.DataFrame,
-    head_to_head: pd.DataFrame,
-    seats: pd.DataFrame,
-    survey: Survey,
-) -> dict[str, Chart]:
+def charts(record: Record, survey: Survey) -> dict[str, Chart]:
     """Each chart that has something to show, by name."""
+    summary, head_to_head = survey.claims.summary, survey.claims.head_to_head
     played, settings = summary[summary["games"] > 0], record.job.settings
     if played.empty:
         return {}
@@ -48,7 +43,7 @@ def charts(
         if not head_to_head.empty:
             drawn["head_to_head"] = _heat_map(played, head_to_head)
         drawn["scores"] = _scores(played.head(MOST_LINES), survey.scores, settings.rules.score_name)
-        drawn["seats"] = _seats(seats, even)
+        drawn["seats"] = _seats(survey.claims.seats, even)
         if len(survey.trend) > 1:
             drawn["trend"] = _trend(played.head(MOST_LINES), survey.trend)
     return drawn

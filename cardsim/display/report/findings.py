@@ -4,28 +4,31 @@ from typing import Any
 
 import pandas as pd
 
+from cardsim.analysis.claims import Claims
 from cardsim.display.verdict import sentence
 from cardsim.runs.store.record import Record
 
 
-def headline(record: Record, summary: pd.DataFrame, head_to_head: pd.DataFrame) -> str:
+def headline(record: Record, claims: Claims) -> str:
     """Who won, and whether that is clear."""
     if record.comparison:
         return sentence(record)
-    played: list[Any] = list(summary[summary["games"] > 0].itertuples())
+    played: list[Any] = list(claims.summary[claims.summary["games"] > 0].itertuples())
     if not played:
         return "No games have been played."
     best, *others = played
     lead = f"{best.strategy} wins {best.win_rate:.1%} of its games"
     if not others:
         return f"{lead}."
-    own = head_to_head[head_to_head["strategy"] == best.strategy]
-    beaten = set(own["opponent"][own["verdict"] == "better"])
-    rivals = [each.strategy for each in others if each.strategy not in beaten]
-    if not rivals:
-        rest = others[0].strategy if len(others) == 1 else "every other strategy"
-        return f"{lead}, and is clearly better than {rest}."
-    return f"{lead}, but this run does not show that it is better than {rivals[0]}."
+    second = others[0].strategy
+    if best.strategy in claims.close:
+        lead += f", but this run does not show that it wins more often than {second}."
+    elif claims.clear_winner and len(others) > 1:
+        lead += ", clearly more than every other strategy."
+    else:
+        lead += f", clearly more than {second}."
+    stronger = claims.upsets["strategy"][claims.upsets["opponent"] == best.strategy]
+    return lead if stronger.empty else f"{lead} Head to head, {stronger.iloc[0]} clearly beats it."
 
 
 def seat_advantage(seats: pd.DataFrame) -> str:

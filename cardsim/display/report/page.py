@@ -8,10 +8,11 @@ import jinja2
 import pandas as pd
 
 from cardsim.about import VERSION
+from cardsim.analysis.claims import Claims
 from cardsim.analysis.faults_file import Trouble
 from cardsim.analysis.ratings import AVERAGE
-from cardsim.analysis.tables import too_close
 from cardsim.commands import command
+from cardsim.display import notes
 from cardsim.display.ranking import heading
 from cardsim.display.report import charts, findings
 from cardsim.display.report.chart import Chart
@@ -21,9 +22,7 @@ from cardsim.runs.store.record import Record
 def page(
     folder: Path,
     record: Record,
-    summary: pd.DataFrame,
-    head_to_head: pd.DataFrame,
-    seats: pd.DataFrame,
+    claims: Claims,
     ratings: pd.DataFrame,
     figures: dict[str, Chart],
     troubles: list[Trouble],
@@ -38,17 +37,20 @@ def page(
     )
     templates.filters["shown"] = _shown
     rated = ratings[["strategy", "rating", "ci_high"]]
-    rows = summary.merge(rated, how="left", on="strategy", suffixes=("", "_rating"))
+    rows = claims.summary.merge(rated, how="left", on="strategy", suffixes=("", "_rating"))
     return templates.get_template("page.html.jinja").render(
         record=record,
         settings=record.job.settings,
         folder=folder,
         heading=heading(record),
-        headline=findings.headline(record, summary, head_to_head),
-        seat_advantage=findings.seat_advantage(seats),
+        headline=findings.headline(record, claims),
+        seat_advantage=findings.seat_advantage(claims.seats),
         rows=list(rows.itertuples()),
-        played=int((summary["games"] > 0).sum()),
-        close=too_close(summary, head_to_head),
+        played=int((claims.summary["games"] > 0).sum()),
+        close=claims.close,
+        legend=notes.legend(claims),
+        upsets=notes.upsets(claims),
+        extension=notes.extension(record),
         pictures={name: _data_address(chart) for name, chart in figures.items()},
         troubles=troubles,
         charts=charts,

@@ -1,0 +1,45 @@
+"""The sentences under a ranking, in the terminal and in the report."""
+
+from typing import Any
+
+from cardsim.analysis.claims import Claims
+from cardsim.runs.store.record import Record
+
+MOST_UPSETS = 5
+
+
+def legend(claims: Claims) -> list[str]:
+    """What the marks mean, if there are any."""
+    if not claims.close:
+        return []
+    lines = ["~ marks a win rate that these games do not show to be above the next."]
+    if len(claims.close) < (claims.summary["games"] > 0).sum() - 1:
+        lines.append("The unmarked ones are above the next, with 95% confidence in all at once.")
+    return lines
+
+
+def upsets(claims: Claims) -> list[str]:
+    """Where a bot clearly beats one that stands above it."""
+    rank = dict(zip(claims.summary["strategy"], claims.summary["rank"], strict=True))
+    rows: list[Any] = list(claims.upsets.head(MOST_UPSETS).itertuples())
+    lines = [
+        f"{row.strategy} (rank {rank[row.strategy]}) clearly beats "
+        f"{row.opponent} (rank {rank[row.opponent]}) head to head, "
+        f"by {100 * row.difference:.1f} points on the deals that they shared."
+        for row in rows
+    ]
+    if more := len(claims.upsets) - len(rows):
+        lines.append(f"... and {more:,} more such pair{'s' * (more != 1)} in head_to_head.csv.")
+    return lines
+
+
+def extension(record: Record) -> list[str]:
+    """What holds in a tournament that was extended. A comparison may be extended at no cost."""
+    if not record.extended_from or record.job.settings.margin is not None:
+        return []
+    return [
+        f"This run was extended after it finished at {record.extended_from[0]:,} games. "
+        "The marks and the head-to-head claims here allow for that.",
+        "The intervals, and the verdicts in head_to_head.csv, hold only if the results so far "
+        "had no say in the new size.",
+    ]
