@@ -157,6 +157,7 @@ class Conductor:
         record.status = "finished" if finished and complete else unfinished
         writer.checkpoint()
         run = open_run(writer.folder, record, tables)
+        run.claims = sums.claims(tables)  # Or else it would read games.csv.
         warn_of_bots(run)
         return run
 

@@ -14,6 +14,7 @@ from cardsim.runs.store.record import FAULTS_FILE, GAMES_FILE, Record, find_run,
 if TYPE_CHECKING:
     import pandas as pd
 
+    from cardsim.analysis.claims import Claims
     from cardsim.analysis.survey import Survey
     from cardsim.display.report.chart import Chart
 
@@ -81,6 +82,11 @@ class Run:
         return self._survey.ratings
 
     @cached_property
+    def claims(self) -> Claims:
+        """What the terminal and the report say: `close`, `clear_winner` and `upsets`."""
+        return self._survey.claims
+
+    @cached_property
     def figures(self) -> dict[str, Chart]:
         """The report's charts, as matplotlib figures.
 
@@ -88,7 +94,7 @@ class Run:
         """
         from cardsim.display.report.charts import charts
 
-        return charts(self.record, self.summary, self.head_to_head, self.seats, self._survey)
+        return charts(self.record, self._survey)
 
     def _read(self, name: str, rows: int) -> pd.DataFrame:
         from cardsim.analysis.games_file import damage_explained

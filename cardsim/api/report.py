@@ -17,8 +17,8 @@ def report(run: Run | str | os.PathLike[str]) -> Path:
     """
     opened = load(run)
     folder, record = opened.folder, opened.record
-    tables = (opened.summary, opened.head_to_head, opened.seats, opened.ratings)
-    html = page(folder, record, *tables, opened.figures, troubles(folder, record))
+    shown = (opened.claims, opened.ratings, opened.figures)
+    html = page(folder, record, *shown, troubles(folder, record))
     write_table(folder / RATINGS, opened.ratings)
     replace_file(path := folder / REPORT, html.encode(errors="replace"))
     return path

@@ -28,7 +28,7 @@ def _show(run: "cardsim.Run", as_json: bool) -> None:
 
     console = out_console()
     if not isinstance(run, cardsim.Comparison):
-        show_ranking(run.record, run.summary, run.head_to_head, console)
+        show_ranking(run.record, run.claims, console)
     elif as_json:
         print(json.dumps(run.to_dict()))
         return
