@@ -1,6 +1,6 @@
 """Checks the statistics against known truth. docs/statistics.md has the results.
 
-    python benchmarks/calibration.py [coverage] [verdicts] [equals] [savings]
+    python benchmarks/calibration.py [coverage] [verdicts] [marks] [equals] [stopped] [savings]
 
 Everything is seeded and runs in one process, on the code that the commands use.
 """
@@ -9,6 +9,7 @@ import argparse
 import io
 import statistics
 from collections import Counter, defaultdict
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -17,13 +18,13 @@ from cardsim import TrickPlayer
 from cardsim.analysis.duel import ConfidenceSequence, Duel, own_shares
 from cardsim.analysis.ratings import Ratings
 from cardsim.analysis.results import unpack
-from cardsim.analysis.tables import make_tables
-from cardsim.analysis.tally import Tally
+from cardsim.analysis.sums import Sums
 from cardsim.bots.select.lineup import Lineup
 from cardsim.runs.faults import Ledger
 from cardsim.runs.job import Chunk, Job
 from cardsim.runs.play.runner import GameRunner
 from cardsim.runs.settings import COMPARE_CAP, DEFAULT_MARGIN, checked_settings
+from cardsim.runs.store.record import Record
 
 # For each kind of interval: the table that has it, the columns that name a row, and the estimate.
 INTERVALS = {
@@ -73,12 +74,17 @@ def play(runner, start, stop):
     return unpack(bytes(packed), runner.job.settings.players)
 
 
+def new_record(job):
+    """The record of a run that is never written."""
+    return Record(job, None, [], job.settings.rules.rules_version)
+
+
 def tables_of(job, results):
     """The tables that a run of these games would write."""
-    tally = Tally(job)
+    sums = Sums(new_record(job))
     for start in range(0, len(results), 100_000):
-        tally.add(results[start : start + 100_000])
-    return make_tables(tally, ())
+        sums.add(results[start : start + 100_000])
+    return sums.tables()
 
 
 def estimates(job, results):
@@ -101,18 +107,24 @@ def short_runs(job, results, games, most):
     return [results[start : start + games] for start in starts[:most]]
 
 
+def share_covered(job, runs, truth):
+    """For each kind of interval, how often those of these runs hold the truth."""
+    hits = defaultdict(list)
+    for run in runs:
+        for kind, found in estimates(job, run).items():
+            hits[kind] += [
+                low <= truth[kind][name][0] <= high for name, (_, low, high) in found.items()
+            ]
+    return {kind: np.mean(each) for kind, each in hits.items()}
+
+
 def coverage(job, results, sizes, trials):
     """How often the intervals of short runs hold the figures of a very long one."""
     truth = estimates(job, results)
     rows = []
     for games in sizes:
-        runs, hits = short_runs(job, results, games, trials), defaultdict(list)
-        for run in runs:
-            for kind, found in estimates(job, run).items():
-                hits[kind] += [
-                    low <= truth[kind][name][0] <= high for name, (_, low, high) in found.items()
-                ]
-        covered = {kind: np.mean(each) for kind, each in hits.items()}
+        runs = short_runs(job, results, games, trials)
+        covered = share_covered(job, runs, truth)
         rows.append({"game": job.settings.game, "games": games, "runs": len(runs), **covered})
     return pd.DataFrame(rows)
 
@@ -125,15 +137,51 @@ def false_verdicts(entrants, games, trials):
     return np.mean([(each != "unclear").any() for each in verdicts])
 
 
+def copies_job(strategies, copies):
+    """A tournament of several copies of each strategy, labelled as in `long-suit.0`."""
+    entered = [f"{name}.{copy}={name}" for name in strategies for copy in range(copies)]
+    return new_job("tricks", entered)
+
+
+def false_claims(job, runs, totals):
+    """How often copies of one bot are told apart, in runs that are read at each of the totals."""
+    found, count = Counter(), 0
+    for results in runs:
+        record = new_record(job)
+        sums, parted, upset = Sums(record), False, False
+        for total in totals:
+            sums.add(results[record.games_played : total])
+            record.games_played = total
+            claims = sums.claims()
+            ranking, upsets = claims.summary["strategy"], claims.upsets
+            parted |= _any_copies((a, b) for a, b in pairwise(ranking) if a not in claims.close)
+            upset |= _any_copies(zip(upsets["strategy"], upsets["opponent"], strict=True))
+            record.extended_from.append(total)
+        found.update({"unmarked": int(parted), "upset": int(upset)})
+        count += 1
+    return {claim: times / count for claim, times in found.items()}
+
+
+def _any_copies(pairs):
+    return any(a.partition(".")[0] == b.partition(".")[0] for a, b in pairs)
+
+
 def comparison(job, seed):
-    """The verdict of one comparison, and the games that it took."""
-    runner, duel, games = seeded_runner(job, seed), Duel(job), 0
+    """The verdict of one comparison, and its games."""
+    runner, duel, games, played = seeded_runner(job, seed), Duel(job), 0, []
     for look in duel.looks(0, COMPARE_CAP):
-        duel.add(play(runner, games, look))
+        played.append(play(runner, games, look))
+        duel.add(played[-1])
         games = look
         if (verdict := duel.standing().verdict) != "unclear":
             break
-    return verdict, games
+    return verdict, np.concatenate(played)
+
+
+def stopped_coverage(job, trials, long_run):
+    """How often the intervals in a comparison's folder hold the figures of a very long run."""
+    truth = estimates(job, play(seeded_runner(job, trials), 0, long_run))
+    return share_covered(job, (comparison(job, seed)[1] for seed in range(trials)), truth)
 
 
 def equals_played(margin, trials):
@@ -166,7 +214,8 @@ def savings(game, a, b, trials, long_run):
     difference = own[:, 0].mean() - own[:, 1].mean()
     z = sum(map(statistics.NormalDist().inv_cdf, (0.975, 0.9)))
     fixed = 2 * z**2 * own.var(axis=0).sum() / difference**2  # Both count the games of A and B.
-    verdicts, games = zip(*(comparison(job, seed) for seed in range(trials)), strict=True)
+    runs = (comparison(job, seed) for seed in range(trials))
+    verdicts, games = zip(*((verdict, len(results)) for verdict, results in runs), strict=True)
     return {
         "pair": f"{a}, {b}",
         "points": 100 * difference,
@@ -190,6 +239,36 @@ def _verdicts():
     yield pd.DataFrame(rows, columns=["entrants", "games", "trials", "any false verdict"])
 
 
+def _marks():
+    equal, unequal = (
+        ["random-follow"],
+        ["card-counter", "long-suit", "cheapest-win", "random-follow"],
+    )
+    extended = [round(1000 * 1.2**look) for look in range(13)]
+    cases = [
+        (equal, 2, [1000], 1000),
+        (equal, 6, [1000], 1000),
+        (equal, 100, [10_000], 200),
+        (equal, 1000, [10_000], 50),
+        (unequal, 2, [4000], 1000),
+        (unequal, 25, [10_000], 200),
+        (equal, 2, extended, 500),
+        (unequal, 2, extended, 500),
+    ]
+    for strategies, copies, totals, trials in cases:
+        job = copies_job(strategies, copies)
+        runs = (play(seeded_runner(job, seed), 0, totals[-1]) for seed in range(trials))
+        case = {"bots": len(strategies), "copies": copies}
+        size = {"games": totals[-1], "looks": len(totals), "trials": trials}
+        yield pd.DataFrame([case | size | false_claims(job, runs, totals)])
+
+
+def _stopped():
+    for game, a, b in PAIRS:
+        covered = stopped_coverage(new_job(game, [a, b], DEFAULT_MARGIN), 300, 1_000_000)
+        yield pd.DataFrame([{"pair": f"{a}, {b}", "trials": 300, **covered}])
+
+
 def _equals():
     yield pd.DataFrame([{"deals": "played", "margin": 0.03, **equals_played(0.03, 1000)}])
     verdicts = equals_resampled(DEFAULT_MARGIN, 1000, 200_000)
@@ -202,7 +281,8 @@ def _savings():
 
 def main():
     """Prints the parts that are asked for, or all."""
-    parts = {"coverage": _coverage, "verdicts": _verdicts, "equals": _equals, "savings": _savings}
+    every = (_coverage, _verdicts, _marks, _equals, _stopped, _savings)
+    parts = {part.__name__.removeprefix("_"): part for part in every}
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
     chosen = parser.parse_args().parts or list(parts)

@@ -24,6 +24,30 @@ def test_equal_bots_seldom_get_a_verdict(calibration):
     assert calibration.false_verdicts(entrants=6, games=200, trials=40) <= 0.05
 
 
+@pytest.mark.parametrize(
+    ("strengths", "totals"),
+    [
+        ([1, 1], [400]),
+        ([1] * 6, [400]),
+        ([1, 1, 3, 3, 9, 9], [800]),
+        ([1, 1], range(200, 1400, 150)),
+    ],
+    ids=["two", "six", "three pairs", "extended"],
+)
+def test_equal_bots_are_seldom_unmarked(calibration, strengths, totals):
+    job = job_of(len(strengths))
+    named = zip(job.entrants, strengths, strict=True)
+    job = job._replace(entrants=[e._replace(label=f"{s}.{e.label}") for e, s in named])
+    runs = (luce_games(job, strengths, totals[-1], seed) for seed in range(100))
+    assert max(calibration.false_claims(job, runs, totals).values()) <= 0.05
+
+
+def test_a_comparisons_intervals_hold_where_it_stops(calibration):
+    job = calibration.new_job("tricks", ["card-counter", "cheapest-win"], margin=0.005)
+    covered = calibration.stopped_coverage(job, trials=30, long_run=16_000)
+    assert min(covered.values()) >= 0.95, covered
+
+
 def test_compare_seldom_calls_equal_bots_different(calibration):
     verdicts = calibration.equals_resampled(margin=0.05, trials=100, long_run=4000)
     assert verdicts["equal"] >= 95
