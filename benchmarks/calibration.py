@@ -143,23 +143,32 @@ def copies_job(strategies, copies):
     return new_job("tricks", entered)
 
 
-def false_claims(job, runs, totals):
-    """How often copies of one bot are told apart, in runs that are read at each of the totals."""
-    found, count = Counter(), 0
+def false_claims(job, runs, totals, planned):
+    """How often copies of one bot are told apart, in runs that are read at each of the totals.
+
+    A run is unfinished below the planned total, and extended above it.
+    """
+    job, found = job._replace(settings=job.settings.with_games(planned)), []
     for results in runs:
         record = new_record(job)
-        sums, parted, upset = Sums(record), False, False
+        sums, looks = Sums(record), []
         for total in totals:
             sums.add(results[record.games_played : total])
             record.games_played = total
-            claims = sums.claims()
-            ranking, upsets = claims.summary["strategy"], claims.upsets
-            parted |= _any_copies((a, b) for a, b in pairwise(ranking) if a not in claims.close)
-            upset |= _any_copies(zip(upsets["strategy"], upsets["opponent"], strict=True))
-            record.extended_from.append(total)
-        found.update({"unmarked": int(parted), "upset": int(upset)})
-        count += 1
-    return {claim: times / count for claim, times in found.items()}
+            looks.append(_copies_parted(sums.claims()))
+            if total >= planned:
+                record.extended_from.append(total)
+        found.append(pd.DataFrame(looks).any())
+    return pd.DataFrame(found).mean().to_dict()
+
+
+def _copies_parted(claims):
+    steps = pairwise(claims.summary["strategy"])
+    leads = claims.head_to_head[claims.head_to_head["verdict"] == "better"]
+    return {
+        "unmarked": _any_copies((a, b) for a, b in steps if a not in claims.close),
+        "head to head": _any_copies(zip(leads["strategy"], leads["opponent"], strict=True)),
+    }
 
 
 def _any_copies(pairs):
@@ -240,27 +249,25 @@ def _verdicts():
 
 
 def _marks():
-    equal, unequal = (
-        ["random-follow"],
-        ["card-counter", "long-suit", "cheapest-win", "random-follow"],
-    )
-    extended = [round(1000 * 1.2**look) for look in range(13)]
+    equal = ["random-follow"]
+    unequal = ["card-counter", "long-suit", "cheapest-win", "random-follow"]
+    often = [round(1000 * 1.2**look) for look in range(-6, 13)]
     cases = [
-        (equal, 2, [1000], 1000),
-        (equal, 6, [1000], 1000),
-        (equal, 100, [10_000], 200),
-        (equal, 1000, [10_000], 50),
-        (unequal, 2, [4000], 1000),
-        (unequal, 25, [10_000], 200),
-        (equal, 2, extended, 500),
-        (unequal, 2, extended, 500),
+        (equal, 2, 1000, [1000], 1000),
+        (equal, 6, 1000, [1000], 1000),
+        (equal, 100, 10_000, [10_000], 200),
+        (equal, 1000, 10_000, [10_000], 50),
+        (unequal, 2, 4000, [4000], 1000),
+        (unequal, 25, 10_000, [10_000], 200),
+        (equal, 2, 1000, often, 500),
+        (unequal, 2, 1000, often, 500),
     ]
-    for strategies, copies, totals, trials in cases:
+    for strategies, copies, planned, totals, trials in cases:
         job = copies_job(strategies, copies)
         runs = (play(seeded_runner(job, seed), 0, totals[-1]) for seed in range(trials))
         case = {"bots": len(strategies), "copies": copies}
         size = {"games": totals[-1], "looks": len(totals), "trials": trials}
-        yield pd.DataFrame([case | size | false_claims(job, runs, totals)])
+        yield pd.DataFrame([case | size | false_claims(job, runs, totals, planned)])
 
 
 def _stopped():

@@ -4,6 +4,7 @@ import importlib
 from pathlib import Path
 
 import pytest
+from scipy import stats
 from synthetic import job_of, luce_games
 
 
@@ -25,21 +26,23 @@ def test_equal_bots_seldom_get_a_verdict(calibration):
 
 
 @pytest.mark.parametrize(
-    ("strengths", "totals"),
+    ("strengths", "planned", "totals"),
     [
-        ([1, 1], [400]),
-        ([1] * 6, [400]),
-        ([1, 1, 3, 3, 9, 9], [800]),
-        ([1, 1], range(200, 1400, 150)),
+        ([1, 1], 400, [400]),
+        ([1] * 6, 400, [400]),
+        ([1, 1, 3, 3, 9, 9], 800, [800]),
+        ([1, 1], 200, range(200, 1400, 200)),
+        ([1, 1], 1400, range(200, 1400, 200)),
     ],
-    ids=["two", "six", "three pairs", "extended"],
+    ids=["two", "six", "three pairs", "extended", "unfinished"],
 )
-def test_equal_bots_are_seldom_unmarked(calibration, strengths, totals):
+def test_equal_bots_are_seldom_told_apart(calibration, strengths, planned, totals):
     job = job_of(len(strengths))
     named = zip(job.entrants, strengths, strict=True)
     job = job._replace(entrants=[e._replace(label=f"{s}.{e.label}") for e, s in named])
     runs = (luce_games(job, strengths, totals[-1], seed) for seed in range(100))
-    assert max(calibration.false_claims(job, runs, totals).values()) <= 0.05
+    found = calibration.false_claims(job, runs, totals, planned)
+    assert max(found.values()) <= stats.binom.isf(0.05, 100, 0.05) / 100
 
 
 def test_a_comparisons_intervals_hold_where_it_stops(calibration):

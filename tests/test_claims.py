@@ -155,16 +155,26 @@ def test_an_extended_run_needs_more_evidence_but_gets_there():
     assert verdicts(20_000, [100, enough]) == clear
 
 
+def test_an_unfinished_run_needs_more_evidence_and_says_so():
+    job, results = duels(2, 2000, lambda a, b: 0.5 + 0.028 * (b - a))
+    first_wins = (flagged(results, WON) & (results["entrant"] == 0)).sum()
+    assert 0.0005 < stats.binomtest(first_wins, 2000).pvalue < 0.02
+    for planned, close, verdict in [(2000, set(), "better"), (50_000, {"0"}, "unclear")]:
+        record, claims = claims_of(job._replace(settings=job.settings.with_games(planned)), results)
+        assert (claims.close, claims.head_to_head["verdict"][0]) == (close, verdict)
+        assert bool(notes.looks(record)) == bool(close)
+
+
 def test_extensions_are_recorded_and_change_no_csv(cli):
     run = cardsim.tournament(games=40, seed=6, workers=1, out="run")
     for games in (40, 80, None):
         cardsim.resume(run, games=games, workers=1)
-    assert "extended after it finished at 40 games" in cli("resume", "run", "--games", 120).stdout
+    assert "extended after 40 games" in cli("resume", "run", "--games", 120).stdout
     assert json.loads((run.folder / "run.json").read_text())["extended_from"] == [40, 80]
     unbroken = cardsim.tournament(games=120, seed=6, workers=1)
     for path in unbroken.folder.glob("*.csv"):
         assert (run.folder / path.name).read_bytes() == path.read_bytes()
-    assert "extended after it finished at 40 games" in page_words(run)
+    assert "extended after 40 games" in page_words(run)
     assert "extended" not in page_words(unbroken)
     cardsim.reproduce(run, workers=1, out="copy")
     assert cardsim.load("copy").record.extended_from == [40, 80]

@@ -7,8 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from cardsim.analysis.intervals import ALPHA
-from cardsim.analysis.looks import EXTENSION_ALPHA, extended_level
+from cardsim.analysis.looks import as_planned, level
 from cardsim.analysis.marks import Steps, clear_steps
 from cardsim.analysis.tables import verdicts
 from cardsim.analysis.tally import Tally
@@ -34,11 +33,10 @@ def make_claims(record: Record, tally: Tally, tables: dict[str, pd.DataFrame]) -
     if record.job.settings.margin is not None:
         decided = (head_to_head["verdict"].head(1) == "better").to_numpy()
         steps = Steps(decided, decided)
-    elif record.extended_from:
-        steps = clear_steps(tally, best_first, partial(extended_level, record))
-        head_to_head = _after_extension(record, tally, head_to_head)
     else:
-        steps = clear_steps(tally, best_first, lambda share: share * (ALPHA - EXTENSION_ALPHA))
+        steps = clear_steps(tally, best_first, partial(level, record))
+        if not as_planned(record):
+            head_to_head = _at_any_size(record, tally, head_to_head)
     close = set(played.to_numpy()[:-1][~(steps.above_next | _far_apart(summary))])
     winner, upsets = bool(steps.above_rest[:1].any()), _upsets(played, head_to_head)
     return Claims(summary, tables["seats"], head_to_head, close, winner, upsets)
@@ -51,12 +49,12 @@ def _far_apart(summary: pd.DataFrame) -> NDArray[np.bool_]:
     return np.asarray(low[:-1] - high[1:] > np.maximum(width[:-1], width[1:]))
 
 
-def _after_extension(record: Record, tally: Tally, head_to_head: pd.DataFrame) -> pd.DataFrame:
+def _at_any_size(record: Record, tally: Tally, head_to_head: pd.DataFrame) -> pd.DataFrame:
     if head_to_head.empty:
         return head_to_head
     a, b = (_places(record.job.labels, head_to_head[side]) for side in ("strategy", "opponent"))
-    level = extended_level(record, 2 / len(head_to_head))  # Each pair has two rows.
-    clear = tally.pairs.estimate().p_even[tally.pair(a, b)] <= level
+    needed = level(record, 2 / len(head_to_head))  # Each pair has two rows.
+    clear = tally.pairs.estimate().p_even[tally.pair(a, b)] <= needed
     return head_to_head.assign(verdict=verdicts(clear, head_to_head["difference"].to_numpy()))
 
 

@@ -8,9 +8,13 @@ since the user picks each new size after seeing the last.
 
 import math
 
+from cardsim.analysis.duel import FIRST_LOOK
+from cardsim.analysis.intervals import ALPHA
 from cardsim.runs.store.record import Record
 
-EXTENSION_ALPHA = 0.01  # The chance of a false claim that all extensions of a run add together.
+# The chance of a false claim from all the looks before a tournament's planned end, and again from
+# all those after it.
+_UNPLANNED_ALPHA = 0.005
 
 
 def boundary(alpha: float, growth: float) -> float:
@@ -25,10 +29,18 @@ def boundary(alpha: float, growth: float) -> float:
     return math.sqrt(high**2 + math.log(max(growth, 1)))
 
 
-def extended_level(record: Record, share: float) -> float:
-    """The p-value that a test in an extended run must reach, given its share of the allowance."""
-    growth = record.games_played / max(record.extended_from[0], 1)
-    return _two_tails(boundary(share * EXTENSION_ALPHA, growth))
+def as_planned(record: Record) -> bool:
+    """Whether a tournament has the size that was chosen before any result was seen."""
+    return not record.extended_from and record.games_played >= record.job.total_games
+
+
+def level(record: Record, share: float) -> float:
+    """The p-value that a test in a tournament must reach, given its share of the allowance."""
+    if as_planned(record):
+        return share * (ALPHA - 2 * _UNPLANNED_ALPHA)
+    looks = record.extended_from or [FIRST_LOOK * record.job.schedule().games_per_deal]
+    growth = record.games_played / max(looks[0], 1)
+    return _two_tails(boundary(share * _UNPLANNED_ALPHA, growth))
 
 
 def _two_tails(z: float) -> float:

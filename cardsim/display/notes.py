@@ -3,6 +3,7 @@
 from typing import Any
 
 from cardsim.analysis.claims import Claims
+from cardsim.analysis.looks import as_planned
 from cardsim.runs.store.record import Record
 
 MOST_UPSETS = 5
@@ -33,13 +34,14 @@ def upsets(claims: Claims) -> list[str]:
     return lines
 
 
-def extension(record: Record) -> list[str]:
-    """What holds in a tournament that was extended. A comparison may be extended at no cost."""
-    if not record.extended_from or record.job.settings.margin is not None:
+def looks(record: Record) -> list[str]:
+    """What holds in a tournament that is unfinished or extended. A comparison may stop anywhere."""
+    if as_planned(record) or not record.games_played or record.job.settings.margin is not None:
         return []
+    if not record.extended_from:
+        return ["Until the run is finished, the marks and the head-to-head claims are stricter."]
     return [
-        f"This run was extended after it finished at {record.extended_from[0]:,} games. "
+        f"This run was extended after {record.extended_from[0]:,} games. "
         "The marks and the head-to-head claims here allow for that.",
-        "The intervals, and the verdicts in head_to_head.csv, hold only if the results so far "
-        "had no say in the new size.",
+        "The intervals, and the verdicts in head_to_head.csv, assume a size fixed in advance.",
     ]

@@ -29,7 +29,7 @@ def show_ranking(record: Record, claims: Claims, console: Console) -> None:
         console.print(f"... and {len(rows) - len(shown):,} more in summary.csv.")
     console.print()
     console.print(f"An even share is {1 / record.job.settings.players:.1%}.")
-    for line in [*notes.legend(claims), *notes.upsets(claims), *notes.extension(record)]:
+    for line in [*notes.legend(claims), *notes.upsets(claims), *notes.looks(record)]:
         console.print(line)
 
 

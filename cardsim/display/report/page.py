@@ -50,7 +50,7 @@ def page(
         close=claims.close,
         legend=notes.legend(claims),
         upsets=notes.upsets(claims),
-        extension=notes.extension(record),
+        looks=notes.looks(record),
         pictures={name: _data_address(chart) for name, chart in figures.items()},
         troubles=troubles,
         charts=charts,
