@@ -4,6 +4,7 @@ import importlib
 from pathlib import Path
 
 import pytest
+from scipy import stats
 from synthetic import job_of, luce_games
 
 
@@ -22,6 +23,32 @@ def test_intervals_cover_the_truth(calibration):
 
 def test_equal_bots_seldom_get_a_verdict(calibration):
     assert calibration.false_verdicts(entrants=6, games=200, trials=40) <= 0.05
+
+
+@pytest.mark.parametrize(
+    ("strengths", "planned", "totals"),
+    [
+        ([1, 1], 400, [400]),
+        ([1] * 6, 400, [400]),
+        ([1, 1, 3, 3, 9, 9], 800, [800]),
+        ([1, 1], 200, range(200, 1400, 200)),
+        ([1, 1], 1400, range(200, 1400, 200)),
+    ],
+    ids=["two", "six", "three pairs", "extended", "unfinished"],
+)
+def test_equal_bots_are_seldom_told_apart(calibration, strengths, planned, totals):
+    job = job_of(len(strengths))
+    named = zip(job.entrants, strengths, strict=True)
+    job = job._replace(entrants=[e._replace(label=f"{s}.{e.label}") for e, s in named])
+    runs = (luce_games(job, strengths, totals[-1], seed) for seed in range(100))
+    found = calibration.false_claims(job, runs, totals, planned)
+    assert max(found.values()) <= stats.binom.isf(0.05, 100, 0.05) / 100
+
+
+def test_a_comparisons_intervals_hold_where_it_stops(calibration):
+    job = calibration.new_job("tricks", ["card-counter", "cheapest-win"], margin=0.005)
+    covered = calibration.stopped_coverage(job, trials=30, long_run=16_000)
+    assert min(covered.values()) >= 0.95, covered
 
 
 def test_compare_seldom_calls_equal_bots_different(calibration):

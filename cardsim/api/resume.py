@@ -32,6 +32,7 @@ def resume(
                 f"The settings or the bots in {folder / 'run.json'} have been edited, so going on "
                 "would mix two different runs. Restore the file, or start a new run."
             )
+        planned = record.job.total_games
         if games is not None:
             record.settings = record.settings.with_games(games)
         total = record.job.total_games
@@ -46,7 +47,7 @@ def resume(
                 Sums.of(folder, record).write(folder)
             log.warning(f"{folder} is already finished." + " --games extends it." * (not decided))
             return open_run(folder, read_record(folder))
-        if record.status == "finished":
+        if record.games_played and total != planned:  # Its results so far could have been seen.
             record.extended_from.append(record.games_played)
         with restored_bots(folder, record) as restored:
             if restored.lost:

@@ -19,6 +19,7 @@ from cardsim.display.report.chart import (
     blank,
     caption,
 )
+from cardsim.display.report.defaults import default_style
 from cardsim.runs.store.record import Record
 
 # How many of the best entrants a chart has room for.
@@ -30,25 +31,21 @@ _ROW = 0.44  # Inches.
 _LINE_COLOURS = [BLUE, "#e08214", "#1b9e77", "#c51b7d", "#56b4e9", "#7b5ea7", "#8c6d31", GREY]
 
 
-def charts(
-    record: Record,
-    summary: pd.DataFrame,
-    head_to_head: pd.DataFrame,
-    seats: pd.DataFrame,
-    survey: Survey,
-) -> dict[str, Chart]:
+def charts(record: Record, survey: Survey) -> dict[str, Chart]:
     """Each chart that has something to show, by name."""
+    summary, head_to_head = survey.claims.summary, survey.claims.head_to_head
     played, settings = summary[summary["games"] > 0], record.job.settings
     if played.empty:
         return {}
     even = 1 / settings.players
-    drawn = {"ranking": _ranking(played.head(MOST_BARS), even)}
-    if not head_to_head.empty:
-        drawn["head_to_head"] = _heat_map(played, head_to_head)
-    drawn["scores"] = _scores(played.head(MOST_LINES), survey.scores, settings.rules.score_name)
-    drawn["seats"] = _seats(seats, even)
-    if len(survey.trend) > 1:
-        drawn["trend"] = _trend(played.head(MOST_LINES), survey.trend)
+    with default_style():
+        drawn = {"ranking": _ranking(played.head(MOST_BARS), even)}
+        if not head_to_head.empty:
+            drawn["head_to_head"] = _heat_map(played, head_to_head)
+        drawn["scores"] = _scores(played.head(MOST_LINES), survey.scores, settings.rules.score_name)
+        drawn["seats"] = _seats(survey.claims.seats, even)
+        if len(survey.trend) > 1:
+            drawn["trend"] = _trend(played.head(MOST_LINES), survey.trend)
     return drawn
 
 
