@@ -1,5 +1,6 @@
 """Compiles the engine with mypyc. Everything else about the package is in pyproject.toml."""
 
+import ast
 import os
 import re
 import sys
@@ -11,16 +12,19 @@ from setuptools.command.build_ext import build_ext
 from setuptools.errors import BaseError, CCompilerError
 
 COMPILED = ["core/*.py", "games/*/*.py", "search/*.py", "runs/play/*.py"]
-# Compiling these would gain nothing, and would lose their docstrings or defeat their purpose.
+# Compiling these would gain nothing, and would defeat their purpose.
 INTERPRETED = {
     "__init__.py",
     "game.py",
+    "hints.py",
     "notation.py",
     "player.py",
     "signals.py",
+    "spelling.py",
     "suits.py",
     "words.py",
 }
+SIGNATURE = r'(NULL|"(?:[^"\\]|\\.)*")'  # In the generated C.
 # Direct calls and more inlining, which together save a tenth. NumPy needs POPCNT too.
 FLAGS = ["-fvisibility=hidden"]
 if sysconfig.get_platform() == "linux-x86_64":
@@ -42,6 +46,7 @@ def extensions():
     modules = mypycify(options + sources, group_name="cardsim.engine", debug_level="0")
     for source in modules[0].sources:
         without_trashcans(Path(source))
+        with_docstrings(Path(source), sources)
     if sys.platform != "win32":
         for module in modules:
             module.extra_compile_args = [*module.extra_compile_args, *FLAGS]
@@ -61,6 +66,43 @@ def without_trashcans(path):
         return re.sub(rb" *CPy_TRASHCAN_(BEGIN|END)\(.*\n", b"", function[0])
 
     path.write_bytes(re.sub(rb"(?ms)^\w+_dealloc\(.*?^}", mended, path.read_bytes()))
+
+
+def with_docstrings(path, sources):
+    """Adds the docstrings to the generated C. mypyc 2.5 writes only the signatures there."""
+    from mypyc.codegen.cstring import c_string_initializer
+    from mypyc.namegen import NameGenerator
+
+    modules = {source.removesuffix(".py").replace("/", "."): Path(source) for source in sources}
+    names, code = NameGenerator([list(modules)]), path.read_text("utf-8")
+
+    def document(node, table, place):
+        """In the C table of that name, the group of `place` is a signature or NULL."""
+        nonlocal code
+        text, start = ast.get_docstring(node), code.find(f" {table} = {{")
+        if not text or start < 0:
+            return
+        if found := re.compile(place).search(code, start, code.index("\n};", start)):
+            doc = found[1].removeprefix("NULL") + c_string_initializer(text.encode())
+            code = code[: found.start(1)] + doc + code[found.end(1) :]
+
+    def document_functions(parent, methods, properties):
+        for node in parent.body:
+            if isinstance(node, ast.FunctionDef):
+                entry = rf'\{{"{node.name}",'
+                document(node, methods, rf"{entry}[^}}]*?PyDoc_STR\({SIGNATURE}")
+                document(node, properties, rf"{entry}[^}}]*?(NULL), NULL\}}")
+
+    for module, source in modules.items():
+        tree, prefix = ast.parse(source.read_bytes()), names.private_name(module)
+        document(tree, f"{prefix}module", r"(NULL), /\* docstring")
+        document_functions(tree, f"{prefix}module_methods[]", None)
+        for node in tree.body:
+            if isinstance(node, ast.ClassDef):
+                name = names.private_name(module, node.name)
+                document(node, f"CPyType_{name}_template_", rf"tp_doc = PyDoc_STR\({SIGNATURE}")
+                document_functions(node, f"{name}_methods[]", f"{name}_getseters[]")
+    path.write_text(code, "utf-8")
 
 
 class BuildIfPossible(build_ext):

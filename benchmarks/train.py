@@ -210,7 +210,7 @@ def watch_eights(rng: Rng) -> Choices:
             if judged and rng.random() < 0.3:
                 moments.append([outlook.features(position, seat) for seat in seats])
             mover = position.turn
-            position.advance(choose(position, True, rng))
+            position._advance(choose(position, True, rng))
         shares = [share(position.winner_mask(0), seat) / WIN for seat in seats]
         for hands in moments:
             choices.add(list(zip(hands, shares, strict=True)))

@@ -84,7 +84,7 @@ def test_a_view_does_not_depend_on_hidden_cards(game, size):
         for seat in others:
             twin.hands[seat] = Hand([hidden.pop() for _ in twin.hands[seat]])
         if hidden:
-            twin.restock(hidden)
+            twin._restock(hidden)
         assert fields(twin.view(Rng(0))) == fields(position.view(Rng(0)))
 
 

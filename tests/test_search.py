@@ -104,7 +104,7 @@ def test_the_move_does_not_depend_on_hidden_cards(game, name, seed, players):
     for seat in others:
         twin.hands[seat] = Hand([hidden.pop() for _ in real.hands[seat]])
     if hidden:
-        twin.restock(hidden)
+        twin._restock(hidden)
     assert real.view(Rng(1)).ask(kind(12)) == twin.view(Rng(1)).ask(kind(12))
 
 

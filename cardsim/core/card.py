@@ -1,12 +1,39 @@
 """One playing card."""
 
-from operator import index
-from typing import Final, SupportsIndex, final
+from typing import Final, SupportsIndex, TypeAlias, final
 
 from mypy_extensions import i64, mypyc_attr
 
-from cardsim.core.notation import RANK_LETTERS, read_card
+from cardsim.core.arguments import Given, shown, whole
+from cardsim.core.equality import refuse_text
+from cardsim.core.notation import RANK_LETTERS, read_card, read_rank, read_suit
 from cardsim.core.suits import SUITS, Suit
+
+CardLike: TypeAlias = "Given[Card | str]"
+RankLike: TypeAlias = SupportsIndex | str
+SuitLike: TypeAlias = SupportsIndex | str
+
+
+def rank_number(rank: object) -> i64:
+    """The rank that a whole number or text names, or 0 for a number that no card has."""
+    number = read_rank(rank) if isinstance(rank, str) else whole(rank)
+    if number is None:
+        raise TypeError(f"Expected a rank, such as 14 or card.rank, not {shown(rank)}.")
+    return number if 2 <= number <= 14 else 0
+
+
+def suit_number(suit: object) -> i64:
+    """The suit that a Suit, a whole number or text names."""
+    number: int | None
+    if isinstance(suit, int) and not isinstance(suit, bool):
+        number = suit
+    else:
+        number = read_suit(suit) if isinstance(suit, str) else whole(suit)
+    if number is None:
+        raise TypeError(f"Expected a suit, such as Suit.HEARTS or card.suit, not {shown(suit)}.")
+    if not 0 <= number <= 3:
+        raise ValueError(f"{number} is not a suit. Use a Suit, or a number from 0 to 3.")
+    return number
 
 
 @final
@@ -16,14 +43,14 @@ class Card:
 
     __slots__ = ("_number", "_suit", "_text")
 
-    def __init__(self, rank: str | SupportsIndex, suit: Suit | None = None) -> None:
-        if isinstance(rank, str):
-            rank, suit = read_card(rank if suit is None else f"{rank}{suit}")
-        value = index(rank)
-        if suit is None or not 2 <= value <= 14:
+    def __init__(self, rank: RankLike, suit: SuitLike | None = None) -> None:
+        if isinstance(rank, str) and suit is None:
+            rank, suit = read_card(rank)
+        value = rank_number(rank)
+        if suit is None or not value:
             raise ValueError('A card needs a rank from 2 to 14 and a Suit, or text such as "QH".')
-        self._number: Final[i64] = 4 * (value - 2) + int(suit)
-        self._suit: Final = SUITS[suit]
+        self._number: Final[i64] = 4 * (value - 2) + suit_number(suit)
+        self._suit: Final = SUITS[self._number & 3]
         self._text: Final = f"{RANK_LETTERS[value - 2]}{self._suit}"
 
     @property
@@ -41,24 +68,29 @@ class Card:
         """The card's place in a sorted deck, from 0 for 2C to 51 for AS."""
         return self._number
 
-    def beats(self, other: "Card") -> bool:
+    def beats(self, other: CardLike) -> bool:
         """Whether this is a higher card of the same suit."""
-        return self._suit is other._suit and self._number > other._number
+        card = as_card(other)
+        return self._suit is card._suit and self._number > card._number
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Card) and self._number == other._number
+        if isinstance(other, Card):
+            return self._number == other._number
+        if isinstance(other, str):
+            refuse_text(self, other)
+        return False
 
-    def __lt__(self, other: "Card") -> bool:
-        return self._number < other._number
+    def __lt__(self, other: "Given[Card]") -> bool:
+        return self._number < _place(other)
 
-    def __le__(self, other: "Card") -> bool:
-        return self._number <= other._number
+    def __le__(self, other: "Given[Card]") -> bool:
+        return self._number <= _place(other)
 
-    def __gt__(self, other: "Card") -> bool:
-        return self._number > other._number
+    def __gt__(self, other: "Given[Card]") -> bool:
+        return self._number > _place(other)
 
-    def __ge__(self, other: "Card") -> bool:
-        return self._number >= other._number
+    def __ge__(self, other: "Given[Card]") -> bool:
+        return self._number >= _place(other)
 
     def __hash__(self) -> int:
         return self._number
@@ -87,4 +119,13 @@ def as_card(card: object) -> Card:
         return card
     if isinstance(card, str):
         return _BY_TEXT.get(card) or Card(card)
-    raise TypeError(f"Expected a Card, not {card!r}.")
+    raise TypeError(f"Expected a Card, not {shown(card)}.")
+
+
+def _place(other: object) -> i64:
+    if isinstance(other, Card):
+        return other._number
+    raise TypeError(
+        f"A Card cannot be compared with {shown(other)}. Compare it with another Card, "
+        "or compare card.rank with a number."
+    )

@@ -2,12 +2,25 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from importlib import import_module
-from typing import Any, Final, TypeAlias, final, overload
+from types import EllipsisType
+from typing import Any, Final, SupportsIndex, TypeAlias, final, overload
 
 from mypy_extensions import i64, mypyc_attr
 
 from cardsim.core import bits
-from cardsim.core.card import CARDS, Card, as_card
+from cardsim.core.arguments import between, shown
+from cardsim.core.card import (
+    CARDS,
+    Card,
+    CardLike,
+    RankLike,
+    SuitLike,
+    as_card,
+    rank_number,
+    suit_number,
+)
+from cardsim.core.equality import refuse_text
+from cardsim.core.hints import NO_ASSIGNING, add_hints
 from cardsim.core.suits import SUITS, Suit
 
 CardsLike: TypeAlias = "str | Card | Iterable[Card | str]"
@@ -23,9 +36,11 @@ class Cards:
 
     __slots__ = ("doubles", "mask")
 
-    def __init__(self, cards: "CardsLike | None" = None, mask: i64 = 0, doubles: i64 = 0) -> None:
-        if cards is not None:
-            mask, doubles = _masks(cards)
+    def __init__(
+        self, cards: "CardsLike | EllipsisType | None" = None, mask: i64 = 0, doubles: i64 = 0
+    ) -> None:
+        if cards is not ...:  # That is how `masked` skips the checks.
+            mask, doubles = _masks(cards, mask, doubles)
         self.mask: Final[i64] = mask  # The cards held at least once.
         self.doubles: Final[i64] = doubles  # The cards held twice.
 
@@ -37,37 +52,36 @@ class Cards:
         """The card of lowest rank. Clubs, diamonds, hearts, spades is the order of ties."""
         return CARDS[bits.lowest(self._filled())]
 
-    def of_suit(self, suit: Suit) -> "Cards":
+    def of_suit(self, suit: SuitLike) -> "Cards":
         """The cards of one suit."""
-        return self.within(bits.suit_mask(suit))
+        return self._within(bits.suit_mask(suit_number(suit)))
 
-    def without_suit(self, suit: Suit) -> "Cards":
+    def without_suit(self, suit: SuitLike) -> "Cards":
         """The cards of the other suits."""
-        return self.within(~bits.suit_mask(suit))
+        return self._within(~bits.suit_mask(suit_number(suit)))
 
-    def of_rank(self, rank: i64) -> "Cards":
+    def of_rank(self, rank: RankLike) -> "Cards":
         """The cards of one rank."""
-        return self.within(_rank_mask(rank))
+        return self._within(_rank_mask(rank))
 
-    def without_rank(self, rank: i64) -> "Cards":
+    def without_rank(self, rank: RankLike) -> "Cards":
         """The cards of the other ranks."""
-        return self.within(~_rank_mask(rank))
+        return self._within(~_rank_mask(rank))
 
-    def above(self, card: Card) -> "Cards":
+    def above(self, card: CardLike) -> "Cards":
         """The cards of higher rank than `card`, in any suit."""
-        return self.within(-bits.bit((card.number | 3) + 1))
+        return self._within(-bits.bit((as_card(card).number | 3) + 1))
 
-    def below(self, card: Card) -> "Cards":
+    def below(self, card: CardLike) -> "Cards":
         """The cards of lower rank than `card`, in any suit."""
-        return self.within(bits.bit(card.number & ~3) - 1)
+        return self._within(bits.bit(as_card(card).number & ~3) - 1)
 
-    def unbeaten_by(self, others: "Cards") -> "Cards":
+    def unbeaten_by(self, others: CardsLike) -> "Cards":
         """The cards for which `others` has no higher card of the same suit."""
-        return self.within(~bits.beaten_by(others.mask))
+        return self._within(~bits.beaten_by(as_cards(others).mask))
 
-    def within(self, mask: i64) -> "Cards":
-        """The cards whose numbers are in a bit mask."""
-        return Cards(None, self.mask & mask, self.doubles & mask)
+    def _within(self, mask: i64) -> "Cards":
+        return masked(self.mask & mask, self.doubles & mask)
 
     def suit_lengths(self) -> tuple[int, int, int, int]:
         """How many cards there are of each suit. A Suit can index the result."""
@@ -83,20 +97,25 @@ class Cards:
                 best, most = suit, length
         return SUITS[best]
 
-    def count(self, card: Card) -> i64:
+    def count(self, card: CardLike) -> i64:
         """How many copies of `card` there are."""
-        return (self.mask >> card.number & 1) + (self.doubles >> card.number & 1)
+        number = as_card(card).number
+        return (self.mask >> number & 1) + (self.doubles >> number & 1)
 
-    def index(self, card: Card) -> int:
+    def index(self, card: CardLike) -> int:
         """The place of the first copy of `card`."""
-        return self.to_list().index(card)
+        return self.to_list().index(as_card(card))
 
     def size(self) -> i64:
         """`len(self)`, as a machine integer for compiled callers."""
         return bits.count(self.mask) + bits.count(self.doubles)
 
-    def at(self, place: i64) -> Card:
-        """`self[place]`, for a place known to be in range."""
+    def at(self, place: SupportsIndex) -> Card:
+        """The card that has `place` cards below it."""
+        self._filled()
+        return self._at(between("place", place, 0, self.size() - 1))
+
+    def _at(self, place: i64) -> Card:
         if not self.doubles:
             return CARDS[bits.nth(self.mask, place)]
         rest = self.mask
@@ -148,27 +167,33 @@ class Cards:
         return card is not None and self.count(as_card(card)) > 0
 
     @overload
-    def __getitem__(self, place: int) -> Card: ...
+    def __getitem__(self, place: SupportsIndex) -> Card: ...
     @overload
     def __getitem__(self, place: slice) -> "Cards": ...
     def __getitem__(self, place: Any) -> "Card | Cards":
         if isinstance(place, int) and 0 <= place < self.size():
-            return self.at(place)
+            return self._at(place)
         chosen: Any = self.to_list()[place]
         return chosen if isinstance(chosen, Card) else Cards(chosen)
 
+    def __setitem__(self, place: object, card: object) -> None:
+        raise TypeError(NO_ASSIGNING)
+
+    def __delitem__(self, place: object) -> None:
+        raise TypeError(NO_ASSIGNING)
+
     def __or__(self, cards: CardsLike) -> "Cards":
         other = as_cards(cards)
-        return Cards(None, self.mask | other.mask, self.doubles | other.doubles)
+        return masked(self.mask | other.mask, self.doubles | other.doubles)
 
     def __and__(self, cards: CardsLike) -> "Cards":
         other = as_cards(cards)
-        return Cards(None, self.mask & other.mask, self.doubles & other.doubles)
+        return masked(self.mask & other.mask, self.doubles & other.doubles)
 
     def __sub__(self, cards: CardsLike) -> "Cards":
         other = as_cards(cards)
         left = self.mask & ~other.mask | self.doubles & ~other.doubles
-        return Cards(None, left, self.doubles & ~other.mask)
+        return masked(left, self.doubles & ~other.mask)
 
     def __xor__(self, cards: CardsLike) -> "Cards":
         other = as_cards(cards)
@@ -190,9 +215,11 @@ class Cards:
         return as_cards(other) < self
 
     def __eq__(self, other: object) -> bool:
-        return (
-            isinstance(other, Cards) and self.mask == other.mask and self.doubles == other.doubles
-        )
+        if isinstance(other, Cards):
+            return self.mask == other.mask and self.doubles == other.doubles
+        if isinstance(other, str):
+            refuse_text(self, other)
+        return False
 
     def __hash__(self) -> int:
         return hash((self.mask, self.doubles))
@@ -208,6 +235,12 @@ class Cards:
 
 
 Sequence.register(Cards)  # `random.sample` asks for it.
+add_hints(Cards)
+
+
+def masked(mask: i64, doubles: i64) -> Cards:
+    """The cards in the engine's own masks, which are known to be sound."""
+    return Cards(..., mask, doubles)
 
 
 def as_cards(cards: CardsLike) -> Cards:
@@ -221,12 +254,18 @@ def in_order(cards: CardsLike) -> list[Card]:
         return [cards]
     if isinstance(cards, str):
         return [as_card(word) for word in cards.replace(",", " ").split()]
+    if not hasattr(cards, "__iter__"):
+        raise TypeError(f"Expected cards, not {shown(cards)}.")
     return [as_card(card) for card in cards]
 
 
-def _masks(cards: CardsLike) -> tuple[i64, i64]:
-    mask: i64 = 0
-    doubles: i64 = 0
+def _masks(cards: "CardsLike | None", mask: i64, doubles: i64) -> tuple[i64, i64]:
+    if not (isinstance(mask, int) and isinstance(doubles, int)):  # Compiled code never gets here.
+        raise TypeError("int expected")
+    if cards is None and not (mask & ~bits.ALL_CARDS or doubles & ~mask):  # From a pickle.
+        return mask, doubles
+    if cards is None or mask or doubles:
+        raise ValueError('Give the cards as one piece of text or one list: Cards("2C QH").')
     for card in in_order(cards):
         bit = bits.bit(card.number)
         if doubles & bit:
@@ -236,5 +275,6 @@ def _masks(cards: CardsLike) -> tuple[i64, i64]:
     return mask, doubles
 
 
-def _rank_mask(rank: i64) -> i64:
-    return bits.rank_mask(rank) if 2 <= rank <= 14 else i64(0)
+def _rank_mask(rank: object) -> i64:
+    number = rank_number(rank)
+    return bits.rank_mask(number) if number else i64(0)

@@ -11,9 +11,16 @@ from typing import Any, Final, NamedTuple, TypeAlias
 from mypy_extensions import i64
 
 from cardsim.core import bits
+from cardsim.core.arguments import whole
 from cardsim.core.card import CARDS, Card, as_card
+from cardsim.core.equality import refuse_text
 from cardsim.core.notation import read_suit
 from cardsim.core.suits import SUITS, Suit
+
+DRAWING: Final = 52
+PASSING: Final = 53
+NAMING: Final = 54
+NO_MOVE: Final = 58  # Stands for anything else that a bot returns. It is never legal.
 
 
 class Action(Enum):
@@ -25,15 +32,20 @@ class Action(Enum):
     def __str__(self) -> str:
         return str(self.value)
 
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, str):
+            refuse_text(self, other)
+        return self is other
+
+    def __hash__(self) -> int:
+        # Enum hashes the name, so a dict that also had the key "DRAW" would compare the two.
+        return DRAWING if self._name_ == "DRAW" else PASSING
+
 
 DRAW: Final = Action.DRAW
 PASS: Final = Action.PASS
 Move: TypeAlias = Card | Action | Suit
 
-DRAWING: Final = 52
-PASSING: Final = 53
-NAMING: Final = 54
-NO_MOVE: Final = 58  # Stands for anything else that a bot returns. It is never legal.
 MOVES: Final[tuple[Move, ...]] = (*CARDS, DRAW, PASS, *SUITS)
 
 
@@ -54,13 +66,14 @@ def turn_of(seat: i64, move: i64) -> Any:
 
 
 def number_of(move: object) -> i64:
-    """The number of a move, or NO_MOVE."""
+    """The number of a move, or NO_MOVE. A whole number from 0 to 3 is a suit."""
     if isinstance(move, Card):
         return move.number
     for number in range(i64(DRAWING), i64(NO_MOVE)):
         if MOVES[number] is move:
             return number
-    return NO_MOVE
+    suit = whole(move)
+    return NAMING + suit if suit is not None and 0 <= suit <= 3 else NO_MOVE
 
 
 def moves_in(mask: i64) -> list[Move]:

@@ -26,6 +26,13 @@ def _tidy(text: str) -> str:
     return text.replace("\ufe0f", "").strip().lower()
 
 
+def read_rank(text: str) -> int:
+    """The rank in `q`, `Queen` or `10`."""
+    if (rank := _RANKS.get(_tidy(text))) is None:
+        raise ValueError(f"{text!r} is not a rank. Write 2 to 10, J, Q, K or A.")
+    return rank
+
+
 def read_suit(text: str) -> Suit:
     """The suit in `h`, `Hearts` or `♥`."""
     if (suit := _SUITS.get(_tidy(text))) is None:

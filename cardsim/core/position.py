@@ -1,19 +1,24 @@
-"""The whole state of a game, and the operations that each game's rules provide."""
+"""The whole state of a game, and the operations that each game's rules provide.
 
-from typing import Final
+The methods with a leading underscore are for the engine. They are quick because they check nothing.
+"""
+
+from typing import Any, Final, SupportsIndex
 
 from mypy_extensions import i64, mypyc_attr
 
 from cardsim.core import bits
+from cardsim.core.arguments import Given, between, shown, whole
 from cardsim.core.card import Card
 from cardsim.core.cards import Cards
-from cardsim.core.history import BLANK, FULL, Pages, Reader, written
+from cardsim.core.history import BLANK, FULL, Pages, Reader, chained, unchained, written
 from cardsim.core.moves import Move, Turn, moves_in, number_of, read_move
 from cardsim.core.piles import Hand
-from cardsim.core.rng import Rng
+from cardsim.core.rng import Rng, as_rng
 from cardsim.core.view import View
 
 OVER: Final = -1
+_STUCK: Final = "The seat to move has no legal move, because its hand has been emptied."
 
 
 @mypyc_attr(acyclic=True)
@@ -31,29 +36,29 @@ class Position:
 
     # What a game provides. Moves are numbers here: see cardsim.core.moves.
 
-    def legal_mask(self) -> i64:
+    def _legal(self) -> i64:
         """The legal moves of the seat to move, as a bit mask."""
         raise NotImplementedError
 
-    def advance(self, move: i64) -> None:
+    def _advance(self, move: i64) -> None:
         """Makes a legal move, without checking it or adding it to the history."""
         raise NotImplementedError
 
-    def view(self, rng: Rng, legal: i64 = 0) -> View:
-        """What the seat to move can see. A caller that has its `legal_mask` can pass it in."""
+    def _view(self, rng: Rng, legal: i64) -> View:
+        """What the seat to move can see. `legal` is the mask of its legal moves."""
         raise NotImplementedError
 
     def copy(self) -> "Position":
         """An independent position that is the same in every way."""
         raise NotImplementedError
 
-    def score(self, seat: i64) -> i64:
+    def _score(self, seat: i64) -> i64:
         """A seat's score, from 0 to 255."""
         raise NotImplementedError
 
-    def merit(self, seat: i64) -> i64:
+    def _merit(self, seat: i64) -> i64:
         """The score, signed so that more is better."""
-        return self.score(seat)
+        return self._score(seat)
 
     def face_up(self) -> Cards:
         """The cards that the deal turned up for all to see."""
@@ -63,14 +68,16 @@ class Position:
         """The cards that are still to be drawn, in order."""
         return []
 
-    def restock(self, cards: list[Card]) -> None:
+    def _restock(self, cards: list[Card]) -> None:
         """Replaces the cards that are still to be drawn, in a game that has any."""
         raise NotImplementedError
 
-    def random_move(self, rng: Rng) -> i64:
+    def _random_move(self, rng: Rng) -> i64:
         """A legal move at random. It plays a card whenever a card can be played."""
-        legal = self.legal_mask()
-        return rng.pick(legal & bits.ALL_CARDS or legal)
+        legal = self._legal()
+        if not legal:
+            raise ValueError(_STUCK)
+        return rng._pick(legal & bits.ALL_CARDS or legal)
 
     # What every game gets from those.
 
@@ -87,55 +94,70 @@ class Position:
     @property
     def moves(self) -> list[Move]:
         """The legal moves of the seat to move."""
-        return [] if self.over else moves_in(self.legal_mask())
+        return [] if self.over else moves_in(self._legal())
 
     @property
     def scores(self) -> list[int]:
         """Each seat's score."""
-        return [self.score(seat) for seat in range(self.players)]
+        return [self._score(seat) for seat in range(self.players)]
 
     @property
     def winners(self) -> list[int]:
         """The seats with the best score. Before the end, those are the leaders."""
-        return bits.members(self.winner_mask(0))
+        return bits.members(self._winners(0))
 
-    def play(self, move: Move | str) -> None:
+    def score(self, seat: SupportsIndex) -> i64:
+        """A seat's score."""
+        return self._score(between("seat", seat, 0, self.players - 1))
+
+    def winner_mask(self, barred: SupportsIndex) -> i64:
+        """The seats with the best score as a bit mask, leaving out those in the mask `barred`."""
+        return self._winners(between("barred", barred, 0, bits.bit(self.players) - 1))
+
+    def view(self, rng: Given[Rng], seat: SupportsIndex | None = None) -> View:
+        """What the seat to move can see. No other seat has a view, as none has a decision."""
+        if self.over:
+            raise ValueError("The game is over, so no seat has a view.")
+        if seat is not None and whole(seat) != int(self.turn):
+            raise ValueError(f"Only the seat to move has a view: {self.turn}, not {shown(seat)}.")
+        legal = self._legal()
+        if not legal:
+            raise ValueError(_STUCK)
+        return self._view(as_rng(rng), legal)
+
+    def play(self, move: Move | SupportsIndex | str) -> None:
         """Makes a move, given as itself or as text. Raises ValueError if it is not legal."""
         if isinstance(move, str):
             move = read_move(move)
-        if self.over or not self.allows(number_of(move)):
+        number = number_of(move)
+        if self.over or not self._legal() & bits.bit(number):
             legal = " ".join([str(option) for option in self.moves]) or "none, the game is over"
             raise ValueError(f"{move} is not legal here. Legal moves: {legal}.")
-        self.record(number_of(move))
+        self._record(number)
 
-    def allows(self, move: i64) -> bool:
-        """Whether a move is legal."""
-        return self.legal_mask() & bits.bit(move) != 0
-
-    def record(self, move: i64) -> None:
+    def _record(self, move: i64) -> None:
         """Makes a legal move and adds it to the history."""
-        self.note(self.turn, move)
-        self.advance(move)
+        self._note(self.turn, move)
+        self._advance(move)
 
-    def note(self, seat: i64, move: i64) -> None:
+    def _note(self, seat: i64, move: i64) -> None:
         """Adds a turn to the history."""
         self.page = written(self.page, seat, move)
         if self.page >= FULL:
             self.pages, self.page = Pages(self.pages, self.page), BLANK
 
-    def winner_mask(self, barred: i64) -> i64:
-        """The seats with the best score, leaving out those in the mask `barred`."""
+    def _winners(self, barred: i64) -> i64:
         winners: i64 = 0
         best: i64 = -256
         for seat in range(self.players):
-            merit = self.merit(seat)
+            merit = self._merit(seat)
             if merit >= best and not barred & bits.bit(seat):
                 if merit > best:
                     best, winners = merit, 0
                 winners |= bits.bit(seat)
         return winners
 
-    def next_seat(self) -> i64:
+    def _next_seat(self) -> i64:
         """The seat after the one to move."""
         seat = self.turn + 1
         return i64(0) if seat == self.players else seat
@@ -143,6 +165,18 @@ class Position:
     def copy_hands(self) -> list[Hand]:
         """Independent copies of the hands."""
         return [hand.copy() for hand in self.hands]
+
+    def _pickled(
+        self, arguments: tuple[object, ...], fields: tuple[str, ...]
+    ) -> tuple[object, ...]:
+        """A game's `__reduce__`, from its constructor's arguments and the fields that change."""
+        state = {name: getattr(self, name) for name in ("turn", "page", *fields)}
+        return type(self), arguments, (unchained(self.pages), state)
+
+    def __setstate__(self, state: Any) -> None:
+        self.pages = chained(state[0])
+        for name, value in state[1].items():
+            setattr(self, name, value)
 
     def __repr__(self) -> str:
         state = "game over" if self.over else f"seat {self.turn} to move"

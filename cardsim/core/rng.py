@@ -7,6 +7,7 @@ from typing import Any, Final, SupportsIndex, TypeVar, final, overload
 from mypy_extensions import i64, mypyc_attr, u64
 
 from cardsim.core import bits
+from cardsim.core.arguments import Given, between, shown, whole
 from cardsim.core.card import Card
 from cardsim.core.cards import Cards
 
@@ -14,6 +15,7 @@ T = TypeVar("T")
 
 _WORD: Final = 0xFFFF_FFFF_FFFF_FFFF
 _STEP: Final = 0x9E37_79B9_7F4A_7C15
+_MOST: Final = 0x7FFF_FFFF_FFFF_FFFF
 
 
 def _mix(word: u64) -> u64:
@@ -30,23 +32,29 @@ class Rng:
 
     __slots__ = ("state",)
 
-    def __init__(self, state: u64) -> None:
-        self.state = state
+    def __init__(self, state: SupportsIndex) -> None:
+        number = whole(state)
+        if number is None or number < 0 or number > _WORD:
+            raise ValueError(f"A seed is a whole number from 0 to 2**64 - 1, not {shown(state)}.")
+        self.state: u64 = number
 
     def word(self) -> u64:
         """64 random bits."""
         self.state = (self.state + _STEP) & _WORD
         return _mix(self.state)
 
-    def below(self, limit: i64) -> i64:
+    def below(self, limit: SupportsIndex) -> i64:
         """A number from 0 to `limit - 1`. For a limit under 128 the bias is below 1 in 10**15."""
+        return self._below(between("limit", limit, 1, _MOST))
+
+    def _below(self, limit: i64) -> i64:
         if limit < 128:
             return i64((self.word() >> 7) * u64(limit) >> 57)
         return i64(self.word() % u64(limit))
 
-    def pick(self, mask: i64) -> i64:
+    def _pick(self, mask: i64) -> i64:
         """One of the numbers in a bit mask."""
-        return bits.nth(mask, self.below(bits.count(mask)))
+        return bits.nth(mask, self._below(bits.count(mask)))
 
     def random(self) -> float:
         """A number from 0 up to, but never, 1."""
@@ -69,11 +77,11 @@ class Rng:
     def choice(self, options: Any) -> Any:
         """One of the options, each as likely as the next."""
         if isinstance(options, Cards) and options.mask:
-            return options.at(self.below(options.size()))
-        size: i64 = len(options)
+            return options._at(self._below(options.size()))
+        size = _length(options) if isinstance(options, range) else i64(len(options))
         if not size:
             raise IndexError("There is nothing to choose from.")
-        return options[self.below(size)]
+        return options[self._below(size)]
 
     def shuffle(self, items: MutableSequence[Any]) -> None:
         """Puts a list in random order."""
@@ -84,16 +92,38 @@ class Rng:
             self.shuffle_list(copy)
             items[:] = copy
 
-    def shuffle_list(self, items: list[Any]) -> None:
+    def shuffle_list(self, items: Given[list[Any]]) -> None:
         """`shuffle`, at the speed of compiled list access."""
+        if not isinstance(items, list):
+            raise TypeError(f"Expected a list, not {shown(items)}.")
         last: i64 = len(items) - 1
         while last > 0:
-            other = self.below(last + 1)
+            other = self._below(last + 1)
             items[last], items[other] = items[other], items[last]
             last -= 1
 
     def __reduce__(self) -> tuple[object, ...]:
         return Rng, (self.state,)
+
+
+def as_rng(rng: object) -> Rng:
+    """The argument, which must be an Rng."""
+    if isinstance(rng, Rng):
+        return rng
+    raise TypeError(f"Expected an Rng, such as view.rng or Rng(1), not {shown(rng)}.")
+
+
+def resumed(state: u64) -> Rng:
+    """`Rng(state)` for the engine, without making a Python int of the state to check it."""
+    rng = Rng(0)
+    rng.state = state
+    return rng
+
+
+def _length(numbers: range) -> i64:
+    # Compiled, `len` gives a wrong answer from 2**62 up.
+    size = max(0, -((numbers.start - numbers.stop) // numbers.step))
+    return between("The size of the range", size, 0, _MOST)
 
 
 @final
@@ -111,4 +141,4 @@ class Streams:
 
     def stream(self, number: i64, seat: i64 = 0) -> Rng:
         """The stream of one deal or game, and of one seat in it."""
-        return Rng(_mix((self._key + u64(number * 64 + seat) * _STEP) & _WORD))
+        return resumed(_mix((self._key + u64(number * 64 + seat) * _STEP) & _WORD))

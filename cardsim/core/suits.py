@@ -3,14 +3,18 @@
 from enum import IntEnum
 from typing import Final
 
+from cardsim.core.equality import NumberNotText
 
-class Suit(IntEnum):
+
+class Suit(NumberNotText, IntEnum):
     """A suit. It is also a number from 0 to 3, so it can index a list."""
 
     CLUBS = 0
     DIAMONDS = 1
     HEARTS = 2
     SPADES = 3
+
+    __hash__ = int.__hash__
 
     @property
     def symbol(self) -> str:

@@ -5,7 +5,7 @@ from typing import Any, Final
 from mypy_extensions import i64, mypyc_attr
 
 from cardsim.core import bits
-from cardsim.core.cards import Cards
+from cardsim.core.cards import Cards, masked
 from cardsim.core.history import Pages, Reader, unchained
 from cardsim.core.moves import Move, Turn, moves_in
 from cardsim.core.piles import Hand
@@ -51,12 +51,12 @@ class View:
     @property
     def hand(self) -> Cards:
         """Your cards."""
-        return Cards(None, self._mask, self._doubles)
+        return masked(self._mask, self._doubles)
 
     @property
     def legal(self) -> Cards:
         """The cards that you may play now."""
-        return Cards(None, self._moves & bits.ALL_CARDS, self._doubles & self._moves)
+        return masked(self._moves & bits.ALL_CARDS, self._doubles & self._moves)
 
     @property
     def moves(self) -> list[Move]:

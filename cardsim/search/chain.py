@@ -52,7 +52,7 @@ class ChainDealer(Dealer):
         size: i64 = len(self.row)
         if self._places:
             for _ in range(self._swaps):
-                self._swap(self._next, rng.below(size), rng)
+                self._swap(self._next, rng._below(size), rng)
                 self._next = 0 if self._next + 1 == self._places else self._next + 1
             self._rotate(rng)
         shuffle_part(self.row, self._places, size, rng)
@@ -68,8 +68,8 @@ class ChainDealer(Dealer):
         """Offers to pass cards round a ring of places. Some deals are beyond the reach of swaps."""
         row, odds = self.row, self._odds
         ring: list[int] = []
-        while len(ring) < 3 or rng.below(2):
-            place = rng.below(len(row))
+        while len(ring) < 3 or rng._below(2):
+            place = rng._below(len(row))
             if place in ring:
                 return
             ring.append(place)

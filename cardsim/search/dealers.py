@@ -9,6 +9,7 @@ from cardsim.core import bits
 from cardsim.core.card import Card
 from cardsim.core.holding import Holding
 from cardsim.core.rng import Rng
+from cardsim.search.signals import check_signals
 
 IMPOSSIBLE: Final = "No deal fits this view: the unseen cards cannot fill the other hands."
 _CERTAIN: Final = 1 << 53
@@ -29,7 +30,7 @@ class Dealer:
 def shuffle_part(row: list[Card], start: i64, stop: i64, rng: Rng) -> None:
     """Shuffles `row[start:stop]` in place."""
     for place in range(start, stop - 1):
-        other = place + rng.below(stop - place)
+        other = place + rng._below(stop - place)
         row[place], row[other] = row[other], row[place]
 
 
@@ -102,6 +103,7 @@ class CountingDealer(Dealer):
         if key is None:
             fork.deals = 1
             return fork
+        check_signals()
         barred = self._barred[group]
         room = [
             0 if barred & bits.bit(kind[0].number) else cards
@@ -135,7 +137,7 @@ class CountingDealer(Dealer):
                 pile = self._kinds[kind]
                 left: i64 = self._left[kind]
                 for _ in range(i64(take[kind])):
-                    chosen = rng.below(left)
+                    chosen = rng._below(left)
                     left -= 1
                     row[place] = card = pile[chosen]
                     pile[chosen], pile[left] = pile[left], card

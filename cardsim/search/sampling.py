@@ -5,6 +5,7 @@ from typing import Final, final
 
 from mypy_extensions import i64, mypyc_attr
 
+from cardsim.core.arguments import Given, expect
 from cardsim.core.card import Card
 from cardsim.core.holding import Holding
 from cardsim.core.position import Position
@@ -30,26 +31,28 @@ class Sampler:
     With `tactics`, deals are instead weighted by how well they explain the play so far.
     """
 
-    def __init__(self, view: View, tactics: Tactics | None = None) -> None:
-        game = game_of(view)
-        self._rng: Final = view.rng
+    def __init__(self, view: Given[View], tactics: Given[Tactics] | None = None) -> None:
+        seen = expect(view, View)
+        game = game_of(seen)
+        self._rng: Final = seen.rng
         self._samples: i64 = 0
-        self._root: Final = game.imagine(view)
+        self._root: Final = game.imagine(seen)
         self._stock: Final[i64] = len(self._root.face_down())
-        self._holdings: Final = sorted(game.holdings(view), key=lambda holding: -holding.barred)
-        cards = view.unseen.to_list()
+        self._holdings: Final = sorted(game.holdings(seen), key=lambda holding: -holding.barred)
+        cards = seen.unseen.to_list()
         if sum([holding.size for holding in self._holdings]) + self._stock > len(cards):
             raise ValueError(IMPOSSIBLE)
         if tactics is None:
-            self._dealer = _fair_dealer(cards, self._holdings, view.rng)
+            self._dealer = _fair_dealer(cards, self._holdings, seen.rng)
         else:
-            odds = [place for holding in self._holdings for place in tactics.odds(holding)]
-            self._dealer = ChainDealer(cards, odds, _SWAPS, view.rng)
+            advice = expect(tactics, Tactics)
+            odds = [place for holding in self._holdings for place in advice.odds(holding)]
+            self._dealer = ChainDealer(cards, odds, _SWAPS, seen.rng)
 
     def sample(self) -> Position:
         """A new position with every card in place."""
         self._samples += 1
-        if self._samples & 1023 == 0:  # Every search comes by here, however long it runs.
+        if self._samples & 255 == 0:  # Every search comes by here, however long it runs.
             check_signals()
         self._dealer.shuffle(self._rng)
         row, position = self._dealer.row, self._root.copy()
@@ -60,8 +63,11 @@ class Sampler:
                 hand.add(row[place])
                 place += 1
         if self._stock:
-            position.restock(row[place : place + self._stock])
+            position._restock(row[place : place + self._stock])
         return position
+
+    def __reduce__(self) -> tuple[object, ...]:
+        raise TypeError("A Sampler cannot be copied or pickled. Make a new one from its view.")
 
 
 def _fair_dealer(cards: list[Card], holdings: list[Holding], rng: Rng) -> Dealer:

@@ -1,11 +1,13 @@
 """Single-observer information-set Monte Carlo tree search (Cowling, Powley and Whitehouse)."""
 
 from math import inf, log, sqrt
-from typing import Final, final
+from numbers import Real
+from typing import Final, SupportsFloat, SupportsIndex, final
 
 from mypy_extensions import i64
 
 from cardsim.core import bits
+from cardsim.core.arguments import Given, expect, shown
 from cardsim.core.moves import MOVES, Move
 from cardsim.core.position import OVER
 from cardsim.core.tactics import WIN, share
@@ -15,6 +17,21 @@ from cardsim.search.rollouts import play_randomly
 from cardsim.search.sampling import Sampler
 
 _GRAIN: Final = 65536.0
+_TABLED: Final = 4096  # Most nodes are offered fewer times than this, so it saves most logarithms.
+
+
+@final
+class _Spreads:
+    """The square of the exploration term, for a node with one visit and some number of offers."""
+
+    def __init__(self, exploration: float, iterations: int) -> None:
+        self._scale: Final = exploration * exploration
+        self._size: Final[i64] = min(iterations, _TABLED)
+        self._table: Final = [self._scale * _log(offers + 1) for offers in range(self._size)]
+
+    def of(self, offers: i64) -> float:
+        """The spread after that many offers."""
+        return self._table[offers] if offers < self._size else self._scale * _log(offers + 1)
 
 
 @final  # Not `acyclic`, because a tree is freed recursively and may be deep.
@@ -42,13 +59,13 @@ class _Node:
             child = child.sibling
         return added
 
-    def select(self, legal: i64, spreads: list[float]) -> "_Node":
+    def select(self, legal: i64, spreads: _Spreads) -> "_Node":
         """The legal child with the highest upper confidence bound."""
         best, highest = self, -1.0
         child = self.child
         while child is not None:
             if legal >> child.move & 1:
-                bound = child.wins / child.visits + sqrt(spreads[child.offers] / child.visits)
+                bound = child.wins / child.visits + sqrt(spreads.of(child.offers) / child.visits)
                 child.offers += 1
                 if bound > highest:
                     best, highest = child, bound
@@ -66,28 +83,29 @@ class _Node:
         return best
 
 
-def ismcts(view: View, iterations: int = 1000, exploration: float = 0.7) -> Move:
+def ismcts(
+    view: Given[View], iterations: SupportsIndex = 1000, exploration: SupportsFloat = 0.7
+) -> Move:
     """The move that a tree search visits most, with a new deal and a random rollout each iteration.
 
     Every seat in the tree picks by UCB to raise its own share of the win.
     """
-    check_iterations(iterations)
-    if not 0 <= exploration < inf:
-        raise ValueError(f"exploration must be a number from 0 up, not {exploration}.")
-    sampler, rng = Sampler(view), view.rng
-    spreads = [exploration * exploration * _log(offers + 1) for offers in range(iterations)]
-    root = _Node(view.seat, 0, None)
-    for _ in range(iterations):
+    seen, deals = expect(view, View), check_iterations(iterations)
+    if not isinstance(exploration, Real) or not 0 <= float(exploration) < inf:
+        raise ValueError(f"exploration must be a number from 0 up, not {shown(exploration)}.")
+    sampler, rng, spreads = Sampler(seen), seen.rng, _Spreads(float(exploration), deals)
+    root = _Node(seen.seat, 0, None)
+    for _ in range(deals):
         position, node = sampler.sample(), root
         path: list[_Node] = []
         while position.turn != OVER:
-            legal = position.legal_mask()
+            legal = position._legal()
             untried = legal & ~node.tried
             if untried:
-                node = node.expand(position.turn, rng.pick(untried), legal)
+                node = node.expand(position.turn, rng._pick(untried), legal)
             else:
                 node = node.select(legal, spreads)
-            position.advance(node.move)
+            position._advance(node.move)
             path.append(node)
             if untried:
                 break

@@ -21,7 +21,7 @@ WEIGHTS: Final = _TURNS + 5 * 4 * 4
 def features(position: EightsPosition, seat: i64) -> tuple[i64, i64, i64, i64]:
     """The places of the four weights that describe a seat's hand."""
     hand = position.hands[seat]
-    size = position.score(seat)
+    size = position._score(seat)
     eights = bits.count(hand.mask & EIGHTS) + bits.count(hand.doubles & EIGHTS)
     plain = hand.mask & ~EIGHTS
     suits: i64 = 0

@@ -11,13 +11,13 @@ from cardsim.games.eights.view import UNNAMED
 
 def choose(position: EightsPosition, careful: bool, rng: Rng) -> i64:
     """A move that saves the eights and names a long suit. With care it also plays to one."""
-    legal = position.legal_mask()
+    legal = position._legal()
     plain = legal & bits.ALL_CARDS & ~EIGHTS
     if position.suit == UNNAMED:
         return NAMING + (_longest(position, 0b1111) & 3)
     if not plain & (plain - 1):
         return bits.lowest(plain or legal)
-    return _longest(position, plain) if careful else rng.pick(plain)
+    return _longest(position, plain) if careful else rng._pick(plain)
 
 
 def _longest(position: EightsPosition, cards: i64) -> i64:

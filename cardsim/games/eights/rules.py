@@ -9,7 +9,7 @@ from cardsim.core.card import Card
 from cardsim.core.cards import Cards
 from cardsim.core.game import Size
 from cardsim.core.moves import DRAWING, NAMING, PASSING
-from cardsim.core.piles import Deck, Hand
+from cardsim.core.piles import Deck, Hand, stacked
 from cardsim.core.position import OVER, Position
 from cardsim.core.rng import Rng
 from cardsim.games.eights.view import UNNAMED, EightsView, Opening
@@ -42,7 +42,7 @@ class EightsPosition(Position):
         """Every card that would fit on the pile."""
         return fitting(self.top, self.suit)
 
-    def legal_mask(self) -> i64:
+    def _legal(self) -> i64:
         if self.suit == UNNAMED:
             return ANY_SUIT
         cards = self.hands[self.turn].mask & self.playable()
@@ -50,21 +50,21 @@ class EightsPosition(Position):
             return cards | bits.bit(DRAWING)
         return cards or bits.bit(PASSING)
 
-    def advance(self, move: i64) -> None:
+    def _advance(self, move: i64) -> None:
         if move < DRAWING:
             self._play_card(move)
         elif move == DRAWING:
             self.hands[self.turn].add(self.stock.draw())
         elif move == PASSING:
             self.passes += 1
-            self.turn = self.next_seat() if self.passes < self.players else i64(OVER)
+            self.turn = self._next_seat() if self.passes < self.players else i64(OVER)
         else:
             self.suit = move - NAMING
-            self.turn = self.next_seat()
+            self.turn = self._next_seat()
 
     def _play_card(self, card: i64) -> None:
         hand = self.hands[self.turn]
-        hand.drop(bits.bit(card))
+        hand._drop(bits.bit(card))
         self.top = card
         self.suit = card & 3
         self.passes = 0
@@ -73,13 +73,13 @@ class EightsPosition(Position):
         elif bits.bit(card) & EIGHTS:
             self.suit = UNNAMED
         else:
-            self.turn = self.next_seat()
+            self.turn = self._next_seat()
 
-    def score(self, seat: i64) -> i64:
+    def _score(self, seat: i64) -> i64:
         return self.hands[seat].size()
 
-    def merit(self, seat: i64) -> i64:
-        return -self.score(seat)
+    def _merit(self, seat: i64) -> i64:
+        return -self._score(seat)
 
     def face_up(self) -> Cards:
         return Cards(self.opening.starter)
@@ -87,15 +87,15 @@ class EightsPosition(Position):
     def face_down(self) -> list[Card]:
         return self.stock.to_list()
 
-    def restock(self, cards: list[Card]) -> None:
-        self.stock = Deck(cards)
+    def _restock(self, cards: list[Card]) -> None:
+        self.stock = stacked(cards)
 
-    def view(self, rng: Rng, legal: i64 = 0) -> EightsView:
+    def _view(self, rng: Rng, legal: i64) -> EightsView:
         return EightsView(
             self.turn,
             self.players,
             self.hands[self.turn],
-            legal or self.legal_mask(),
+            legal,
             self.pages,
             self.page,
             rng,
@@ -113,6 +113,9 @@ class EightsPosition(Position):
         twin.suit = self.suit
         twin.passes = self.passes
         return twin
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return self._pickled((self.hands, self.stock, self.opening), ("passes", "suit", "top"))
 
 
 def deal(size: Size, rng: Rng) -> EightsPosition:

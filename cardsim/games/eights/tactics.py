@@ -31,20 +31,20 @@ class EightsTactics(Tactics):
         return evidence.odds(self._view, holding)
 
     def candidates(self, position: Position) -> dict[int, int]:
-        moves = bits.members(position.legal_mask())
+        moves = bits.members(position._legal())
         return {move: -WIN // 20 if move == DRAWING else 0 for move in moves}
 
     def chance(self, position: Position, move: i64, rng: Rng) -> i64:
         game, seat = cast(EightsPosition, position), position.turn
-        careful = not rng.below(4)  # Whether the others are.
+        careful = not rng._below(4)  # Whether the others are.
         rounds: i64 = 0
         mover = seat
-        game.advance(move)
+        game._advance(move)
         while game.turn != OVER:
             if game.turn == seat != mover:
                 rounds += 1
                 if rounds >= _ROUNDS and game.stock.left >= LEAST_STOCK:
                     return outlook(game, seat, self._weights)
             mover = game.turn
-            game.advance(choose(game, careful or mover == seat, rng))
-        return share(game.winner_mask(0), seat)
+            game._advance(choose(game, careful or mover == seat, rng))
+        return share(game._winners(0), seat)

@@ -6,7 +6,7 @@ from mypy_extensions import i64, mypyc_attr
 
 from cardsim.core import bits
 from cardsim.core.card import CARDS, Card
-from cardsim.core.cards import Cards
+from cardsim.core.cards import Cards, masked
 from cardsim.core.history import Pages, Reader, chained
 from cardsim.core.moves import DRAWING, NAMING
 from cardsim.core.piles import Hand
@@ -26,6 +26,9 @@ class Opening:
         self.starter: Final = starter
         self.hand_sizes: Final = hand_sizes
         self.decks: Final = decks
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Opening, (self.starter, self.hand_sizes, self.decks)
 
 
 @final
@@ -88,11 +91,11 @@ class EightsView(View):
     @property
     def unseen(self) -> Cards:
         """The cards in the other hands and the stock."""
-        rest = Hand(Cards(None, bits.ALL_CARDS, bits.ALL_CARDS * (self.decks - 1)))
-        rest.drop(bits.bit(self.starter.number))
+        rest = Hand(masked(bits.ALL_CARDS, bits.ALL_CARDS * (self.decks - 1)))
+        rest._drop(bits.bit(self.starter.number))
         turns = self._reader()
         while turns.step():
-            rest.drop(bits.bit(turns.move))
+            rest._drop(bits.bit(turns.move))
         return rest.cards - self.hand
 
     @property
@@ -144,7 +147,7 @@ class EightsView(View):
 def restore(numbers: list[Any], rng: Rng) -> EightsView:
     """The view that gave these `numbers`."""
     seat, players, mask, doubles, moves, pages, page, dealt, top, suit, stock = numbers
-    hand, opening = Hand(Cards(None, mask, doubles)), Opening(CARDS[dealt[0]], dealt[1], dealt[2])
+    hand, opening = Hand(masked(mask, doubles)), Opening(CARDS[dealt[0]], dealt[1], dealt[2])
     return EightsView(
         seat, players, hand, moves, chained(pages), page, rng, opening, top, suit, stock
     )

@@ -83,7 +83,7 @@ class Policy:
         if position.lead_suit and not position.lead_suit & bits.bit(card):
             suit = position.winning & 3
             self.voids[suit] = i64(self.voids[suit]) | bits.bit(position.turn)
-        position.advance(card)
+        position._advance(card)
 
     def finish(self, position: TrickPosition, card: i64, rng: Rng) -> None:
         """Plays a card and then the rest of the game, and leaves `voids` as it was."""
@@ -96,7 +96,7 @@ class Policy:
 
     def choose(self, position: TrickPosition) -> i64:
         """The card that the seat to move plays."""
-        legal = position.legal_mask()
+        legal = position._legal()
         follows = legal & position.lead_suit != 0
         if not legal & (legal - 1) or (follows and not legal >> position.winning):
             return bits.lowest(legal)
@@ -166,7 +166,7 @@ class Policy:
         entries = block + self._entries + min(above, 1)
         rating: i64 = weights[lengths] + weights[honours] + weights[risks] + weights[entries]
         if self._whims is not None:
-            rating += self._whims.below(self._whim)
+            rating += self._whims._below(self._whim)
         if rating > self._best_rating:
             self._best, self._best_rating = card, rating
         if self._noted is not None:

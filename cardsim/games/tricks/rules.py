@@ -5,7 +5,7 @@ from typing import final
 from mypy_extensions import i64, mypyc_attr
 
 from cardsim.core import bits
-from cardsim.core.cards import Cards
+from cardsim.core.cards import Cards, masked
 from cardsim.core.game import Size
 from cardsim.core.piles import Deck, Hand
 from cardsim.core.position import OVER, Position
@@ -40,13 +40,13 @@ class TrickPosition(Position):
         self.winning: i64 = NO_CARD
         self.taker = leader  # The seat that played the winning card.
 
-    def legal_mask(self) -> i64:
+    def _legal(self) -> i64:
         hand = self.hands[self.turn].mask
         return hand & self.lead_suit or hand
 
-    def advance(self, move: i64) -> None:
+    def _advance(self, move: i64) -> None:
         card = bits.bit(move)
-        self.hands[self.turn].drop(card)
+        self.hands[self.turn]._drop(card)
         self.unplayed &= ~card
         if not self.in_trick:
             self.lead_suit = bits.suit_mask(move & 3)
@@ -55,30 +55,30 @@ class TrickPosition(Position):
             self.taker = self.turn
         self.in_trick += 1
         if self.in_trick < self.players:
-            self.turn = self.next_seat()
+            self.turn = self._next_seat()
         else:
             self._take_trick()
 
     def _take_trick(self) -> None:
-        self.tricks_won[self.taker] = self.score(self.taker) + 1
+        self.tricks_won[self.taker] = self._score(self.taker) + 1
         self.tricks_left -= 1
         self.in_trick = 0
         self.lead_suit = 0
         self.winning = NO_CARD
         self.turn = self.taker if self.tricks_left else i64(OVER)
 
-    def score(self, seat: i64) -> i64:
+    def _score(self, seat: i64) -> i64:
         return self.tricks_won[seat]
 
     def face_up(self) -> Cards:
-        return Cards(None, self.table, 0)
+        return masked(self.table, 0)
 
-    def view(self, rng: Rng, legal: i64 = 0) -> TrickView:
+    def _view(self, rng: Rng, legal: i64) -> TrickView:
         return TrickView(
             self.turn,
             self.players,
             self.hands[self.turn],
-            legal or self.legal_mask(),
+            legal,
             self.pages,
             self.page,
             rng,
@@ -98,10 +98,16 @@ class TrickPosition(Position):
         twin.taker = self.taker
         return twin
 
+    def __reduce__(self) -> tuple[object, ...]:
+        fields = ("in_trick", "lead_suit", "taker", "tricks_won", "unplayed", "winning")
+        return self._pickled((self.hands, self.turn, self.table, self.tricks_left), fields)
+
 
 def deal(size: Size, rng: Rng) -> TrickPosition:
     """Shuffles, deals, turns up the leftovers and picks the first leader."""
     deck = Deck()
     deck.shuffle(rng)
     hands = deck.deal(size.players, size.hand_size)
-    return TrickPosition(hands, rng.below(size.players), Cards(deck.to_list()).mask, size.hand_size)
+    return TrickPosition(
+        hands, rng._below(size.players), Cards(deck.to_list()).mask, size.hand_size
+    )

@@ -41,11 +41,11 @@ class TrickTactics(Tactics):
             for card, places in self._policy.options(game).items()
         }
         # The policy knows only a suit's ends. The cards between matter if they might win.
-        if not game.in_trick or game.legal_mask() & game.lead_suit:
+        if not game.in_trick or game._legal() & game.lead_suit:
             guess = max(guesses.values()) - WIN // 25
             unseen = game.unplayed & ~game.hands[game.turn].mask
             known = {_run_of(card, unseen) for card in guesses}
-            for card in bits.members(game.legal_mask()):
+            for card in bits.members(game._legal()):
                 if card > game.winning and _run_of(card, unseen) not in known:
                     known.add(_run_of(card, unseen))
                     guesses[card] = guess
@@ -53,7 +53,7 @@ class TrickTactics(Tactics):
 
     def chance(self, position: Position, move: i64, rng: Rng) -> i64:
         seat = position.turn
-        return share(self._play_out(position, move, rng).winner_mask(0), seat)
+        return share(self._play_out(position, move, rng)._winners(0), seat)
 
     def value(self, position: Position, move: i64, rng: Rng) -> i64:
         seat = position.turn
@@ -81,7 +81,7 @@ def smooth_share(position: Position, seat: i64) -> i64:
     """A seat's share of WIN in a finished game, with a third of it given for the margin instead."""
     best: i64 = 0
     for other in range(position.players):
-        best = max(best, 0 if other == seat else position.score(other))
-    margin = position.score(seat) - best
+        best = max(best, 0 if other == seat else position._score(other))
+    margin = position._score(seat) - best
     steps = max(-_WIDEST_MARGIN, min(margin, _WIDEST_MARGIN)) + _WIDEST_MARGIN
-    return (2 * share(position.winner_mask(0), seat) + steps * (WIN // 2 // _WIDEST_MARGIN)) // 3
+    return (2 * share(position._winners(0), seat) + steps * (WIN // 2 // _WIDEST_MARGIN)) // 3

@@ -6,7 +6,7 @@ from mypy_extensions import i64, mypyc_attr
 
 from cardsim.core import bits
 from cardsim.core.card import CARDS, Card
-from cardsim.core.cards import Cards
+from cardsim.core.cards import Cards, masked
 from cardsim.core.history import Pages, chained
 from cardsim.core.piles import Hand
 from cardsim.core.rng import Rng
@@ -74,12 +74,12 @@ class TrickView(View):
     @property
     def table(self) -> Cards:
         """The leftovers, which lie face up and are never played."""
-        return Cards(None, self._table, 0)
+        return masked(self._table, 0)
 
     @property
     def unseen(self) -> Cards:
         """The cards in the other hands."""
-        return Cards(None, self._unplayed & ~self._mask, 0)
+        return masked(self._unplayed & ~self._mask, 0)
 
     @property
     def tricks_won(self) -> tuple[int, ...]:
@@ -132,7 +132,7 @@ class TrickView(View):
 def restore(numbers: list[Any], rng: Rng) -> TrickView:
     """The view that gave these `numbers`."""
     seat, players, mask, doubles, moves, pages, page, table, unplayed, winning = numbers
-    hand = Hand(Cards(None, mask, doubles))
+    hand = Hand(masked(mask, doubles))
     return TrickView(
         seat, players, hand, moves, chained(pages), page, rng, table, unplayed, winning
     )

@@ -79,28 +79,28 @@ class Referee:
             if seat.player is None and self._stop_at_fault:
                 return
         while position.turn != OVER:
-            legal = position.legal_mask()
+            legal = position._legal()
             if not legal & (legal - 1):
-                position.record(bits.lowest(legal))
+                position._record(bits.lowest(legal))
                 continue
             step += 1
             number = position.turn
             seat = seats[number]
             if seat.player is not None and self._begin(seat, number, step):
                 try:
-                    answer = _ask(seat, position.view(seat.rng, legal))
+                    answer = _ask(seat, position._view(seat.rng, legal))
                 except BaseException as error:
                     self._forfeit(seat, number, faults.raised(error, step, self._debugging))
                 else:
                     move = number_of(answer)
                     if legal & bits.bit(move):
-                        position.record(move)
+                        position._record(move)
                         continue
                     fault = faults.illegal(position.view(seat.rng), answer, step)
                     self._forfeit(seat, number, fault)
             if self._stop_at_fault:
                 return
-            position.record(position.random_move(seat.rng))
+            position._record(position._random_move(seat.rng))
 
     def _begin(self, seat: _Seat, number: i64, step: i64) -> bool:
         """Announces a call to a bot, unless the record says that the bot failed here."""
