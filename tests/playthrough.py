@@ -52,7 +52,7 @@ def fields(view):
     return {
         name: getattr(view, name)
         for name in names
-        if name not in ("ask", "dealt_sizes", "decision_number", "rng")
+        if name not in ("ask", "dealt_sizes", "decision_number", "numbers", "rng")
     }
 
 

@@ -228,7 +228,9 @@ def test_every_move_has_its_own_number_and_text():
     assert [moves.read_move(str(move)) for move in moves.MOVES] == [*PACK, DRAW, PASS, *SUITS]
 
 
-@pytest.mark.parametrize("answer", [None, 0, 3, True, "QH", "draw", Cards("QH"), [Card("QH")]])
+@pytest.mark.parametrize(
+    "answer", [None, -1, 4, 1.0, True, "QH", "draw", Cards("QH"), [Card("QH")]]
+)
 def test_lookalikes_are_not_moves(answer):
     assert moves.number_of(answer) == moves.NO_MOVE
 

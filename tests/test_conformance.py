@@ -147,6 +147,32 @@ def test_a_copy_has_the_same_future_and_shares_nothing(game, copier):
 
 
 @every_table
+def test_a_pickled_position_has_the_same_future(game, size):
+    position = deal(game, **size)
+    twins = [pickle.loads(pickle.dumps(position)) for _ in random_moves(position, 7)]
+    for twin in twins[::5]:
+        if not twin.history:
+            assert fields(twin.view(Rng(0))) == fields(deal(game, **size).view(Rng(0)))
+        for _, move in position.history[len(twin.history) :]:
+            twin.play(move)
+        assert state(twin) == state(position)
+    assert state(pickle.loads(pickle.dumps(position))) == state(position)
+
+
+@every_game
+def test_only_the_seat_to_move_has_a_view(game):
+    position = deal(game)
+    assert fields(position.view(Rng(0), position.turn)) == fields(position.view(Rng(0)))
+    for seat in {-1, 0, 1, 2, 3, 4, 2**70} - {position.turn}:
+        with pytest.raises(ValueError, match="Only the seat to move"):
+            position.view(Rng(0), seat)
+    with pytest.raises(ValueError, match="game is over"):
+        finished(position).view(Rng(0))
+    with pytest.raises(ValueError, match="seat must be"):
+        position.score(4)
+
+
+@every_table
 def test_a_view_can_be_rebuilt_in_another_process(game, size):
     for view in views(game, seed=8, **size):
         seen = fields(view)

@@ -220,7 +220,8 @@ def test_a_class_that_remembers_its_first_game_does_not_reproduce():
 @pytest.mark.parametrize(
     ("body", "cause"),
     [
-        ("view.legal.above(None)", "gave above() an argument of the wrong type"),
+        ("view.legal.above(None)", "raised TypeError: Expected a Card, not None."),
+        ("view.rng.randrange('3')", "gave randrange() an argument of the wrong type"),
         ("view.legal.best()", "raised AttributeError: 'Cards' object has no attribute 'best'"),
         ("open(os.path.abspath('w'))", "No such file or directory: 'w'"),
         ("raise ValueError(object())", "raised ValueError: <object object>"),

@@ -28,9 +28,9 @@ def expect(value: object, kind: type[T]) -> T:
 
 def whole(value: object) -> int | None:
     """The int that a whole number of any kind stands for. None for all else, and for a bool."""
-    if type(value) is int:
-        return value
-    if type(value).__name__ in ("bool", "bool_"):  # NumPy 1 lets its own be an index too.
+    if isinstance(value, int):
+        return None if isinstance(value, bool) else int(value)
+    if type(value).__name__ in ("bool", "bool_"):  # NumPy's, which may pass for an index.
         return None
     try:
         return index(value)  # type: ignore[arg-type]

@@ -7,11 +7,13 @@ from mypy_extensions import i64, mypyc_attr
 from cardsim.core.arguments import Given, shown, whole
 from cardsim.core.equality import refuse_text
 from cardsim.core.notation import RANK_LETTERS, read_card, read_rank, read_suit
-from cardsim.core.suits import SUITS, Suit
+from cardsim.core.suits import SUITS, Rank, Suit
 
 CardLike: TypeAlias = "Given[Card | str]"
 RankLike: TypeAlias = SupportsIndex | str
 SuitLike: TypeAlias = SupportsIndex | str
+
+_RANKS: Final = [Rank(rank) for rank in range(2, 15)]
 
 
 def rank_number(rank: object) -> i64:
@@ -24,11 +26,7 @@ def rank_number(rank: object) -> i64:
 
 def suit_number(suit: object) -> i64:
     """The suit that a Suit, a whole number or text names."""
-    number: int | None
-    if isinstance(suit, int) and not isinstance(suit, bool):
-        number = suit
-    else:
-        number = read_suit(suit) if isinstance(suit, str) else whole(suit)
+    number = read_suit(suit) if isinstance(suit, str) else whole(suit)
     if number is None:
         raise TypeError(f"Expected a suit, such as Suit.HEARTS or card.suit, not {shown(suit)}.")
     if not 0 <= number <= 3:
@@ -41,7 +39,7 @@ def suit_number(suit: object) -> i64:
 class Card:
     """A card: `Card("QH")` or `Card(12, Suit.HEARTS)`. Cards sort by rank, then by suit."""
 
-    __slots__ = ("_number", "_suit", "_text")
+    __slots__ = ("_number", "_rank", "_suit", "_text")
 
     def __init__(self, rank: RankLike, suit: SuitLike | None = None) -> None:
         if isinstance(rank, str) and suit is None:
@@ -50,13 +48,14 @@ class Card:
         if suit is None or not value:
             raise ValueError('A card needs a rank from 2 to 14 and a Suit, or text such as "QH".')
         self._number: Final[i64] = 4 * (value - 2) + suit_number(suit)
+        self._rank: Final = _RANKS[value - 2]
         self._suit: Final = SUITS[self._number & 3]
         self._text: Final = f"{RANK_LETTERS[value - 2]}{self._suit}"
 
     @property
-    def rank(self) -> i64:
+    def rank(self) -> Rank:
         """From 2 to 14: the jack is 11 and the ace 14."""
-        return (self._number >> 2) + 2
+        return self._rank
 
     @property
     def suit(self) -> Suit:

@@ -23,7 +23,7 @@ from cardsim.core.equality import refuse_text
 from cardsim.core.hints import NO_ASSIGNING, add_hints
 from cardsim.core.suits import SUITS, Suit
 
-CardsLike: TypeAlias = "str | Card | Iterable[Card | str]"
+CardsLike: TypeAlias = "str | Card | Iterable[CardLike]"
 
 
 @final
@@ -37,10 +37,10 @@ class Cards:
     __slots__ = ("doubles", "mask")
 
     def __init__(
-        self, cards: "CardsLike | EllipsisType | None" = None, mask: i64 = 0, doubles: i64 = 0
+        self, cards: "CardsLike | EllipsisType | None" = None, *, mask: i64 = 0, doubles: i64 = 0
     ) -> None:
-        if cards is not ...:  # That is how `masked` skips the checks.
-            mask, doubles = _masks(cards, mask, doubles)
+        if cards is not ...:  # The keywords are for `masked` alone.
+            mask, doubles = _masks([] if cards is None else in_order(cards))
         self.mask: Final[i64] = mask  # The cards held at least once.
         self.doubles: Final[i64] = doubles  # The cards held twice.
 
@@ -171,7 +171,7 @@ class Cards:
     @overload
     def __getitem__(self, place: slice) -> "Cards": ...
     def __getitem__(self, place: Any) -> "Card | Cards":
-        if isinstance(place, int) and 0 <= place < self.size():
+        if isinstance(place, int) and 0 <= place < int(self.size()):
             return self._at(place)
         chosen: Any = self.to_list()[place]
         return chosen if isinstance(chosen, Card) else Cards(chosen)
@@ -219,6 +219,11 @@ class Cards:
             return self.mask == other.mask and self.doubles == other.doubles
         if isinstance(other, str):
             refuse_text(self, other)
+        if isinstance(other, list | set):  # Neither has a hash that this one would have to match.
+            try:
+                return self == Cards(other)
+            except (TypeError, ValueError):
+                return False
         return False
 
     def __hash__(self) -> int:
@@ -231,7 +236,7 @@ class Cards:
         return f"Cards({str(self)!r})"
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Cards, (None, self.mask, self.doubles)
+        return masked, (self.mask, self.doubles)
 
 
 Sequence.register(Cards)  # `random.sample` asks for it.
@@ -240,7 +245,7 @@ add_hints(Cards)
 
 def masked(mask: i64, doubles: i64) -> Cards:
     """The cards in the engine's own masks, which are known to be sound."""
-    return Cards(..., mask, doubles)
+    return Cards(..., mask=mask, doubles=doubles)
 
 
 def as_cards(cards: CardsLike) -> Cards:
@@ -259,14 +264,10 @@ def in_order(cards: CardsLike) -> list[Card]:
     return [as_card(card) for card in cards]
 
 
-def _masks(cards: "CardsLike | None", mask: i64, doubles: i64) -> tuple[i64, i64]:
-    if not (isinstance(mask, int) and isinstance(doubles, int)):  # Compiled code never gets here.
-        raise TypeError("int expected")
-    if cards is None and not (mask & ~bits.ALL_CARDS or doubles & ~mask):  # From a pickle.
-        return mask, doubles
-    if cards is None or mask or doubles:
-        raise ValueError('Give the cards as one piece of text or one list: Cards("2C QH").')
-    for card in in_order(cards):
+def _masks(cards: list[Card]) -> tuple[i64, i64]:
+    mask: i64 = 0
+    doubles: i64 = 0
+    for card in cards:
         bit = bits.bit(card.number)
         if doubles & bit:
             raise ValueError(f"There are at most two of each card, but {card} is here three times.")

@@ -11,7 +11,7 @@ from mypy_extensions import trait
 
 
 def refuse_text(value: object, text: str) -> None:
-    """Raises TypeError if the text was meant to be equal to a card, suit, action or hand."""
+    """Raises TypeError if the text was meant to be equal to a card, suit, rank, action or hand."""
     from cardsim.core.spelling import refusal  # It needs the classes that need this.
 
     if message := refusal(value, text):
@@ -24,7 +24,7 @@ _PLAIN: Final = isinstance(cast(object, refuse_text), FunctionType)
 
 @trait
 class NumberNotText:
-    """A mixin for an IntEnum. Compiled, it compares as fast as an int, as Python methods cannot.
+    """A mixin for an int. Compiled, it compares as fast as an int, as Python methods cannot.
 
     All six methods are here because they share one slot. None may call another: an int has no
     table of compiled methods.

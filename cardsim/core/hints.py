@@ -6,14 +6,16 @@ _AS_LIST = "For a list of your own, write list(cards)."
 NO_ASSIGNING = f"Cards never change, so they cannot be assigned to or shuffled. {_AS_LIST}"
 
 _INSTEAD = {
-    "remove discard difference": "cards - card gives the others",
-    "append add insert extend update union": "cards + more gives them together",
+    "remove discard difference": "they never change, but cards - card gives the others",
+    "append add insert extend update union": "they never change, but cards + more gives both",
     "intersection": "cards & others gives those in both",
+    "isdisjoint": "`not cards & others` says whether they have none in common",
+    "issubset issuperset": "cards <= others says whether they are all among the others",
     "pop": "cards.highest(), cards.lowest() and cards[0] each give one card",
     "sort": "they are in order from low to high, and sorted(cards, key=...) gives another order",
     "reverse": "reversed(cards) goes from high to low",
     "shuffle": "view.rng.choice(cards) gives one at random",
-    "copy": "they need no copy",
+    "copy": "they never change, so they need no copy",
     "clear": "Cards() is empty",
 }
 
@@ -25,13 +27,12 @@ def add_hints(cards: type) -> None:
     """
     for names, instead in _INSTEAD.items():
         for name in names.split():
-            hint = f"Cards never change, so they have no {name}(): {instead}. {_AS_LIST}"
-            setattr(cards, name, _Hint(hint))
+            setattr(cards, name, _Hint(f"Cards have no {name}(): {instead}. {_AS_LIST}"))
 
 
 class _Hint:
     def __init__(self, hint: str) -> None:
-        self._hint = hint
+        self.__doc__ = hint  # For `help`.
 
     def __get__(self, cards: object, kind: object = None) -> NoReturn:
-        raise AttributeError(self._hint)
+        raise AttributeError(self.__doc__)

@@ -7,19 +7,19 @@ from cardsim.core.card import Card
 from cardsim.core.cards import Cards
 from cardsim.core.moves import Action
 from cardsim.core.notation import read_rank, read_suit
-from cardsim.core.suits import Suit
+from cardsim.core.suits import Rank, Suit
 
 _WRITERS: dict[str, Callable[[str], str]] = {
     "card": lambda text: repr(Card(text)),
     "suit": lambda text: repr(read_suit(text)),
-    "rank": lambda text: str(read_rank(text)),
+    "rank": lambda text: str(int(text) if text.isdecimal() else read_rank(text)),
     "move": lambda text: Action(text.strip().lower()).name,
     "hand": lambda text: repr(Cards(text)),
 }
-_KINDS: dict[type, str] = {Card: "card", Suit: "suit", Action: "move", Cards: "hand"}
+_KINDS: dict[type, str] = {Card: "card", Suit: "suit", Rank: "rank", Action: "move", Cards: "hand"}
 
 
-def spelling(kind: str, text: str) -> str | None:
+def _spelling(kind: str, text: str) -> str | None:
     """The Python for text such as `H`, if it names a card, suit, rank, move or hand as asked."""
     with suppress(ValueError):
         return _WRITERS[kind](text)
@@ -33,15 +33,15 @@ def refusal(value: object, text: str) -> str | None:
     """
     kind = _KINDS[type(value)]
     start = f"A {kind} is not text, so it never equals {text!r}."
-    if written := spelling(kind, text):
-        return f"{start} Write {written}{imported(written)}."
+    if written := _spelling(kind, text):
+        return f"{start} Write {written}{_imported(written)}."
     for part in ("rank", "suit") if kind == "card" else ():
-        if written := spelling(part, text):
-            return f"{start} Compare its .{part} with {written}{imported(written)}."
+        if written := _spelling(part, text):
+            return f"{start} Compare its .{part} with {written}{_imported(written)}."
     return None
 
 
-def imported(written: str) -> str:
+def _imported(written: str) -> str:
     """The words that say where the name in a spelling comes from, if it has one."""
     name = written.partition("(")[0].partition(".")[0]
     return "" if name.isdigit() else f", after `from cardsim import {name}`"

@@ -1,4 +1,4 @@
-"""The four suits."""
+"""The suits and the ranks. Both are numbers."""
 
 from enum import IntEnum
 from typing import Final
@@ -33,6 +33,13 @@ class Suit(NumberNotText, IntEnum):
     def __bool__(self) -> bool:
         # As the number 0, clubs alone would fail `if view.lead_suit:`.
         return True
+
+
+class Rank(NumberNotText, int):
+    """An int from 2 to 14 that raises TypeError when compared with text such as "A"."""
+
+    __slots__ = ()
+    __hash__ = int.__hash__
 
 
 SUITS: Final = tuple(Suit)

@@ -17,6 +17,7 @@ from cardsim.search.rollouts import play_randomly
 from cardsim.search.sampling import Sampler
 
 _GRAIN: Final = 65536.0
+_MOST_NODES: Final = 2_000_000  # About 200 MB. A longer search refines the nodes that it has.
 _TABLED: Final = 4096  # Most nodes are offered fewer times than this, so it saves most logarithms.
 
 
@@ -95,6 +96,7 @@ def ismcts(
         raise ValueError(f"exploration must be a number from 0 up, not {shown(exploration)}.")
     sampler, rng, spreads = Sampler(seen), seen.rng, _Spreads(float(exploration), deals)
     root = _Node(seen.seat, 0, None)
+    room: i64 = _MOST_NODES
     for _ in range(deals):
         position, node = sampler.sample(), root
         path: list[_Node] = []
@@ -102,6 +104,9 @@ def ismcts(
             legal = position._legal()
             untried = legal & ~node.tried
             if untried:
+                if not room:
+                    break
+                room -= 1
                 node = node.expand(position.turn, rng._pick(untried), legal)
             else:
                 node = node.select(legal, spreads)

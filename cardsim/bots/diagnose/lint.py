@@ -1,13 +1,16 @@
 """Spots likely mistakes in a bot that break no rule."""
 
+import ast
 import inspect
 import re
 from collections.abc import Iterator
 
 from cardsim.bots.entrant import Entrant
-from cardsim.bots.python.sources import names_used
+from cardsim.bots.python.sources import _nodes, names_used
 from cardsim.core.game import Game
 from cardsim.errors import suggest
+
+_SPELLINGS = {"rank": '14 for "A", and so on', "suit": 'Suit.HEARTS for "H", and so on'}
 
 
 def likely_mistakes(game: Game, entrant: Entrant, player: type) -> Iterator[str]:
@@ -16,6 +19,8 @@ def likely_mistakes(game: Game, entrant: Entrant, player: type) -> Iterator[str]
         return
     if reseeds(entrant):
         yield "it seeds the global generator by chance or by the clock. Remove that call to seed()."
+    for name, code in entrant.code.items():
+        yield from _text_lookups(name, _nodes(code))
     missing = [n for n in game.decisions if getattr(player, n) is getattr(game.player, n)]
     own_code = entrant.code.get(entrant.source, b"")
     used = names_used(entrant.code.values()) if missing else set()
@@ -34,6 +39,32 @@ def reseeds(entrant: Entrant) -> bool:
     """Whether the bot spoils the generator that it shares with the others at its table."""
     call = re.compile(rb"^[^#\n]*\brandom\.seed\(\s*(\)|None|.*time)", re.MULTILINE)
     return any(map(call.search, entrant.code.values()))
+
+
+def _text_lookups(file: str, nodes: tuple[ast.AST, ...]) -> Iterator[str]:
+    """Finds `card.suit in {"H", "D"}`. A lookup by hash compares nothing, so it cannot raise."""
+
+    def has_text_keys(node: ast.expr | None) -> bool:
+        keys = node.elts if isinstance(node, ast.Set) else getattr(node, "keys", [])
+        return bool(keys) and all(isinstance(getattr(key, "value", None), str) for key in keys)
+
+    bound = [(t, n.value) for n in nodes if isinstance(n, ast.Assign) for t in n.targets]
+    names = {ast.unparse(target) for target, value in bound if has_text_keys(value)}
+    # A class of the bot's own may well keep its suit or rank as text.
+    own = {target.attr for target, _ in bound if isinstance(target, ast.Attribute)}
+    own |= {ast.unparse(node.target) for node in nodes if isinstance(node, ast.AnnAssign)}
+    parts = _SPELLINGS.keys() - own
+    for node in nodes:
+        match node:
+            case ast.Compare(
+                ast.Attribute(_, part) as key, [ast.In() | ast.NotIn()], [table]
+            ) | ast.Call(ast.Attribute(table, "get"), [ast.Attribute(_, part) as key, *_]) if (
+                part in parts and (has_text_keys(table) or ast.unparse(table) in names)
+            ):
+                yield (
+                    f"{ast.unparse(key)} is not text, so it is never found on line {node.lineno} "
+                    f"of {file}. Write {_SPELLINGS[part]}."
+                )
 
 
 def _own_methods(player: type, base: type) -> Iterator[str]:

@@ -7,7 +7,9 @@ from itertools import pairwise
 from pathlib import Path
 
 from cardsim.bots.remote.protocol import ProgramError, ProgramFailure
+from cardsim.core.arguments import whole
 from cardsim.core.moves import MOVES, NO_MOVE, number_of
+from cardsim.core.suits import Suit
 from cardsim.core.view import View
 
 _PACKAGE = Path(__file__).parents[2]
@@ -40,11 +42,15 @@ def describe_error(error: BaseException) -> tuple[str, str]:
 def describe_answer(view: View, answer: object) -> str:
     """One line on an answer that is not a legal move."""
     legal = " ".join(map(str, view.moves))
-    if (number := number_of(answer)) != NO_MOVE:
+    bare_number = whole(answer) is not None and not isinstance(answer, Suit)
+    if (number := number_of(answer)) != NO_MOVE and not bare_number:
         return f"chose {MOVES[number]} in {view.decision}(), where the legal moves were {legal}"
     advice = (
         "is a return missing?" if answer is None else "return a move itself, not text or a list"
     )
+    if bare_number:
+        answer, naming = whole(answer), isinstance(view.moves[0], Suit)
+        advice = "a suit is a number from 0 to 3" if naming else "return a card, not a number"
     return one_line(
         f"returned {reprlib.repr(answer)} from {view.decision}(), "
         f"where the legal moves were {legal}; {advice}"
@@ -71,6 +77,7 @@ def _format(error: BaseException) -> tuple[str, str]:
         called
         and _is_ours(report.stack[-1].filename)
         and isinstance(error, TypeError | AttributeError)
+        and not str(error).endswith(".")  # Our own hints are sentences, and Python's are not.
     )
     link: traceback.TracebackException | None = report
     while link is not None:
