@@ -4,6 +4,7 @@ import io
 import os
 import re
 import sys
+import time
 from itertools import groupby
 
 import pexpect
@@ -78,6 +79,22 @@ def test_each_person_sees_only_their_own_hand(start, game):
     assert re.search("Ann (draws|plays)", private[1]) or game == "tricks"
     assert re.search(r"\x1b\[(1;)?31m\w+[♥♦]", out)
     assert re.search("wins|share the win", public[-1])
+
+
+@pytest.mark.parametrize(
+    "pauses", [[0], [0.2], [0.4] + [0.03] * 30], ids=["ahead", "twice", "held"]
+)
+def test_keys_pressed_at_the_end_of_a_turn_do_not_open_the_next_hand(start, pauses):
+    position = deal(GAMES["tricks"], 2, seed=1, hand_size=4)
+    child = start("--game tricks --hand-size 4", ["2", "Ann", "Bob", "", str(position.moves[0])])
+    for pause in pauses:
+        time.sleep(pause)
+        child.sendline("")
+    child.send("half a line")
+    child.expect("Pass the keyboard to")
+    assert child.expect(["Your hand", pexpect.TIMEOUT], timeout=1) == 1
+    child.sendline("quit")
+    assert output(child).count("Your hand") == 1
 
 
 def test_one_person_is_never_asked_to_pass_the_keyboard(start):

@@ -3,6 +3,7 @@
 import io
 import re
 import sys
+import time
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -16,6 +17,7 @@ from cardsim.display.lines import say
 # What arrow keys and pasting send to a terminal that does no line editing.
 _KEY_CODES = re.compile(r"\x1b(\[[0-9;]*[ -~]|O[A-Z])")
 _JOINERS = "\u200c\u200d"  # Invisible, but part of the spelling in several scripts.
+_QUIET = 0.7  # Seconds. A double press, and the pause before a held key repeats, are shorter.
 
 
 class Leaving(Exception):
@@ -59,6 +61,7 @@ class Terminal:
     def private(self, name: str) -> Iterator[None]:
         """Waits for a player, and gives them a screen that leaves no trace in the scrollback."""
         self.console.line()
+        _wait_for_quiet()
         self.ask(f"Pass the keyboard to {name}, then press Enter")
         switched = self.console.set_alt_screen(True) and not self.console.is_dumb_terminal
         try:
@@ -76,6 +79,27 @@ def tidy(text: str) -> str:
     spaced = " ".join(_KEY_CODES.sub("", text).split())
     visible = "".join(each for each in spaced if each.isprintable() or each in _JOINERS)
     return unicodedata.normalize("NFC", " ".join(visible.split()))
+
+
+def _wait_for_quiet() -> None:
+    """Discards what has been typed, and what is typed until the keyboard has been left alone."""
+    if sys.platform == "win32":
+        import msvcrt
+
+        last = time.monotonic()
+        while time.monotonic() - last < _QUIET:
+            while msvcrt.kbhit():
+                msvcrt.getwch()
+                last = time.monotonic()
+            time.sleep(0.02)
+    else:
+        import select
+        import termios
+
+        with suppress(termios.error):  # The terminal has gone, as the next question will find.
+            while select.select([sys.stdin], [], [], _QUIET)[0]:
+                termios.tcflush(sys.stdin, termios.TCIFLUSH)
+            termios.tcflush(sys.stdin, termios.TCIFLUSH)  # `select` misses an unfinished line.
 
 
 def _read_line() -> str:
