@@ -1,13 +1,19 @@
-"""Commands for people to copy, quoted so that their shell reads each word as text."""
+"""Follows the shell's rules: in commands for people to copy, and in paths that they type."""
 
 import os
 import re
 import shlex
+from pathlib import Path
 
 
 def command(*words: object) -> str:
-    """A cardsim command line."""
+    """A cardsim command line, quoted so that the shell reads each word as text."""
     return " ".join(["cardsim", *(_quoted(str(word)) for word in words)])
+
+
+def typed_path(path: str | os.PathLike[str]) -> Path:
+    """The path with `~` expanded. As in a shell, `~name` stays if there is no such user."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111 - Path.expanduser raises for that.
 
 
 def _quoted(word: str) -> str:

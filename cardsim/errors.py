@@ -1,12 +1,20 @@
 """The errors that cardsim reports in a sentence, without a traceback."""
 
+import re
 from collections.abc import Iterable
+
+# Whole sequences for colours, the cursor and titles, and the first half of a Windows line end.
+_SEQUENCES = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\a\x1b\n]*(\a|\x1b\\)|\r(?=\n)")
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 class CardsimError(Exception):
     """Something stopped the work. The message names the cause and the remedy."""
 
     exit_status = 1
+
+    def __str__(self) -> str:
+        return plain_text(super().__str__())  # It often quotes a user or a program.
 
 
 class UsageError(CardsimError, ValueError):
@@ -17,6 +25,11 @@ class UsageError(CardsimError, ValueError):
 
 class BotFault(CardsimError):
     """A bot broke a rule, raised, hung or crashed."""
+
+
+def plain_text(text: str) -> str:
+    """Text that a terminal shows and does not obey. Of control codes, tabs and newlines stay."""
+    return _CONTROLS.sub("?", _SEQUENCES.sub("", text)) if _CONTROLS.search(text) else text
 
 
 def suggest(word: str, known: Iterable[str]) -> str:

@@ -5,12 +5,14 @@ import gc
 import os
 import signal
 import sys
+from types import FrameType
 from typing import Annotated
 
 import typer
 
 from cardsim.about import COMPILED, VERSION, WHY_SLOW
 from cardsim.cli import bots, matches, play, runs
+from cardsim.display.output import guard_output
 from cardsim.errors import CardsimError
 
 app = typer.Typer(
@@ -51,6 +53,14 @@ def _top(
     """Find out which card-game strategy is better, and how sure you can be."""
 
 
+def _interrupt(_: int, frame: FrameType | None) -> None:
+    """Does what Ctrl-C would do now. Raising SIGINT would not, as a script's `&` has it ignored."""
+    handler = signal.getsignal(signal.SIGINT)
+    if not callable(handler):
+        raise KeyboardInterrupt
+    handler(signal.SIGINT, frame)
+
+
 def main() -> None:
     """Runs a command, and reports our own errors without a traceback."""
     # Loading pandas makes many objects and no garbage. Searching them takes a tenth of a short run.
@@ -58,7 +68,8 @@ def main() -> None:
     atexit.register(gc.freeze)
     for name in ("SIGTERM", "SIGHUP"):  # `kill` and a closed terminal are as gentle as Ctrl-C.
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
-            signal.signal(getattr(signal, name), lambda *_: signal.raise_signal(signal.SIGINT))
+            signal.signal(getattr(signal, name), _interrupt)
+    guard_output()
     try:
         app(prog_name="cardsim")
     except CardsimError as error:

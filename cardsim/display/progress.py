@@ -3,6 +3,8 @@
 import sys
 from typing import Any, Self
 
+from cardsim.display.output import for_own_codes
+
 
 class Progress:
     """A tqdm bar on standard error. By default it is shown only on a terminal."""
@@ -13,6 +15,7 @@ class Progress:
             from tqdm import tqdm
 
             self._bar = tqdm(
+                file=for_own_codes(sys.stderr),
                 total=total,
                 initial=done,
                 unit=" games",
