@@ -68,7 +68,7 @@ def tables_of(job, *batches):
     tally = Tally(job)
     for batch in batches:
         tally.add(batch)
-    return make_tables(tally, ())
+    return make_tables(tally, {})
 
 
 @settings(max_examples=25)

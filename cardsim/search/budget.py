@@ -1,8 +1,12 @@
 """The check on how much search is asked for."""
 
+from typing import Final
+
+from cardsim.core.arguments import between
+
+MOST_ITERATIONS: Final = 1_000_000_000_000  # A sum of that many values still fits in 64 bits.
+
 
 def check_iterations(iterations: object) -> int:
-    """The number itself, or a ValueError if it is not a whole number from 1 up."""
-    if isinstance(iterations, bool) or not isinstance(iterations, int) or iterations < 1:
-        raise ValueError(f"iterations must be a whole number from 1 up, not {iterations!r}.")
-    return iterations
+    """The number as an int, or a ValueError unless it is a whole number from 1 to 10**12."""
+    return between("iterations", iterations, 1, MOST_ITERATIONS)
