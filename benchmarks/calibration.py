@@ -9,19 +9,23 @@ import argparse
 import io
 import statistics
 from collections import Counter, defaultdict
+from contextlib import nullcontext
 from itertools import pairwise
 
 import numpy as np
 import pandas as pd
+from msgspec.structs import replace
 
 from cardsim import TrickPlayer
 from cardsim.analysis.duel import ConfidenceSequence, Duel, own_shares
 from cardsim.analysis.ratings import Ratings
 from cardsim.analysis.results import unpack
 from cardsim.analysis.sums import Sums
-from cardsim.bots.select.lineup import Lineup
+from cardsim.bots.python.surroundings import bots_running
+from cardsim.runs.batches import Chunk
+from cardsim.runs.entering import open_lineup
 from cardsim.runs.faults import Ledger
-from cardsim.runs.job import Chunk, Job
+from cardsim.runs.job import Job
 from cardsim.runs.play.runner import GameRunner
 from cardsim.runs.settings import COMPARE_CAP, DEFAULT_MARGIN, checked_settings
 from cardsim.runs.store.record import Record
@@ -51,32 +55,32 @@ class Contrary(TrickPlayer):
 
 def new_job(game, strategies, margin=None):
     """A four-player tournament, or with a margin a comparison against the default line-up."""
-    settings = checked_settings(game, 4, 1, seed=0)._replace(margin=margin)
-    lineup = Lineup(settings.rules, None, forgive=False)
-    lineup.add(strategies)
-    if margin is not None:
-        lineup.add(["default"], opponent=True)
-    return Job(settings, lineup.entrants())
+    settings = checked_settings(game, 4, 1, seed=0, margin=margin)
+    with open_lineup(settings, [strategies], ["default"] * (margin is not None)) as lineup:
+        return Job(settings, lineup.entrants())
 
 
 def seeded_runner(job, seed):
     """A runner for the job under another seed."""
-    return GameRunner(job._replace(settings=job.settings._replace(seed=seed)), None)
+    return GameRunner(job._replace(settings=replace(job.settings, seed=seed)), None, None)
 
 
 def play(runner, start, stop):
     """The results of some games."""
     packed = bytearray()
     while start < stop:
-        batch = runner.play(Chunk(start, stop, Ledger([]).rulings(start, stop)))
+        with bots_running() if runner.job.sharing else nullcontext():
+            batch = runner.play(Chunk(games := range(start, stop), Ledger().rulings(games)))
         packed += batch.packed
-        start = batch.stop
+        start = batch.games.stop
     return unpack(bytes(packed), runner.job.settings.players)
 
 
 def new_record(job):
     """The record of a run that is never written."""
-    return Record(job, None, [], job.settings.rules.rules_version)
+    return Record(
+        rules_version=job.settings.rules.rules_version, **job._asdict(), strategies=None, against=[]
+    )
 
 
 def tables_of(job, results):

@@ -7,6 +7,7 @@ from cardsim.bots.entrant import Entrant
 from cardsim.runs.job import Job
 from cardsim.runs.play.rows import FIRST, WON
 from cardsim.runs.settings import checked_settings
+from cardsim.runs.store.record import Record
 
 
 def job_of(size, players=4, opponents=0):
@@ -15,6 +16,10 @@ def job_of(size, players=4, opponents=0):
         Entrant("shipped", "", label=str(n), opponent=n >= size - opponents) for n in range(size)
     ]
     return Job(checked_settings("tricks", players, 1, 1), entrants)
+
+
+def record_of(job, **fields):
+    return Record(rules_version=1, **job._asdict(), strategies=None, against=[], **fields)
 
 
 def luce_games(job, strengths, games, seed=0):

@@ -4,6 +4,7 @@ import importlib
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 from scipy import stats
 from synthetic import job_of, luce_games
 
@@ -39,7 +40,7 @@ def test_equal_bots_seldom_get_a_verdict(calibration):
 def test_equal_bots_are_seldom_told_apart(calibration, strengths, planned, totals):
     job = job_of(len(strengths))
     named = zip(job.entrants, strengths, strict=True)
-    job = job._replace(entrants=[e._replace(label=f"{s}.{e.label}") for e, s in named])
+    job = job._replace(entrants=[replace(e, label=f"{s}.{e.label}") for e, s in named])
     runs = (luce_games(job, strengths, totals[-1], seed) for seed in range(100))
     found = calibration.false_claims(job, runs, totals, planned)
     assert max(found.values()) <= stats.binom.isf(0.05, 100, 0.05) / 100

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
-from synthetic import job_of, luce_games
+from synthetic import job_of, luce_games, record_of
 
 import cardsim
 from cardsim.analysis.looks import boundary
@@ -19,11 +19,10 @@ from cardsim.analysis.tally import Tally
 from cardsim.display import notes
 from cardsim.display.report.findings import headline
 from cardsim.runs.play.rows import FIRST, WON
-from cardsim.runs.store.record import Record
 
 
 def claims_of(job, results, extended_from=()):
-    record = Record(job, None, [], 1, games_played=len(results), extended_from=[*extended_from])
+    record = record_of(job, games_played=len(results), extended_from=[*extended_from])
     sums = Sums(record)
     sums.add(results)
     return record, sums.claims()

@@ -7,13 +7,13 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from synthetic import job_of, luce_games
+from msgspec.structs import replace
+from synthetic import job_of, luce_games, record_of
 
 import cardsim
 from cardsim.analysis.duel import RateSequences
 from cardsim.analysis.sums import Sums
 from cardsim.analysis.tables import TABLES
-from cardsim.runs.store.record import Record
 
 BOTS = ("long-suit", "highest-card")
 
@@ -53,8 +53,8 @@ def test_they_are_wider_than_those_of_the_same_games_at_a_fixed_size():
 @pytest.mark.parametrize("games", [0, 1, 3, 11])
 def test_a_comparison_cut_off_within_a_deal_claims_nothing(games):
     job = job_of(3, opponents=1)
-    job = job._replace(settings=job.settings._replace(margin=0.01))
-    sums = Sums(Record(job, None, [], 1))
+    job = job._replace(settings=replace(job.settings, margin=0.01))
+    sums = Sums(record_of(job))
     sums.add(luce_games(job, [9, 1, 1], 11)[:games])
     claims = sums.claims()
     assert len(claims.close) == (games > 1)

@@ -162,7 +162,7 @@ def test_a_folder_as_it_comes_from_a_course_site(caplog):
         "failed",
     ]
     assert "SyntaxError" in run.faults["cause"].item()
-    assert "cy holds no bot" in caplog.text
+    assert "cy is left out: it holds work.zip, which is an archive" in caplog.text
     assert not Path("ran.txt").exists()
     with pytest.raises(cardsim.UsageError, match="SyntaxError"):
         cardsim.tournament("class")
@@ -236,7 +236,7 @@ def test_a_wrapper_folder_hides_nobody_and_a_stray_file_fails_nobody(caplog):
         ["ann/bot.py", "ok"],
         ["cy/bot.py", "failed"],
     ]
-    assert "di holds no bot" in caplog.text
+    assert "di is left out" in caplog.text
 
 
 @pytest.mark.parametrize(

@@ -200,9 +200,10 @@ def test_the_ledger_settles_on_the_same_rulings_in_any_order(failures, random):
         assert [each.game for each in ledger.incidents if each.entrant == who] == games[:3]
 
 
-def test_a_bot_that_reseeds_the_shared_generator_gets_the_blame():
-    ann = bot("ann.py", "return random.choice(view.legal)", "Ann", "import random")
-    bob = bot("bob.py", "random.seed()\nreturn view.legal[0]", "Bob", "import random")
+def test_only_the_bot_that_seeds_by_chance_is_named():
+    body = "return random.choice(view.legal)"
+    ann = bot("ann.py", body, "Ann", "import random")
+    bob = bot("bob.py", f"random.seed()\n{body}", "Bob", "import random")
     run = cardsim.tournament([ann, bob], games=40, seed=1)
     assert list(record(run.folder)["irreproducible"]) == ["bob"]
 

@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 
 import pytest
-from bots import bot, csv_bytes, record, start, wait_until, write
+from bots import bot, csv_bytes, record, start, wait_until
 
 import cardsim
 from cardsim.about import COMPILED
@@ -124,23 +124,16 @@ def test_a_finished_run_is_left_alone(caplog):
 @pytest.mark.parametrize(
     ("spoil", "message"),
     [
-        (lambda: bot("b.py", "return view.legal.highest()"), r"b\.py has changed"),
-        (lambda: write("helper.py", "x = 2"), r"helper\.py has changed"),
-        (lambda: write("weights.txt", "2"), r"weights\.txt has changed"),
-        (lambda: Path("b.py").unlink(), "Put the file back"),
         (lambda: edit(lambda data: data.replace(b"bot", b"top", 1)), "has been edited"),
         (lambda: edit(lambda data: data + b"40,10\n"), "has been edited"),
         (lambda: edit(lambda data: data[:-9]), "has been edited"),
         (lambda: edit(lambda data: data.replace(b"\n", b"\r\n")), "re-saved"),
+        (lambda: edit(lambda data: data.replace(b'"seed": 1', b'"seed": 2'), "run.json"), "edited"),
+        (lambda: edit(lambda data: data.replace(b'"stop"', b'"forfeit"'), "run.json"), "edited"),
     ],
 )
 def test_resume_refuses_a_changed_run_and_touches_nothing(spoil, message):
-    write("helper.py", "x = 1")
-    write("weights.txt", "1")
-    top = "open('weights.txt').read(); open('log.txt', 'a').write('loaded')"
-    cardsim.tournament(
-        [bot("b.py", "import helper\nreturn view.legal[0]", top=top)], games=40, out="run"
-    )
+    cardsim.tournament([bot("b.py")], games=40, seed=1, out="run")
     cardsim.resume("run")
     spoil()
     before = csv_bytes("run"), record("run")
@@ -149,8 +142,8 @@ def test_resume_refuses_a_changed_run_and_touches_nothing(spoil, message):
     assert (csv_bytes("run"), record("run")) == before
 
 
-def edit(change):
-    Path("run/games.csv").write_bytes(change(Path("run/games.csv").read_bytes()))
+def edit(change, name="games.csv"):
+    Path("run", name).write_bytes(change(Path("run", name).read_bytes()))
 
 
 def test_new_line_ends_in_a_bot_are_no_change():

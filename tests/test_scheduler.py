@@ -2,49 +2,94 @@
 
 import subprocess
 import sys
+from collections import Counter
 from concurrent.futures import Future
-from itertools import pairwise
+from random import Random
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cardsim.about import COMPILED
-from cardsim.runs.faults import Ledger
-from cardsim.runs.job import Batch
+from cardsim.bots.entrant import Entrant
+from cardsim.runs.batches import Batch
+from cardsim.runs.faults import Fault, Ledger
+from cardsim.runs.job import Job
+from cardsim.runs.settings import checked_settings
 from cardsim.runs.workers.scheduler import CHUNK_SECONDS, Scheduler
 
 
-class PretendPool:
-    """Answers at once, with as much of each chunk as `portion` allows."""
+def a_job(remote=False, gauntlet=False):
+    entrants = [Entrant("program" if remote else "shipped", name) for name in "abc"]
+    entrants += [Entrant("shipped", "opponent", opponent=True)] * gauntlet
+    return Job(checked_settings("tricks", 2, 1, seed=1), entrants)
 
-    def __init__(self, slots, seconds_a_game, portion=lambda games: games):
+
+class PretendPool:
+    """Answers at once, with as much of each chunk as `portion` allows.
+
+    Seat 0 crashes in the games of `crashes`. A game's line says whether that seat was out.
+    """
+
+    def __init__(self, job, slots, pace, portion=lambda games: games, crashes=()):
         self.slots = lambda seconds: slots
-        self.seconds_a_game = seconds_a_game
-        self.portion = portion
+        self.schedule, self.pace, self.portion, self.crashes = (
+            job.schedule(),
+            pace,
+            portion,
+            crashes,
+        )
 
     def submit(self, chunk):
-        games, future = self.portion(chunk.stop - chunk.start), Future()
-        seconds = games * self.seconds_a_game
-        future.set_result(Batch(chunk.start, chunk.start + games, b"", b"", [], None, {}, seconds))
+        future = Future()
+        future.set_result(self.play(chunk.games[: self.portion(len(chunk.games))], chunk.rulings))
         return future
 
+    def play(self, games, rulings):
+        lines = []
+        for game in games if self.crashes else ():
+            who = self.schedule.seats(game)[0]
+            out = game in rulings.incidents or game >= rulings.retired.get(who, [game + 1])[0]
+            if game in self.crashes and not out:
+                return Fault("crash", "", 1, game=game, seat=0, entrant=who, incident=True)
+            lines.append(b"%d,%d\n" % (game, out))
+        lines = lines or [b"\n"] * len(games)
+        packed = b"".join(game.to_bytes(4) for game in games)
+        return Batch(games, b"".join(lines), packed, seconds=len(games) * self.pace)
 
-def batches(pool, games):
-    return [batch for batch in Scheduler(pool, Ledger(), 4).play(0, games) if batch]
+
+def batches(job, pool, games):
+    ledger = Ledger([], job.ranked if job.is_gauntlet else ())
+    return [batch for batch in Scheduler(pool, job, ledger).play(0, games) if batch]
 
 
-@given(st.integers(1, 8), st.integers(1, 3000), st.floats(1e-6, 0.1), st.randoms())
-def test_every_game_is_played_once_even_if_chunks_are_cut_short(slots, games, pace, random):
-    played = batches(PretendPool(slots, pace, lambda size: random.randint(1, size)), games)
-    assert (played[0].start, played[-1].stop) == (0, games)
-    assert all(one.stop == other.start for one, other in pairwise(played))
+@settings(max_examples=200)
+@given(
+    st.builds(a_job, st.booleans(), st.booleans()),
+    st.integers(1, 8),
+    st.integers(1, 200),
+    st.sets(st.integers(0, 200), min_size=1, max_size=25),
+    st.integers().map(Random),
+)
+def test_any_cutting_gives_the_games_of_one_worker_playing_in_order(
+    job, slots, games, crashes, random
+):
+    pool = PretendPool(job, slots, 0.01, lambda size: random.randint(1, size), crashes)
+    played = batches(job, pool, games)
+    strikes, lines = Counter(), []
+    for game in range(games):
+        who = job.schedule().seats(game)[0]
+        lines.append(b"%d,%d\n" % (game, game in crashes or strikes[who] >= 3))
+        strikes[who] += game in crashes
+    assert b"".join(batch.lines for batch in played) == b"".join(lines)
+    assert b"".join(b.packed for b in played) == b"".join(n.to_bytes(4) for n in range(games))
 
 
 @pytest.mark.parametrize(("pace", "games"), [(1e-5, 500_000), (0.01, 500), (3.0, 20)])
 def test_a_chunk_takes_about_the_same_time_whatever_the_bots(pace, games):
-    longest = max(batch.seconds for batch in batches(PretendPool(2, pace), games))
-    assert longest == pytest.approx(max(CHUNK_SECONDS, pace), rel=0.1)
+    sizes = []
+    batches(a_job(), PretendPool(a_job(), 2, pace, lambda size: sizes.append(size) or size), games)
+    assert max(sizes) * pace == pytest.approx(max(CHUNK_SECONDS, pace), rel=0.1)
 
 
 @pytest.mark.skipif(not COMPILED or sys.platform == "win32", reason="needs speed, and `resource`")

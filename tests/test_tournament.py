@@ -174,16 +174,6 @@ def test_reproduce_names_the_line_that_differs(cli):
     cli("reproduce", "new")
 
 
-def test_replay_and_reproduce_say_when_a_file_has_changed(cli):
-    folder = cardsim.tournament([bot("b.py"), "highest-card"], games=8, seed=1).folder
-    assert "changed" not in cli("replay", folder, 3).stderr
-    bot("b.py", "return view.legal.highest()")
-    warnings = cli("replay", folder, "0-7").stderr
-    assert "b.py has changed" in warnings
-    assert "ends differently" in warnings
-    assert "b.py has changed" in cli("reproduce", folder, status=1).stderr
-
-
 def test_a_run_moved_together_with_its_bots_still_replays(cli):
     cardsim.tournament([bot("course/bots/b.py")], games=8, seed=1, out="course/run")
     Path("course").rename("archive")

@@ -90,7 +90,7 @@ class Conductor:
         with (
             self._ctrl_c_deferred(),
             ThreadPoolExecutor(1) as helper,
-            write_errors_explained(folder),
+            write_errors_explained(writer.shown),
             writer.writing(),
         ):
             # pandas takes as long to load as 30,000 games to play, so the two go side by side.

@@ -12,6 +12,7 @@ from cardsim.api.load import Run
 from cardsim.api.notices import log
 from cardsim.bots.select.lineup import Lineup
 from cardsim.bots.select.targets import Strategy
+from cardsim.commands import typed_path
 from cardsim.errors import UsageError
 from cardsim.runs.settings import Settings, fresh_seed
 from cardsim.runs.store.folder import Writer, check_unused, new_folder
@@ -46,7 +47,7 @@ def listed(strategies: Iterable[Strategy] | Strategy | None) -> list[Strategy]:
 def unused(out: str | os.PathLike[str] | None) -> Path | None:
     """--out as a path, checked before any bot is loaded."""
     if out is not None:
-        check_unused(out := Path(out).expanduser())
+        check_unused(out := typed_path(out))
     return out
 
 

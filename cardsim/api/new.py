@@ -9,6 +9,7 @@ from importlib import resources
 from pathlib import Path
 
 import cardsim
+from cardsim.commands import typed_path
 from cardsim.errors import UsageError
 from cardsim.games import DEFAULT_GAME, find_game
 
@@ -17,7 +18,7 @@ def new(file: str | os.PathLike[str], *, game: str = DEFAULT_GAME) -> Path:
     """Writes a short working bot, named after its file, and returns the file's path."""
     package = find_game(game).player.__module__.rpartition(".")[0]
     template = resources.files(package).joinpath("starter.txt").read_text("utf-8")
-    path = Path(file).expanduser()
+    path = typed_path(file)
     if not path.name or path.is_dir():
         raise UsageError(f"{path} is a folder. Name a file, such as {path / 'mybot.py'}.")
     if path.suffix.lower() != ".py":

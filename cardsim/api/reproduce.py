@@ -32,7 +32,8 @@ def reproduce(
 ) -> pd.DataFrame:
     """Plays a run's games again and compares the CSVs. `out` keeps the new copy.
 
-    Returns a row for each file: `file`, `matches`, and the first `line` that differs.
+    Returns a row for each file: `file`, `matches`, and the first `line` that differs. The
+    same faults in other words match.
     """
     original, keep = load(run), unused(out)
     old = original.record
@@ -58,11 +59,11 @@ def reproduce(
         sizes = {name: extent.size for name, extent in old.files.items() if old.status == "running"}
         names = [*old.files, *old.tables]
         lines = [_first_difference(original.folder / n, copy / n, sizes.get(n)) for n in names]
-        faults = names.index(FAULTS_FILE)
-        if lines[faults] and _same_faults(original.folder / FAULTS_FILE, copy / FAULTS_FILE, old):
-            log.warning(f"{FAULTS_FILE} has the same faults, though not in the same words.")
-            lines[faults] = None
-    matches = [line is None for line in lines]
+        matches = [
+            line is None
+            or (name == FAULTS_FILE and _same_faults(original.folder / name, copy / name, old))
+            for name, line in zip(names, lines, strict=True)
+        ]
     if not all(matches) and (cause := old.other_streams(job)):
         log.warning(cause)
     return pd.DataFrame({"file": names, "matches": matches, "line": pd.array(lines, "Int64")})

@@ -64,10 +64,12 @@ def reproduce(
 ) -> None:
     """Play a run again, and check that its CSVs match."""
     files = cardsim.reproduce(run, workers=workers, out=out)
-    for name, matches, line in files.itertuples(index=False):
-        print(f"{name:18}{'identical' if matches else f'differs from line {line}'}")
-    same = bool(files["matches"].all())
-    print("The run reproduces." if same else "The run does not reproduce.")
+    identical = files["line"].isna()
+    for (name, matches, line), same in zip(files.itertuples(index=False), identical, strict=True):
+        unlike = "the same faults, in other words" if matches else f"differs from line {line}"
+        print(f"{name:18}{'identical' if same else unlike}")
+    same, how = bool(files["matches"].all()), " byte for byte" * bool(identical.all())
+    print(f"The run reproduces{how}." if same else "The run does not reproduce.")
     raise Exit(not same)
 
 

@@ -72,8 +72,23 @@ class Batch(NamedTuple):
 
 def merged(batches: list[Batch], games: range) -> Batch:
     """One batch in game order, from those that between them hold each of the games once."""
-    if len(batches) == 1:
-        return batches[0]._replace(games=games)
+    batches = sorted(batches, key=lambda batch: batch.games.start)
+    if all(batch.games.step == 1 for batch in batches):
+        lines, packed = [batch.lines for batch in batches], b"".join(b.packed for b in batches)
+    else:
+        lines, packed = _interleaved(batches, games)
+    return Batch(
+        games,
+        b"".join(lines),
+        packed,
+        sorted((each for batch in batches for each in batch.faults), key=lambda each: each.game),
+        witnesses=[each for batch in batches for each in batch.witnesses],
+        usage=[each for batch in batches for each in batch.usage],
+        gaps=list(dict.fromkeys(each for batch in batches for each in batch.gaps)),
+    )
+
+
+def _interleaved(batches: list[Batch], games: range) -> tuple[list[bytes], bytes]:
     size = len(batches[0].packed) // len(batches[0].games)
     lines, packed = [b""] * len(games), bytearray(size * len(games))
     for batch in batches:
@@ -82,15 +97,7 @@ def merged(batches: list[Batch], games: range) -> Batch:
         for byte in range(size):
             places = slice(first * size + byte, (last + 1) * size, batch.games.step * size)
             packed[places] = batch.packed[byte::size]
-    return Batch(
-        games,
-        b"".join(lines),
-        bytes(packed),
-        sorted((each for batch in batches for each in batch.faults), key=lambda each: each.game),
-        witnesses=[each for batch in batches for each in batch.witnesses],
-        usage=[each for batch in batches for each in batch.usage],
-        gaps=list(dict.fromkeys(each for batch in batches for each in batch.gaps)),
-    )
+    return lines, bytes(packed)
 
 
 class Transcript(NamedTuple):

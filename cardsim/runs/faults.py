@@ -16,6 +16,8 @@ from cardsim.errors import CardsimError
 Kind = Literal[protocol.Kind, "load", "retired"]
 
 STRIKES = 3
+_STRUCK_OUT = f"was retired after {STRIKES} hangs or crashes"
+_OVERTIME = "was retired for passing its time budget"
 
 
 class Fault(Struct, frozen=True):
@@ -68,7 +70,7 @@ class Rulings(NamedTuple):
     """What the record settles in advance about some games."""
 
     incidents: dict[int, list[Fault]]  # By game.
-    retired: dict[int, int]  # The first game that each retired entrant forfeits.
+    retired: dict[int, tuple[int, str]]  # The first game that each such entrant forfeits, and why.
 
 
 class Ledger:
@@ -110,9 +112,10 @@ class Ledger:
         for incident in self.incidents:
             if incident.game in games:
                 incidents.setdefault(incident.game, []).append(incident)
+        overtime = {(e.game, e.entrant) for e in self.incidents if e.kind == "overtime"}
         absent = self._never_with(seated) if self.incidents else ()
         retired = {
-            who: max(game, games.start)
+            who: (max(game, games.start), _OVERTIME if (game - 1, who) in overtime else _STRUCK_OUT)
             for who, game in self.retirements().items()
             if game < games.stop and who not in absent
         }

@@ -17,6 +17,7 @@ from msgspec.structs import replace
 from cardsim.bots.entrant import Entrant
 from cardsim.bots.files import is_installed
 from cardsim.bots.python.generators import is_global_function
+from cardsim.bots.python.sources import PARSING
 from cardsim.core.game import Game
 from cardsim.errors import UsageError
 
@@ -33,7 +34,8 @@ def class_entrant(game: Game, player: type) -> Entrant:
         )
     entrant = Entrant("class", name, str(Path.cwd()), name, player=player)
     try:
-        source = textwrap.dedent(inspect.getsource(player))
+        with PARSING:
+            source = textwrap.dedent(inspect.getsource(player))
     except (OSError, TypeError):  # It was typed at a prompt.
         return entrant
     return entrant.with_code({name: source.encode()})

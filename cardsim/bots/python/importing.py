@@ -83,6 +83,10 @@ class Submission:
         if level or not self._is_local(top):
             return __import__(name, globals, locals, fromlist, level)
         module = __import__(f"{self._package}.{name}", globals, locals, fromlist)
+        if fromlist == [] and name not in sys.modules and top not in sys.stdlib_module_names:
+            # Only C code passes a list, as for pickle. It then looks for the plain name.
+            sys.modules[name] = sys.modules[f"{self._package}.{name}"]
+            _aliases.append(name)
         return module if fromlist else sys.modules[f"{self._package}.{top}"]
 
     def _is_local(self, name: str) -> bool:

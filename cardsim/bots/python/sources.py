@@ -1,11 +1,15 @@
 """Reads a bot's code, without running it, to see which files and libraries it uses."""
 
 import ast
+import threading
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
 
 from cardsim.games import GAMES
+
+PARSING = threading.Lock()  # Python 3.11 fails if two threads parse at once.
+_BASES = {game.player.__name__ for game in GAMES.values()} | {"Player"}
 
 
 def with_helpers(files: Iterable[Path], search: list[Path]) -> dict[Path, bytes]:
@@ -48,13 +52,17 @@ def subclasses_something(code: bytes) -> bool:
     return any(isinstance(node, ast.ClassDef) and node.bases for node in _nodes(code))
 
 
+def imports_a_base(code: bytes) -> bool:
+    """Whether the code imports a Player class by name."""
+    return any(parts[0] == "cardsim" and parts[-1] in _BASES for _, parts in _imports(code))
+
+
 def looks_like_a_bot(code: bytes) -> bool:
     """Whether the code seems meant as a bot, working or not. Code that does not parse may be."""
     decisions = {name for game in GAMES.values() for name in game.decisions}
-    bases = {game.player.__name__ for game in GAMES.values()} | {"Player"}
     classes = [node for node in _nodes(code) if isinstance(node, ast.ClassDef)]
     return not _nodes(code) or any(
-        not bases.isdisjoint(ast.unparse(base).rpartition(".")[2] for base in each.bases)
+        not _BASES.isdisjoint(ast.unparse(base).rpartition(".")[2] for base in each.bases)
         or not decisions.isdisjoint(getattr(member, "name", "") for member in each.body)
         for each in classes
     )
@@ -73,6 +81,7 @@ def _imports(code: bytes) -> Iterator[tuple[int, list[str]]]:
 @lru_cache(maxsize=32)  # Loading one bot asks several questions of the same few files.
 def _nodes(code: bytes) -> tuple[ast.AST, ...]:
     try:
-        return tuple(ast.walk(ast.parse(code)))
+        with PARSING:
+            return tuple(ast.walk(ast.parse(code)))
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return ()  # Importing the file reports this.

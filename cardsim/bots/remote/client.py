@@ -144,11 +144,12 @@ class BotProcess(ABC):
         return line
 
     def _gone(self) -> RemoteFault:
-        status = wait_for(self._child, 0.5)
+        status = wait_for(self._child, 0.2)
         if self._listener:
             self._listener.join(timeout=0.2)
         cause = "closed its standard output" if status is None else how_it_ended(status)
-        return self._incident("crash", cause, "".join(list(self._last_words)))
+        kind = "protocol" if self._launch.words else "crash"
+        return self._incident(kind, cause, "".join(list(self._last_words)))
 
     def _incident(self, kind: Any, cause: str, detail: str = "") -> RemoteFault:
         self.broken = True

@@ -9,7 +9,12 @@ from pathlib import Path
 from cardsim.bots.diagnose.examine import Finding, failed
 from cardsim.bots.entrant import Entrant
 from cardsim.bots.files import MOST_OWN_FILES
-from cardsim.bots.python.sources import looks_like_a_bot, subclasses_something, with_helpers
+from cardsim.bots.python.sources import (
+    imports_a_base,
+    looks_like_a_bot,
+    subclasses_something,
+    with_helpers,
+)
 from cardsim.bots.select.own_files import (
     composed,
     files_below,
@@ -73,10 +78,11 @@ class Submissions:
         return found, notes
 
     def _try(self, owner: Path) -> list[Finding]:
-        """Examines one submission. A file with no subclass in it is never run."""
+        """Examines one submission. A file with no sign of a bot or a subclass is never run."""
         found: list[Finding] = []
         for path in self._files[owner]:
-            if path in self._bots or subclasses_something(self._code.get(path, b"")):
+            code = self._code.get(path, b"")
+            if path in self._bots or subclasses_something(code) or imports_a_base(code):
                 entrant = Entrant("file", path.relative_to(self._root).as_posix(), str(self._root))
                 if len(own := self._own(path)) > MOST_OWN_FILES:
                     return [failed(entrant, f"comes with over {MOST_OWN_FILES:,} files")]
@@ -110,7 +116,8 @@ class Submissions:
             return path in self._bots and not finding.empty
         if (owner := self._owner(path)) in self._rivals:
             return path in self._bots
-        return not (finding.empty or owner == path or path in self._used)
+        tries = imports_a_base(self._code[path]) or not (finding.empty or owner == path)
+        return tries and path not in self._used
 
     def _why_left_out(self, owner: Path, tried: list[Finding]) -> str:
         files = self._files[owner]

@@ -113,7 +113,8 @@ class Lineup:
         if self._isolating:
             own = own_files(code, rivals)
         else:  # Whatever else it opens is noted then.
-            own = [path for path in mentioned_files(code, rivals) if path.suffix != ".py"]
+            named = mentioned_files(code, rivals)
+            own = [path for path in named if path.suffix != ".py" and path.stat().st_size]
         return self._examined(entrant, [*code, *own], target.spec)
 
     def _program(self, target: Target) -> list[Finding]:

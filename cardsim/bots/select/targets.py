@@ -10,6 +10,7 @@ from cardsim.bots.files import is_installed
 from cardsim.bots.remote.protocol import split_command
 from cardsim.bots.select.spec import PROGRAM, Spec, is_archive, parse
 from cardsim.bots.shipped import shipped_files
+from cardsim.commands import typed_path
 from cardsim.core.game import Game
 from cardsim.core.player import Player
 from cardsim.errors import UsageError, suggest
@@ -35,7 +36,7 @@ def locate(game: Game, strategy: str | os.PathLike[str]) -> Target:
         )
     spec = parse(strategy) if isinstance(strategy, str) else Spec(os.fspath(strategy))
     name = kebab(spec.target).replace(" ", "-")
-    path = Path(os.path.expanduser(spec.target))  # noqa: PTH111
+    path = typed_path(spec.target)
     if spec.target.startswith(PROGRAM):
         command = spec.target.removeprefix(PROGRAM).strip()
         return Target("program", spec, command, _named_by(command))

@@ -23,7 +23,6 @@ from cardsim.runs.play.rows import Rows
 from cardsim.runs.store.csv_text import label_cell
 
 LONGEST_BATCH: Final = 1.0  # Seconds, or longer if that would not repay loading the bots.
-_RETIRED: Final = Fault("retired", "was retired for its earlier faults", 0)
 _NO_RULINGS: Final[list[Fault]] = []
 
 
@@ -36,6 +35,7 @@ class GameRunner:
 
     def __init__(self, job: Job, marks: Any, processes: Any) -> None:
         settings = job.settings
+        self.job: Any = job
         self._game: Any = settings.rules
         self._debugging = marks is None
         self._marks: Any = marks if job.is_watched else None
@@ -186,11 +186,11 @@ class GameRunner:
 
 
 def _ruled(game: i64, seats: list[int], rulings: Any) -> list[Fault]:
-    retired: dict[int, int] = rulings.retired
+    retired: dict[int, tuple[int, str]] = rulings.retired
     ruled: list[Fault] = list(rulings.incidents.get(game, ()))
     for seat, entrant in enumerate(seats):
-        if entrant in retired and retired[entrant] <= game:
-            ruled.append(replace(_RETIRED, seat=seat))
+        if entrant in retired and retired[entrant][0] <= game:
+            ruled.append(Fault("retired", retired[entrant][1], 0, seat=seat))
     return ruled
 
 

@@ -14,7 +14,7 @@ from msgspec.structs import asdict, replace
 from cardsim.about import COMPILED, VERSION
 from cardsim.bots.entrant import UNSAVED, Count, Entrant, fingerprint
 from cardsim.bots.python.sources import imported_names
-from cardsim.commands import command
+from cardsim.commands import command, typed_path
 from cardsim.errors import UsageError
 from cardsim.games import DEFAULT_GAME
 from cardsim.runs.faults import Fault, Ledger
@@ -198,7 +198,7 @@ class Record(Struct, kw_only=True):
 
 def find_run(run: str | os.PathLike[str]) -> Path:
     """The run folder that a user means, who may have named a file in it."""
-    path = Path(run).expanduser()
+    path = typed_path(run)
     folder = path.parent if path.is_file() else path
     if not (folder / RECORD_FILE).is_file():
         cause = f"has no {RECORD_FILE}" if path.exists() else "does not exist"
