@@ -28,18 +28,30 @@ def expect(value: object, kind: type[T]) -> T:
 
 def whole(value: object) -> int | None:
     """The int that a whole number of any kind stands for. None for all else, and for a bool."""
-    if isinstance(value, int):
-        return None if isinstance(value, bool) else int(value)
-    if type(value).__name__ in ("bool", "bool_"):  # NumPy's, which may pass for an index.
+    if type(value).__name__ in ("bool", "bool_"):  # NumPy 1 lets its own be an index too.
         return None
     try:
-        return index(value)  # type: ignore[arg-type]
+        return int(index(value))  # type: ignore[arg-type]
     except Exception:  # It may be a bot's own __index__.
         return None
 
 
+def small(value: object) -> i64:
+    """The usual argument, an int from 0 to 999, or else -1. It makes no object, as `whole` must."""
+    if isinstance(value, int) and not isinstance(value, bool):
+        number = int(value)
+        if 0 <= number < 1000:
+            return number
+    return -1
+
+
 def between(name: str, value: object, low: i64, high: i64) -> i64:
     """The value as an int, or a ValueError unless it is a whole number in that range."""
+    quick = small(value)
+    return quick if quick >= 0 and low <= quick <= high else _between(name, value, low, high)
+
+
+def _between(name: str, value: object, low: i64, high: i64) -> i64:
     number = whole(value)
     if number is None or not int(low) <= number <= int(high):
         span = f"from {low:,} up to {high:,}"

@@ -4,7 +4,7 @@ from typing import Final, SupportsIndex, TypeAlias, final
 
 from mypy_extensions import i64, mypyc_attr
 
-from cardsim.core.arguments import Given, shown, whole
+from cardsim.core.arguments import Given, shown, small, whole
 from cardsim.core.equality import refuse_text
 from cardsim.core.notation import RANK_LETTERS, read_card, read_rank, read_suit
 from cardsim.core.suits import SUITS, Rank, Suit
@@ -18,6 +18,11 @@ _RANKS: Final = [Rank(rank) for rank in range(2, 15)]
 
 def rank_number(rank: object) -> i64:
     """The rank that a whole number or text names, or 0 for a number that no card has."""
+    number = small(rank)
+    return number if 2 <= number <= 14 else _unusual_rank(rank)
+
+
+def _unusual_rank(rank: object) -> i64:
     number = read_rank(rank) if isinstance(rank, str) else whole(rank)
     if number is None:
         raise TypeError(f"Expected a rank, such as 14 or card.rank, not {shown(rank)}.")
@@ -26,6 +31,11 @@ def rank_number(rank: object) -> i64:
 
 def suit_number(suit: object) -> i64:
     """The suit that a Suit, a whole number or text names."""
+    number = small(suit)
+    return number if 0 <= number <= 3 else _unusual_suit(suit)
+
+
+def _unusual_suit(suit: object) -> i64:
     number = read_suit(suit) if isinstance(suit, str) else whole(suit)
     if number is None:
         raise TypeError(f"Expected a suit, such as Suit.HEARTS or card.suit, not {shown(suit)}.")

@@ -40,7 +40,7 @@ class Cards:
         self, cards: "CardsLike | EllipsisType | None" = None, *, mask: i64 = 0, doubles: i64 = 0
     ) -> None:
         if cards is not ...:  # The keywords are for `masked` alone.
-            mask, doubles = _masks([] if cards is None else in_order(cards))
+            mask, doubles = _masks(cards)
         self.mask: Final[i64] = mask  # The cards held at least once.
         self.doubles: Final[i64] = doubles  # The cards held twice.
 
@@ -264,10 +264,10 @@ def in_order(cards: CardsLike) -> list[Card]:
     return [as_card(card) for card in cards]
 
 
-def _masks(cards: list[Card]) -> tuple[i64, i64]:
+def _masks(cards: "CardsLike | None") -> tuple[i64, i64]:
     mask: i64 = 0
     doubles: i64 = 0
-    for card in cards:
+    for card in [] if cards is None else in_order(cards):
         bit = bits.bit(card.number)
         if doubles & bit:
             raise ValueError(f"There are at most two of each card, but {card} is here three times.")

@@ -69,6 +69,10 @@ def number_of(move: object) -> i64:
     """The number of a move, or NO_MOVE. A whole number from 0 to 3 is a suit."""
     if isinstance(move, Card):
         return move.number
+    return _number_of_other(move)
+
+
+def _number_of_other(move: object) -> i64:
     for number in range(i64(DRAWING), i64(NO_MOVE)):
         if MOVES[number] is move:
             return number

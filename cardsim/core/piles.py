@@ -104,7 +104,10 @@ class Hand:
 
     def add(self, card: CardLike) -> None:
         """Puts a card in the hand."""
-        bit = bits.bit(as_card(card).number)
+        self._add(as_card(card))
+
+    def _add(self, card: Card) -> None:
+        bit = bits.bit(card.number)
         if self.doubles & bit:
             raise ValueError(f"The hand already holds two of {card}.")
         self.doubles |= self.mask & bit
@@ -118,7 +121,7 @@ class Hand:
 
     def _draw(self, deck: Deck, count: i64) -> None:
         for _ in range(count):
-            self.add(deck.draw())
+            self._add(deck.draw())
 
     def seek(self, rank: RankLike | None = None, suit: SuitLike | None = None) -> Cards:
         """The cards of a rank, of a suit, or of both."""

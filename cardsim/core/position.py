@@ -18,7 +18,10 @@ from cardsim.core.rng import Rng, as_rng
 from cardsim.core.view import View
 
 OVER: Final = -1
-_STUCK: Final = "The seat to move has no legal move, because its hand has been emptied."
+
+
+def _stuck() -> i64:
+    raise ValueError("The seat to move has no legal move, because its hand has been emptied.")
 
 
 @mypyc_attr(acyclic=True)
@@ -74,9 +77,7 @@ class Position:
 
     def _random_move(self, rng: Rng) -> i64:
         """A legal move at random. It plays a card whenever a card can be played."""
-        legal = self._legal()
-        if not legal:
-            raise ValueError(_STUCK)
+        legal = self._legal() or _stuck()
         return rng._pick(legal & bits.ALL_CARDS or legal)
 
     # What every game gets from those.
@@ -104,15 +105,13 @@ class Position:
     @property
     def winners(self) -> list[int]:
         """The seats with the best score. Before the end, those are the leaders."""
-        return bits.members(self._winners(0))
+        return bits.members(self.winner_mask(0))
 
-    def score(self, seat: SupportsIndex) -> i64:
+    def score(self, seat: i64) -> i64:
         """A seat's score."""
-        return self._score(between("seat", seat, 0, self.players - 1))
-
-    def winner_mask(self, barred: SupportsIndex) -> i64:
-        """The seats with the best score as a bit mask, leaving out those in the mask `barred`."""
-        return self._winners(between("barred", barred, 0, bits.bit(self.players) - 1))
+        if not 0 <= seat < self.players:
+            between("seat", seat, 0, self.players - 1)
+        return self._score(seat)
 
     def view(self, rng: Given[Rng], seat: SupportsIndex | None = None) -> View:
         """What the seat to move can see. No other seat has a view, as none has a decision."""
@@ -120,10 +119,7 @@ class Position:
             raise ValueError("The game is over, so no seat has a view.")
         if seat is not None and whole(seat) != int(self.turn):
             raise ValueError(f"Only the seat to move has a view: {self.turn}, not {shown(seat)}.")
-        legal = self._legal()
-        if not legal:
-            raise ValueError(_STUCK)
-        return self._view(as_rng(rng), legal)
+        return self._view(as_rng(rng), self._legal() or _stuck())
 
     def play(self, move: Move | SupportsIndex | str) -> None:
         """Makes a move, given as itself or as text. Raises ValueError if it is not legal."""
@@ -146,7 +142,8 @@ class Position:
         if self.page >= FULL:
             self.pages, self.page = Pages(self.pages, self.page), BLANK
 
-    def _winners(self, barred: i64) -> i64:
+    def winner_mask(self, barred: i64) -> i64:
+        """The seats with the best score, leaving out those in the mask `barred`."""
         winners: i64 = 0
         best: i64 = -256
         for seat in range(self.players):

@@ -2,12 +2,13 @@
 
 from collections.abc import MutableSequence, Sequence
 from operator import index
+from types import EllipsisType
 from typing import Any, Final, SupportsIndex, TypeVar, final, overload
 
 from mypy_extensions import i64, mypyc_attr, u64
 
 from cardsim.core import bits
-from cardsim.core.arguments import Given, between, shown, whole
+from cardsim.core.arguments import between, shown, whole
 from cardsim.core.card import Card
 from cardsim.core.cards import Cards
 
@@ -32,11 +33,8 @@ class Rng:
 
     __slots__ = ("state",)
 
-    def __init__(self, state: SupportsIndex) -> None:
-        number = whole(state)
-        if number is None or number < 0 or number > _WORD:
-            raise ValueError(f"A seed is a whole number from 0 to 2**64 - 1, not {shown(state)}.")
-        self.state: u64 = number
+    def __init__(self, state: SupportsIndex | EllipsisType) -> None:
+        self.state: u64 = u64(0) if state is ... else _checked(state)  # `resumed` passes the dots.
 
     def word(self) -> u64:
         """64 random bits."""
@@ -92,10 +90,8 @@ class Rng:
             self.shuffle_list(copy)
             items[:] = copy
 
-    def shuffle_list(self, items: Given[list[Any]]) -> None:
+    def shuffle_list(self, items: list[Any]) -> None:
         """`shuffle`, at the speed of compiled list access."""
-        if not isinstance(items, list):
-            raise TypeError(f"Expected a list, not {shown(items)}.")
         last: i64 = len(items) - 1
         while last > 0:
             other = self._below(last + 1)
@@ -115,9 +111,16 @@ def as_rng(rng: object) -> Rng:
 
 def resumed(state: u64) -> Rng:
     """`Rng(state)` for the engine, without making a Python int of the state to check it."""
-    rng = Rng(0)
+    rng = Rng(...)
     rng.state = state
     return rng
+
+
+def _checked(seed: object) -> u64:
+    number = whole(seed)
+    if number is None or number < 0 or number > _WORD:
+        raise ValueError(f"A seed is a whole number from 0 to 2**64 - 1, not {shown(seed)}.")
+    return number
 
 
 def _length(numbers: range) -> i64:

@@ -12,7 +12,7 @@ def play_randomly(position: Position, rng: Rng) -> i64:
     """Finishes the game with random moves, and returns the winners as a mask."""
     while position.turn != OVER:
         position._advance(position._random_move(rng))
-    return position._winners(0)
+    return position.winner_mask(0)
 
 
 def playout(position: Given[Position], rng: Given[Rng]) -> list[float]:

@@ -60,7 +60,7 @@ class Sampler:
         for holding in self._holdings:
             hand = position.hands[holding.seat]
             for _ in range(holding.size):
-                hand.add(row[place])
+                hand._add(row[place])
                 place += 1
         if self._stock:
             position._restock(row[place : place + self._stock])

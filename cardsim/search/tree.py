@@ -28,11 +28,14 @@ class _Spreads:
     def __init__(self, exploration: float, iterations: int) -> None:
         self._scale: Final = exploration * exploration
         self._size: Final[i64] = min(iterations, _TABLED)
-        self._table: Final = [self._scale * _log(offers + 1) for offers in range(self._size)]
+        self._table: Final = [self._work_out(offers) for offers in range(self._size)]
 
     def of(self, offers: i64) -> float:
         """The spread after that many offers."""
-        return self._table[offers] if offers < self._size else self._scale * _log(offers + 1)
+        return self._table[offers] if offers < self._size else self._work_out(offers)
+
+    def _work_out(self, offers: i64) -> float:
+        return self._scale * _log(offers + 1)
 
 
 @final  # Not `acyclic`, because a tree is freed recursively and may be deep.

@@ -54,7 +54,7 @@ class EightsPosition(Position):
         if move < DRAWING:
             self._play_card(move)
         elif move == DRAWING:
-            self.hands[self.turn].add(self.stock.draw())
+            self.hands[self.turn]._add(self.stock.draw())
         elif move == PASSING:
             self.passes += 1
             self.turn = self._next_seat() if self.passes < self.players else i64(OVER)

@@ -47,4 +47,4 @@ class EightsTactics(Tactics):
                     return outlook(game, seat, self._weights)
             mover = game.turn
             game._advance(choose(game, careful or mover == seat, rng))
-        return share(game._winners(0), seat)
+        return share(game.winner_mask(0), seat)

@@ -53,7 +53,7 @@ class TrickTactics(Tactics):
 
     def chance(self, position: Position, move: i64, rng: Rng) -> i64:
         seat = position.turn
-        return share(self._play_out(position, move, rng)._winners(0), seat)
+        return share(self._play_out(position, move, rng).winner_mask(0), seat)
 
     def value(self, position: Position, move: i64, rng: Rng) -> i64:
         seat = position.turn
@@ -84,4 +84,4 @@ def smooth_share(position: Position, seat: i64) -> i64:
         best = max(best, 0 if other == seat else position._score(other))
     margin = position._score(seat) - best
     steps = max(-_WIDEST_MARGIN, min(margin, _WIDEST_MARGIN)) + _WIDEST_MARGIN
-    return (2 * share(position._winners(0), seat) + steps * (WIN // 2 // _WIDEST_MARGIN)) // 3
+    return (2 * share(position.winner_mask(0), seat) + steps * (WIN // 2 // _WIDEST_MARGIN)) // 3
