@@ -79,8 +79,8 @@ def test_a_view_made_by_hand():
         ({"trick": "2H"}, "two of 2H"),
         ({"trick": "3C 4C 5C 6C"}, "whole tricks"),
         ({"played": "3C"}, "whole tricks"),
-        ({"players": 1}, "2 to 52"),
-        ({"first": 4}, "one of their seats"),
+        ({"players": 1}, "2 up to 52"),
+        ({"first": 4}, "first must be"),
     ],
 )
 def test_an_impossible_view_is_refused(arguments, reason):

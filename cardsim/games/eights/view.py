@@ -147,7 +147,8 @@ class EightsView(View):
 def restore(numbers: list[Any], rng: Rng) -> EightsView:
     """The view that gave these `numbers`."""
     seat, players, mask, doubles, moves, pages, page, dealt, top, suit, stock = numbers
-    hand, opening = Hand(masked(mask, doubles)), Opening(CARDS[dealt[0]], dealt[1], dealt[2])
+    hand = Hand(masked(mask, doubles))
+    opening = Opening(CARDS[dealt[0]], tuple(dealt[1]), dealt[2])
     return EightsView(
         seat, players, hand, moves, chained(pages), page, rng, opening, top, suit, stock
     )
