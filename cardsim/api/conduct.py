@@ -13,9 +13,10 @@ from msgspec.structs import replace
 
 from cardsim.about import COMPILED, WHY_SLOW
 from cardsim.api.load import Run, open_run
-from cardsim.api.notices import Interrupted, log, stoppage, warn_of_bots, warn_of_gaps
+from cardsim.api.notices import Interrupted, stoppage, warn_of_bots, warn_of_gaps
 from cardsim.bots.files import with_habits
 from cardsim.commands import command
+from cardsim.display.output import log
 from cardsim.display.progress import Progress
 from cardsim.errors import CardsimError, UsageError
 from cardsim.runs.batches import Batch

@@ -9,10 +9,10 @@ from msgspec.structs import replace
 
 from cardsim.api.conduct import Conductor
 from cardsim.api.load import Run
-from cardsim.api.notices import log
 from cardsim.bots.select.lineup import Lineup
 from cardsim.bots.select.targets import Strategy
 from cardsim.commands import typed_path
+from cardsim.display.output import log
 from cardsim.errors import UsageError
 from cardsim.runs.settings import Settings, fresh_seed
 from cardsim.runs.store.folder import Writer, check_unused, new_folder

@@ -1,17 +1,14 @@
 """What the library says when a run does not go smoothly."""
 
-import logging
 from collections.abc import Iterable, Sequence
 
 from cardsim.api.load import Run
 from cardsim.bots.entrant import Entrant
 from cardsim.bots.select.lineup import isolation_hint
 from cardsim.commands import command
+from cardsim.display.output import log
 from cardsim.errors import BotFault
 from cardsim.runs.store.copies import Restored
-
-# Unless a program sets up logging, Python prints these warnings on standard error.
-log = logging.getLogger("cardsim")
 
 
 class Interrupted(KeyboardInterrupt):

@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING, Any
 from msgspec.structs import replace
 
 from cardsim.api.load import Run, load
-from cardsim.api.notices import log, warn_of_edits, warn_of_gaps
+from cardsim.api.notices import warn_of_edits, warn_of_gaps
 from cardsim.bots.python.surroundings import bots_running
 from cardsim.core.moves import write_history
+from cardsim.display.output import log
 from cardsim.errors import UsageError
 from cardsim.runs.batches import Transcript
 from cardsim.runs.faults import Ledger

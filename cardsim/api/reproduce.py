@@ -10,8 +10,9 @@ import pandas as pd
 
 from cardsim.api.launch import launch, unused
 from cardsim.api.load import Run, load
-from cardsim.api.notices import Interrupted, log, warn_of_edits
+from cardsim.api.notices import Interrupted, warn_of_edits
 from cardsim.bots.files import file_hash
+from cardsim.display.output import log
 from cardsim.errors import BotFault
 from cardsim.runs.store.copies import restored_bots
 from cardsim.runs.store.record import FAULTS_FILE, Record

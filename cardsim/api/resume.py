@@ -6,7 +6,8 @@ from contextlib import closing
 from cardsim.analysis.sums import Sums
 from cardsim.api.conduct import Conductor
 from cardsim.api.load import Run, load, open_run
-from cardsim.api.notices import log, warn_of_edits
+from cardsim.api.notices import warn_of_edits
+from cardsim.display.output import log
 from cardsim.errors import UsageError
 from cardsim.runs.checks.continuity import check_continuity
 from cardsim.runs.faults import Ledger

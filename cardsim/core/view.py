@@ -94,6 +94,10 @@ class View:
         """
         if not self._moves & (self._moves - 1):
             return self.moves[0]
+        return self._call(player)
+
+    def _call(self, player: Any) -> object:
+        """A game may spell out its methods here, which is faster than looking up their names."""
         return getattr(player, self.decision)(self)
 
     def numbers(self) -> list[Any]:

@@ -111,30 +111,35 @@ def keyboard_bots(
 
 
 def _player(state: tasks.WorkerState, number: int) -> Any:
-    settings, bot = state.job.settings, Contestant(number, state.job.entrants[number])
+    bot = Contestant(number, state.job.entrants[number])
     if bot.remote:
-        return state.processes.start(number, bot.entrant, 0, lambda _: None).new_player()
-    bot.load(settings.rules)
-    return _AtTheKeyboard(bot) if bot.local else bot.make()
+        process = state.processes.start(number, bot.entrant, 0, lambda _: None)
+        return _Proxy(process.new_player().decide)
+    bot.load(state.job.settings.rules)
+    if not bot.local:
+        return bot.make()
+    with bot.local.loading():
+        player = bot.make()
+    seat = bot.local.new_seat()
+
+    def decide(view: View) -> object:
+        """As in a run, the bot has its own folder and random numbers."""
+        if not seat.stream:
+            seat.begin(view.rng.state)
+        CURRENT.enter(seat)
+        try:
+            return view.ask(player)
+        finally:
+            CURRENT.leave()
+
+    return _Proxy(decide)
 
 
-class _AtTheKeyboard:
-    """A user's bot in this process, which has its own folder and random numbers as in a run."""
+class _Proxy:
+    """A Player that has one function for all its decisions."""
 
-    def __init__(self, bot: Contestant) -> None:
-        self._seat, self._begun = bot.local.new_seat(), False
-        with bot.local.loading():
-            self._player = bot.make()
+    def __init__(self, decide: Callable[[View], object]) -> None:
+        self._decide = decide
 
     def __getattr__(self, decision: str) -> Callable[[View], object]:
         return self._decide
-
-    def _decide(self, view: View) -> object:
-        if not self._begun:
-            self._seat.begin(view.rng.state)
-            self._begun = True
-        CURRENT.enter(self._seat)
-        try:
-            return view.ask(self._player)
-        finally:
-            CURRENT.leave()

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from cardsim.bots.entrant import Entrant
-from cardsim.bots.python.sources import _nodes, names_used
+from cardsim.bots.python.sources import names_used, nodes_of
 from cardsim.core.game import Game
 from cardsim.errors import suggest
 
@@ -20,7 +20,7 @@ def likely_mistakes(game: Game, entrant: Entrant, player: type) -> Iterator[str]
     if _reseeds(entrant):
         yield "it seeds the global generator by chance or by the clock. Remove that call to seed()."
     for name, code in entrant.code.items():
-        yield from _text_lookups(name, _nodes(code))
+        yield from _text_lookups(name, nodes_of(code))
     missing = [n for n in game.decisions if getattr(player, n) is getattr(game.player, n)]
     own_code = entrant.code.get(entrant.source, b"")
     used = names_used(entrant.code.values()) if missing else set()

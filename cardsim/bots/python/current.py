@@ -1,8 +1,13 @@
 """Which seat is thinking in this process. Its random numbers and its folder follow from that."""
 
+import _random
+import random
 from typing import Any, Final, final
 
 from mypy_extensions import u64
+
+_Random: Final[Any] = random.Random  # A bot may replace the module's own.
+_seed: Final[Any] = _random.Random.seed
 
 
 @final
@@ -53,6 +58,17 @@ class Current:
         change_numpy = self.change_numpy
         if change_numpy is not None:
             change_numpy(seat)
+
+    def generator(self) -> Any:
+        """The current seat's `random`. Seeding takes half a game, so only those who draw pay."""
+        seat = self.seat
+        if not seat.random_is_seeded:
+            if seat.random is None:
+                seat.random = _Random(0)
+            _seed(seat.random, seat.seed())
+            seat.random.gauss_next = None
+            seat.random_is_seeded = True
+        return seat.random
 
     def leave(self) -> None:
         """Notes that the engine has control again."""

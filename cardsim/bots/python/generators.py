@@ -52,15 +52,7 @@ def is_global_function(function: object) -> ModuleType | None:
     return None
 
 
-def _generator() -> Any:
-    seat = CURRENT.seat
-    if not seat.random_is_seeded:
-        # Seeding takes as long as half a game, so only those who draw pay for it.
-        seat.random, seat.random_is_seeded = _Random(seat.seed()), True
-    return seat.random
-
-
-_Random = random.Random  # A bot may replace the module's own.
+_generator = CURRENT.generator
 
 
 class _SeatRandom(random.Random):

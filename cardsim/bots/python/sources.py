@@ -41,7 +41,7 @@ def names_used(code: Iterable[bytes]) -> set[str]:
     fields = (
         getattr(node, field, None)
         for text in code
-        for node in _nodes(text)
+        for node in nodes_of(text)
         for field in ("id", "attr", "value")
     )
     return {value for value in fields if isinstance(value, str)}
@@ -49,7 +49,7 @@ def names_used(code: Iterable[bytes]) -> set[str]:
 
 def subclasses_something(code: bytes) -> bool:
     """Whether the code defines a class that has a base, and so might define a bot."""
-    return any(isinstance(node, ast.ClassDef) and node.bases for node in _nodes(code))
+    return any(isinstance(node, ast.ClassDef) and node.bases for node in nodes_of(code))
 
 
 def imports_a_base(code: bytes) -> bool:
@@ -60,8 +60,8 @@ def imports_a_base(code: bytes) -> bool:
 def looks_like_a_bot(code: bytes) -> bool:
     """Whether the code seems meant as a bot, working or not. Code that does not parse may be."""
     decisions = {name for game in GAMES.values() for name in game.decisions}
-    classes = [node for node in _nodes(code) if isinstance(node, ast.ClassDef)]
-    return not _nodes(code) or any(
+    classes = [node for node in nodes_of(code) if isinstance(node, ast.ClassDef)]
+    return not nodes_of(code) or any(
         not _BASES.isdisjoint(ast.unparse(base).rpartition(".")[2] for base in each.bases)
         or not decisions.isdisjoint(getattr(member, "name", "") for member in each.body)
         for each in classes
@@ -70,7 +70,7 @@ def looks_like_a_bot(code: bytes) -> bool:
 
 def _imports(code: bytes) -> Iterator[tuple[int, list[str]]]:
     """How many dots each import starts with, and the parts of its name."""
-    for node in _nodes(code):
+    for node in nodes_of(code):
         if isinstance(node, ast.Import):
             yield from ((0, alias.name.split(".")) for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
@@ -79,7 +79,8 @@ def _imports(code: bytes) -> Iterator[tuple[int, list[str]]]:
 
 
 @lru_cache(maxsize=32)  # Loading one bot asks several questions of the same few files.
-def _nodes(code: bytes) -> tuple[ast.AST, ...]:
+def nodes_of(code: bytes) -> tuple[ast.AST, ...]:
+    """All of the code's syntax tree."""
     try:
         with PARSING:
             return tuple(ast.walk(ast.parse(code)))

@@ -1,13 +1,11 @@
 """Our end of a bot's process. It waits as long as it takes: a watchdog keeps the time."""
 
 import json
-import marshal
 import os
 import sys
 import threading
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -29,6 +27,7 @@ from cardsim.core.view import View
 from cardsim.errors import UsageError, plain_text
 
 _MOVES = {bytes([number]): move for number, move in enumerate(MOVES)}
+_encode = msgspec.msgpack.Encoder().encode
 
 
 class Terms(NamedTuple):
@@ -75,15 +74,9 @@ class BotProcess(ABC):
         """The bot's answer. Raises RemoteFault."""
 
     def new_player(self) -> "BotProcess":
-        """Starts a game. The process itself stands in for the bot's Player."""
+        """Starts a game. The process stands in for a Player whose every method is `decide`."""
         self._new_game = True
         return self
-
-    def __getattr__(self, name: str) -> Callable[[View], object]:
-        if name.startswith("_") or name not in self._terms.game.decisions:
-            raise AttributeError(name)
-        setattr(type(self), name, type(self).decide)  # So that it is found at once next time.
-        return self.decide
 
     def is_usable(self) -> bool:
         """Whether it can play another game."""
@@ -167,12 +160,11 @@ class HostedBot(BotProcess):
         self.report()
 
     def decide(self, view: View) -> object:
-        numbers: Any = view.numbers()
+        stream, child = None, self._child
         if self._new_game:
-            numbers, self._new_game = (view.rng.state, numbers), False
-        child = self._child
+            stream, self._new_game = view.rng.state, False
         try:
-            os.write(child.requests, marshal.dumps(numbers, 2))
+            os.write(child.requests, _encode((stream, view.numbers())))
         except OSError:
             raise self._gone() from None
         reply = os.read(child.replies, 448)

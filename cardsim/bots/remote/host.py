@@ -1,7 +1,6 @@
 """The process of one bot. It confines itself, and then plays a Python bot or becomes a program."""
 
 import json
-import marshal
 import os
 import pickle
 import signal
@@ -10,7 +9,7 @@ import tempfile
 from collections.abc import Callable
 from typing import Any, NoReturn
 
-from msgspec import to_builtins
+from msgspec import DecodeError, msgpack, to_builtins
 
 from cardsim.bots.diagnose.examine import examine
 from cardsim.bots.diagnose.tracebacks import describe_answer, describe_error
@@ -26,6 +25,8 @@ from cardsim.errors import UsageError
 from cardsim.games import GAMES
 
 _BYTES = [bytes([number]) for number in range(NO_MOVE)]
+_decode = msgpack.Decoder().decode
+_dumps = json.dumps  # Unlike msgspec, it can write any string and any float.
 
 
 def main() -> NoReturn:
@@ -104,17 +105,16 @@ class _Host:
             self._requests,
             self._replies,
         )
-        read, write, loads, enter = os.read, os.write, marshal.loads, CURRENT.enter
+        read, write, loads, enter = os.read, os.write, _decode, CURRENT.enter
         seat, games, rng, player = bot.new_seat(), 0, Rng(0), None
         while message := read(requests, 448):
             try:
-                numbers = loads(message)
-            except EOFError:
-                numbers = self._rest_of(message)
+                stream, numbers = loads(message)
+            except DecodeError:
+                stream, numbers = self._rest_of(message)
             news = False
             try:
-                if type(numbers) is tuple:
-                    stream, numbers = numbers
+                if stream is not None:  # A new game.
                     games += 1
                     news = games in (4, 16) or games % 64 == 0
                     rng = Rng(stream)
@@ -122,7 +122,6 @@ class _Host:
                     enter(seat)
                     player = make()
                 view = restore(numbers, rng)
-                enter(seat)
                 answer = view.ask(player)
                 if (move := number_of(answer)) == NO_MOVE:
                     self._send(Report(kind="illegal", cause=describe_answer(view, answer)))
@@ -136,17 +135,14 @@ class _Host:
     def _rest_of(self, message: bytes) -> Any:
         while piece := os.read(self._requests, 65_536):
             try:
-                return marshal.loads(message := message + piece)
-            except EOFError:
+                return _decode(message := message + piece)
+            except DecodeError:
                 continue
         sys.exit()
 
     def _send(self, report: Report) -> None:
         with open(self._replies, "wb", closefd=False) as pipe:
             pipe.write(_dumps(to_builtins(report)).encode() + b"\n")
-
-
-_dumps = json.dumps  # Unlike msgspec, it can write any string and any float.
 
 
 def _complaint(error: BaseException) -> Report:

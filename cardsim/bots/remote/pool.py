@@ -6,6 +6,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from cardsim.bots.entrant import Entrant
 from cardsim.bots.python.classes import portable
@@ -18,6 +19,10 @@ from cardsim.core.game import Game
 
 KEPT_IDLE = 8  # Processes kept from one chunk to the next.
 MOST_BYTES = 600_000_000  # Beyond this, processes that are not at the table are ended.
+
+
+def _process_class(entrant: Entrant) -> type[BotProcess]:
+    return Program if entrant.kind == "program" else HostedBot
 
 
 class _Kept:
@@ -68,10 +73,13 @@ class BotPool:
         kept.size = memory_used(process.pid)
         return self._used(kept)
 
+    def methods(self, entrant: Entrant) -> list[Any]:
+        """What to call on one of its processes, for each of the game's decisions."""
+        return [_process_class(entrant).decide] * len(self._terms.game.decisions)
+
     def new_process(self, entrant: Entrant, grid: list[dict[str, str]] | None = None) -> BotProcess:
         """A process that the caller must close."""
-        kind = Program if entrant.kind == "program" else HostedBot
-        return kind(portable(entrant), self._terms, grid)
+        return _process_class(entrant)(portable(entrant), self._terms, grid)
 
     @contextmanager
     def on_one_core(self) -> Iterator[None]:

@@ -2,6 +2,7 @@
 
 import contextlib
 import errno
+import importlib
 import os
 import shutil
 import sys
@@ -86,6 +87,7 @@ def prepare() -> None:
     gaps()
     _always_readable()
     if sys.platform == "linux":
+        importlib.import_module("resource")
         _semaphores_without_files()
 
 

@@ -43,6 +43,7 @@ class Starter:
         self.janitor = Janitor()
         self._servers: dict[tuple[bool, bool], _Server] = {}
         self._dying: list[Child] = []
+        self._cores = os.sched_getaffinity(0) if sys.platform == "linux" else set()
 
     def start(self, launch: Launch, errors: int, uses_numpy: bool) -> Child:
         """Starts a bot whose standard error is `errors`. Raises OSError if it is no program."""
@@ -57,6 +58,9 @@ class Starter:
             os.close(stdin)
             os.close(stdout)
         self.janitor.watch(pid)
+        if sys.platform == "linux":  # We may be keeping to one core, which it would inherit.
+            with contextlib.suppress(OSError):
+                os.sched_setaffinity(pid, self._cores)
         if not _runs_directly(launch):
             # If it has gone, reading from it tells us more.
             with contextlib.suppress(OSError), open(requests, "wb", closefd=False) as pipe:

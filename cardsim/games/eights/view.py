@@ -132,6 +132,9 @@ class EightsView(View):
     def decision_number(self) -> i64:
         return i64(self._suit == UNNAMED)
 
+    def _call(self, player: Any) -> object:
+        return player.name_suit(self) if self._suit == UNNAMED else player.play(self)
+
     def numbers(self) -> list[Any]:
         known = super().numbers()
         known.append((self.starter.number, self._opening.hand_sizes, self.decks))

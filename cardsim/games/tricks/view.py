@@ -115,6 +115,11 @@ class TrickView(View):
         must_discard = self._moves & bits.suit_mask(self._winning & 3) == 0
         return i64(self._winning != NO_CARD) << i64(must_discard)
 
+    def _call(self, player: Any) -> object:
+        if self._winning == NO_CARD:
+            return player.lead(self)
+        return player.follow(self) if self.decision_number() == 1 else player.discard(self)
+
     def numbers(self) -> list[Any]:
         known = super().numbers()
         known.append(self._table)

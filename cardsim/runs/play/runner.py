@@ -145,6 +145,7 @@ class GameRunner:
             if not bot.remote:
                 bot.load(self._game)
                 return bot.make
+            bot.methods = self._processes.methods(bot.entrant)
             announce = partial(note_process, self._marks, seat, bot.isolated)
             return self._processes.start(bot.number, bot.entrant, self._deal, announce).new_player
         except BaseException as error:
