@@ -72,9 +72,10 @@ def libraries_for(root: Path, program: str | None) -> list[Path]:
     folders = {Path(entry).resolve() for entry in import_path()}
     if found := program and shutil.which(program):
         for path in (Path(found).absolute(), Path(found).resolve()):
-            folders.add(path.parents[1] if path.parent.name in ("bin", "shims") else path)
+            in_a_prefix = path.parent.name in ("bin", "shims") and not is_installed(path.parent)
+            folders.add(path.parents[1] if in_a_prefix else path)
     home = Path.home()
-    private = (root, Path.cwd(), home, home / ".local" / "share", Path(__file__), Path("/proc"))
+    private = (root, Path.cwd(), home / ".local" / "share", Path(__file__), Path("/proc"))
     return [
         folder
         for folder in folders
@@ -132,8 +133,8 @@ def _landlock_version() -> int:
 
 @cache
 def _always_readable() -> list[str]:
-    java = Path("/etc").glob("java*")
-    return [*map(str, (*installed_folders(), *java)), *_SYSTEM_FILES.split()]
+    settings = Path(sys.prefix, "pyvenv.cfg"), *Path("/etc").glob("java*")
+    return [*map(str, (*installed_folders(), *settings)), *_SYSTEM_FILES.split()]
 
 
 def _restrict_files(scratch: str, readable: list[str]) -> None:
