@@ -7,9 +7,12 @@ import subprocess
 import sys
 import time
 from collections import defaultdict
-from contextlib import contextmanager
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from statistics import median
+
+import psutil
 
 CARDSIM = str(Path(sys.executable).with_name("cardsim"))
 # A process starts with its parent's peak memory on record, so a small parent does the weighing.
@@ -95,6 +98,21 @@ class Bench:
             for process in processes:
                 process.kill()
                 process.wait()
+
+
+def peak_of_family(measurement):
+    """The most megabytes that its processes held at once: proportional, and resident."""
+    peaks = [0, 0]
+    with ThreadPoolExecutor(1) as threads:
+        running = threads.submit(measurement)
+        while not running.done():
+            with suppress(psutil.Error):
+                sizes = [p.memory_full_info() for p in psutil.Process().children(recursive=True)]
+                totals = sum(each.pss for each in sizes), sum(each.rss for each in sizes)
+                peaks = list(map(max, peaks, totals))
+            time.sleep(0.1)
+        running.result()
+    return [peak / 1e6 for peak in peaks]
 
 
 def _keep_to_one_core():

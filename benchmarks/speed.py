@@ -15,7 +15,7 @@ from pathlib import Path
 
 import peers
 from classroom import write_class
-from measure import Bench
+from measure import Bench, peak_of_family
 
 import cardsim
 from cardsim.about import COMPILED, WHY_SLOW
@@ -143,27 +143,31 @@ def scaling(bench):
 
 def guarding(bench):
     """Other people's bots"""
-    folder = write_class(bench.folder / "class")
+    sound, flawed = (write_class(bench.folder / f"class {n}", broken=bool(n)) for n in (0, 1))
     forgiving = ["--on-fault", "forfeit", "--move-time", 1]
-    isolated = [BEGINNER, *FOUR[1:], "--isolate"]
+    grading = [sound, "--against", "default", *forgiving]
     seconds = bench.medians(
         {
-            "class": bench.tournament(folder, *forgiving, games=100_000),
+            "trusted": bench.tournament(*grading, "--trust", games=2_000),
+            "isolated": bench.tournament(*grading, games=2_000),
+            "class": bench.tournament(flawed, *forgiving, "--load-time", 2, games=100_000),
             # Shipped bots alone are not watched unless --move-time is given.
             "free": bench.solo(*FOUR, games=1_000_000),
             "watched": bench.solo(*FOUR, *forgiving, games=1_000_000),
             "free line-up": bench.solo(games=600_000),
             "watched line-up": bench.solo(*forgiving, games=600_000),
-            "isolated": bench.tournament(*isolated, "--workers", 1, games=20_000),
         }
     )
-    decisions = 20_000 * _decisions_a_game(bench) / seconds["isolated"]
+    shared, resident = peak_of_family(bench.tournament(*grading, games=2_000))
     yield "measure", "result"
-    yield "100 submissions, 10 of them broken, 100,000 games", f"{seconds['class']:.1f} s"
+    yield "100 submissions, 2,000 games each, with `--trust`", f"{seconds['trusted']:.1f} s"
+    ratio = seconds["isolated"] / seconds["trusted"]
+    yield "the same, isolated", f"{seconds['isolated']:.1f} s, {ratio:.1f} times as long"
+    yield "peak memory of all its processes", f"{shared:,.0f} MB, or {resident:,.0f} MB resident"
+    yield "100 isolated submissions, 10 of them broken, 100,000 games", f"{seconds['class']:.1f} s"
     for which, bots in {"": "four plain Python bots", " line-up": "the default line-up"}.items():
         cost = seconds[f"watched{which}"] / seconds[f"free{which}"] - 1
         yield f"cost of watching {bots} for faults", f"{cost:+.1%} time"
-    yield "one bot under `--isolate`", f"{decisions:,.0f} decisions/s"
 
 
 def _rates(bench, runs):
@@ -191,21 +195,6 @@ def _moves(bench, strategies, games=5_000):
     _library_seconds(bench, games, strategies, game="crazy-eights")
     played = cardsim.replay(bench.folder / "library", f"0-{games - 1}")["moves"]
     return sum(1 + (":" in move) for moves in played for _, move in moves) / games
-
-
-def _decisions_a_game(bench, games=2_000):
-    """How often the beginner's bot is really asked. Forced moves do not count."""
-    from beginner import Beginner
-
-    asked = []
-
-    class Counted(Beginner):
-        def __getattribute__(self, decision):
-            asked.append(decision)
-            return super().__getattribute__(decision)
-
-    _library_seconds(bench, games, [Counted, *FOUR[1:]], workers=1)
-    return len(asked) / games
 
 
 def main():

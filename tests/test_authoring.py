@@ -102,3 +102,24 @@ def test_check_explains_a_beginners_file(cli, code, message):
     output = cli("check", write("b.py", f"from cardsim import *\n{code}"), status=1).stdout
     assert message in output
     assert output.count("failed") == 1
+
+
+def test_each_bot_of_a_class_is_checked_in_its_own_game(monkeypatch):
+    monkeypatch.setattr("cardsim.api.check.GAMES_A_TABLE", 2)
+    bot("class/ann.py", name="Ann")
+    write("class/bo.py", "import cardsim\nclass Bo(cardsim.EightsPlayer): pass")
+    write("class/cy.py", "class Cy(TrickPlayer)")
+    remarks = cardsim.check("class")
+    assert set(remarks["strategy"]) == {"ann", "bo", "cy"}
+    assert remarks["strategy"][remarks["status"] == "failed"].tolist() == ["cy"]
+
+
+def test_a_breakpoint_under_check_points_to_replay():
+    remarks = cardsim.check(bot("b.py", "breakpoint()\nreturn view.legal[0]"), game="tricks")
+    assert "works under `cardsim replay`" in remarks["detail"][0]
+
+
+@pytest.mark.parametrize("entered", ["class/ann.py", "class"])
+def test_play_takes_the_game_from_the_bot(cli, entered):
+    bot("class/ann.py", name="Ann")
+    assert "ricks against ann" in cli("play", "--bot", entered, input="quit\n").stdout

@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import socket
 import subprocess
 import sys
@@ -10,7 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
-from bots import bot, csv_bytes, record, wait_until, write
+from bots import bot, csv_bytes, record, start, wait_until, write
 
 import cardsim
 
@@ -111,3 +112,33 @@ def test_a_bot_that_only_loads_at_home_stops_the_run_and_is_not_blamed(address):
     with pytest.raises(cardsim.CardsimError, match="bot loads here, but on tcp"):
         cardsim.tournament([file], games=8, on_fault="forfeit", cluster=address, out="run")
     assert cardsim.resume("run").faults.empty
+
+
+def test_a_class_is_isolated_there_as_here_and_nothing_outlives_the_run(tmp_path):
+    import psutil
+
+    bot("class/ann/bot.py", "return view.legal[int(open('end.txt').read())]")
+    write("class/ann/end.txt", "-1")
+    options = {"against": "default", "games": 40, "seed": 1}
+    with dask_cluster(tmp_path, 2) as (address, workers):
+        remote = cardsim.tournament("class", cluster=address, **options)
+        assert csv_bytes(remote.folder) == csv_bytes(cardsim.tournament("class", **options).folder)
+        if os.name == "posix":  # With one worker paused, Ctrl-C still ends a run at once.
+            words = ["--games", 10**8, "--cluster", address, "--out", "run"]
+            with start("tournament", "class", *words) as process:
+                wait_until(lambda: Path("run/run.json").exists())
+                workers[0].send_signal(signal.SIGSTOP)
+                process.send_signal(signal.SIGINT)
+                assert process.wait(timeout=20) == 130
+            workers[0].send_signal(signal.SIGCONT)
+            assert Path("run/summary.csv").exists()
+        assert wait_until(lambda: not any(psutil.Process(w.pid).children() for w in workers), 30)
+
+
+def test_a_class_is_refused_by_another_python(address, monkeypatch):
+    class Mine(cardsim.TrickPlayer):
+        pass
+
+    monkeypatch.setattr("cardsim.runs.workers.cluster._VERSIONS", (cardsim.__version__, "3.99"))
+    with pytest.raises(cardsim.UsageError, match=r"has Python 3\.1\d, .* from Python 3\.99"):
+        cardsim.tournament([Mine], cluster=address)

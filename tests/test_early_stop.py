@@ -25,7 +25,9 @@ def widths(table):
 @pytest.fixture
 def released():
     """What cardsim 1.0.0 wrote for BOTS with --seed 4 --games 32."""
-    return shutil.copytree(Path(__file__).parent / "data" / "comparison-format-1", Path("old"))
+    return shutil.copytree(
+        Path(__file__).parent / "data" / "format-1" / "shipped-comparison", Path("old")
+    )
 
 
 def test_a_rates_interval_holds_at_every_look():

@@ -9,6 +9,7 @@ import pytest
 from bots import CHECKOUT, bot, csv_bytes, is_gone, wait_until, write
 
 import cardsim
+from cardsim.bots.remote.protocol import split_command
 
 PROGRAM = """
 import json, os, subprocess, sys, time
@@ -143,3 +144,31 @@ def test_an_isolated_bot_finds_no_position_and_cannot_patch_others():
 def test_an_isolated_bots_faults_read_like_any_others(body, message):
     with pytest.raises(cardsim.BotFault, match=message):
         cardsim.tournament([bot("b.py", body)], games=4, isolate=True)
+
+
+@pytest.mark.parametrize(
+    ("stray", "lost"),
+    [
+        ('print(\'{"error": "oops"}\')', True),
+        ("print('thinking...')", True),
+        ("print(json.dumps({'move': message['legal'][0]}))", True),
+        (
+            "print(json.dumps({'move': message['legal'][0], 'error': None}), flush=True); continue",
+            0,
+        ),
+    ],
+)
+def test_a_stray_line_costs_one_game_at_most(stray, lost):
+    entered = program(f"if message['new_game'] and '2C' in message['hand']: {stray}")
+    options = {"against": "long-suit", "players": 2, "games": 12, "seed": 1}
+    run = cardsim.tournament(entered, on_fault="forfeit", **options)
+    # It holds the two of clubs in one rotation of each deal.
+    assert len(run.faults) == 6 * lost
+    assert run.summary["status"].tolist() == ["ok"]
+
+
+def test_a_command_is_split_as_each_system_would():
+    windows = r"""python C:\Users\O'Brien\bot.py "C:\My Bots\w.txt" #1"""
+    words = ["python", r"C:\Users\O'Brien\bot.py", r"C:\My Bots\w.txt", "#1"]
+    assert split_command(windows, windows=True) == words
+    assert split_command(r"node 'a b.js' c\ d", windows=False) == ["node", "a b.js", "c d"]

@@ -11,6 +11,7 @@ from cardsim.bots.diagnose.examine import Finding
 from cardsim.bots.select.lineup import Lineup, isolation_hint
 from cardsim.bots.select.targets import Strategy
 from cardsim.commands import command
+from cardsim.display.notes import duration
 from cardsim.errors import UsageError
 from cardsim.games import GAMES
 from cardsim.runs.batches import Batch, Chunk, Usage
@@ -182,7 +183,7 @@ def _fault_remark(job: Job, fault: Fault, typed: str | None) -> Remark:
 def _speed_remark(label: str, usage: list[Usage], move_time: float) -> Remark:
     seconds, slowest = sum(each.seconds for each in usage), max(each.slowest for each in usage)
     mean = seconds / sum(each.decisions for each in usage)
-    detail = f"{_duration(mean)} a decision, and {_duration(slowest)} at the slowest"
+    detail = f"{duration(mean)} a decision, and {duration(slowest)} at the slowest"
     if seconds / sum(each.games for each in usage) > ISOLATED_TIME_BUDGET:
         remedy = f"In a class's run it has {ISOLATED_TIME_BUDGET} s a game by default. Do less."
         return Remark(label, "speed", "warning", detail, remedy)
@@ -192,7 +193,3 @@ def _speed_remark(label: str, usage: list[Usage], move_time: float) -> Remark:
         )
         return Remark(label, "speed", "warning", detail, remedy)
     return Remark(label, "speed", "ok", detail)
-
-
-def _duration(seconds: float) -> str:
-    return f"{seconds * 1e6:.1f} microseconds" if seconds < 0.001 else f"{seconds * 1000:,.1f} ms"

@@ -77,6 +77,11 @@ class Run:
         return self._read(FAULTS_FILE, self.record.fault_rows)
 
     @property
+    def think_time(self) -> dict[str, float]:
+        """The seconds that each bot thought in an average game, by label."""
+        return self.record.think_time
+
+    @property
     def ratings(self) -> pd.DataFrame:
         """A row for each strategy, best first, as `report` writes them to ratings.csv."""
         return self._survey.ratings

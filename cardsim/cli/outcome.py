@@ -23,6 +23,7 @@ def show_outcome(play: Callable[[], "cardsim.Run"], as_json: bool = False) -> No
 
 def _show(run: "cardsim.Run", as_json: bool) -> None:
     from cardsim.display.console import out_console
+    from cardsim.display.notes import slowest
     from cardsim.display.ranking import show_ranking
     from cardsim.display.verdict import show_verdict
 
@@ -37,6 +38,8 @@ def _show(run: "cardsim.Run", as_json: bool) -> None:
     console.print(f"\nSeed    {run.seed}\nFolder  {run.folder}")
     if run.record.fault_rows:
         console.print(f"Faults  {run.record.fault_rows:,}, listed in {run.folder / 'faults.csv'}")
+    if slow := slowest(run.record):
+        console.print(f"Slowest {slow}")
     if run.record.irreproducible:
         console.print(f"Not reproducible, because of {', '.join(run.record.irreproducible)}")
     else:

@@ -45,3 +45,14 @@ def looks(record: Record) -> list[str]:
         "The marks and the head-to-head claims here allow for that.",
         "The intervals, and the verdicts in head_to_head.csv, assume a size fixed in advance.",
     ]
+
+
+def duration(seconds: float) -> str:
+    """A time that a bot takes."""
+    return f"{seconds * 1e6:.1f} microseconds" if seconds < 0.001 else f"{seconds * 1000:,.1f} ms"
+
+
+def slowest(record: Record) -> str:
+    """The bots that take long enough to matter, and how long."""
+    times = sorted(record.think_time.items(), key=lambda each: -each[1])[:3]
+    return ", ".join(f"{label} {duration(each)} a game" for label, each in times if each >= 0.005)

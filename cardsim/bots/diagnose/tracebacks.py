@@ -10,6 +10,7 @@ from cardsim.core.arguments import whole
 from cardsim.core.moves import MOVES, NO_MOVE, number_of
 from cardsim.core.suits import Suit
 from cardsim.core.view import View
+from cardsim.errors import plain_text
 
 _PACKAGE = Path(__file__).parents[2]
 # Addresses, our packages' names and the folders of a quoted path all vary between runs.
@@ -61,7 +62,7 @@ def out_of_memory(megabytes: int | None = None) -> str:
 
 def one_line(text: str) -> str:
     """Text fit for a cell of faults.csv: short, printable and the same from run to run."""
-    text = _CIRCUMSTANCES.sub("", " ".join(text[:2000].split()))
+    text = _CIRCUMSTANCES.sub("", " ".join(plain_text(text[:2000]).split()))
     return "".join(letter if letter.isprintable() else "?" for letter in text[:400])
 
 

@@ -53,6 +53,7 @@ def page(
         looks=notes.looks(record),
         pictures={name: _data_address(chart) for name, chart in figures.items()},
         troubles=troubles,
+        think_time={label: notes.duration(each) for label, each in record.think_time.items()},
         charts=charts,
         command=command,
         average=AVERAGE,

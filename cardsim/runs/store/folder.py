@@ -21,6 +21,7 @@ from cardsim.runs.store.csv_text import csv_lines, defused, file_start
 from cardsim.runs.store.record import FAULTS_FILE, GAMES_FILE, RECORD_FILE, Extent, Record, Thinking
 
 CHECKPOINT_SECONDS = 1.0
+PATIENCE = 5.0  # Seconds to wait for a reader to close a file.
 PARTIAL = "PARTIAL.txt"
 REPORT = "report.html"
 RATINGS = "ratings.csv"
@@ -82,11 +83,11 @@ def locked(folder: Path) -> Iterator[None]:
         yield
 
 
-def replace_file(path: Path, contents: bytes, patience: float = 5.0) -> None:
+def replace_file(path: Path, contents: bytes, insist: bool = True) -> None:
     """Writes a whole file, or leaves the old one. Windows refuses while anyone has it open."""
     draft = path.with_name(f".{path.name}.new")
     draft.write_bytes(contents)
-    deadline = time.monotonic() + patience
+    deadline = time.monotonic() + PATIENCE * insist
     while time.monotonic() < deadline:
         with contextlib.suppress(PermissionError):
             draft.replace(path)
@@ -95,7 +96,7 @@ def replace_file(path: Path, contents: bytes, patience: float = 5.0) -> None:
     try:
         draft.replace(path)
     except PermissionError:
-        if not patience:
+        if not insist:
             raise
         path.write_bytes(contents)  # A reader allows this much.
         draft.unlink()
@@ -229,16 +230,16 @@ class Writer:
             total.seconds += usage.seconds
         if time.monotonic() - self._saved_at > CHECKPOINT_SECONDS:
             with contextlib.suppress(PermissionError):  # Someone is reading it. The next will do.
-                self.checkpoint(patience=0)
+                self.checkpoint(insist=False)
 
-    def checkpoint(self, patience: float = 5.0) -> None:
+    def checkpoint(self, insist: bool = True) -> None:
         """Makes everything so far safe from a kill."""
         record, now = self.record, time.monotonic()
         record.files = {name: stream.save() for name, stream in self._streams.items()}
         record.incidents = self.ledger.before(record.games_played + bool(record.stopped_by))
         record.timings.seconds += now - self._saved_at
         self._saved_at = now
-        replace_file(self.folder / RECORD_FILE, record.to_json(self.folder), patience)
+        replace_file(self.folder / RECORD_FILE, record.to_json(self.folder), insist)
         if record.status == "finished":
             (self.folder / PARTIAL).unlink(missing_ok=True)
 

@@ -124,6 +124,13 @@ class Record(Struct, kw_only=True):
         return {self.job.entrants[number].label: game for number, game in retirements.items()}
 
     @property
+    def think_time(self) -> dict[str, float]:
+        """The seconds that each bot thought in an average game, by label."""
+        return {
+            n: each.seconds / each.games for n, each in self.timings.thinking.items() if each.games
+        }
+
+    @property
     def statuses(self) -> dict[str, str]:
         """The status of each bot that loaded and yet is not `ok`, by label."""
         unsound = self.irreproducible if self.format > 1 else ()

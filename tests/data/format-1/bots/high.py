@@ -1,0 +1,6 @@
+from cardsim import EightsPlayer
+
+
+class High(EightsPlayer):
+    def play(self, view):
+        return view.moves[0]

@@ -1,0 +1,2 @@
+def pick(cards, end):
+    return cards[end]
