@@ -2,7 +2,9 @@
 
 import json
 import shutil
+import sqlite3
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -17,7 +19,8 @@ READS = "import helper\nreturn view.legal[helper.END * int(open('../ends.txt').r
 def my_bot():
     write("mine/helper.py", "END = -1")
     write("ends.txt", "1")
-    return bot("mine/b.py", READS, top="open('log.txt', 'a').write('loaded')")
+    write("mine/logs/log.txt", "")
+    return bot("mine/b.py", READS, top="open('logs/log.txt', 'a').write('loaded')")
 
 
 @pytest.mark.parametrize(
@@ -38,6 +41,28 @@ def test_the_runs_own_copy_plays_on(spoil, caplog):
     assert "The run's own copy plays." in caplog.text
     assert cardsim.reproduce(short)["matches"].all()
     assert cardsim.replay(short, 3)["scores"][0] == whole.games.filter(like="score").loc[3].tolist()
+
+
+@pytest.mark.parametrize(
+    "reading",
+    [
+        "open(os.pardir + '/ends.db', 'r+b').read()[63]",
+        "sqlite3.connect(os.pardir + '/ends.db').execute('pragma user_version').fetchone()[0]",
+    ],
+)
+def test_a_file_that_could_be_written_but_is_only_read_is_kept(reading):
+    def set_end(end):
+        with closing(sqlite3.connect("ends.db")) as database:
+            database.execute(f"pragma user_version = {end}")
+
+    set_end(1)
+    line_up = [
+        bot("mine/b.py", f"return view.legal[-{reading}]", top="import sqlite3"),
+        "long-suit",
+    ]
+    short, whole = (cardsim.tournament(line_up, games=games, seed=1) for games in (4, 8))
+    set_end(0)
+    assert csv_bytes(cardsim.resume(short, games=8).folder) == csv_bytes(whole.folder)
 
 
 def test_a_programs_helper_is_kept_too():

@@ -86,6 +86,24 @@ def test_a_submission_reaches_nothing_outside_its_scratch_folder(tmp_path, monke
     assert record("run")["unenforced"] == []
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="needs links")
+def test_no_link_import_or_quoted_name_brings_a_bot_a_rivals_files():
+    texts = "[p.read_text() for p in Path.home().rglob('*') if p.is_file()]"
+    looks = f"assert 'SEC' + 'RET' not in str({texts})"
+    top = (
+        "from pathlib import Path\nif False: from ..bo import bot; import bo_brain\n'bo_model.json'"
+    )
+    for name in ("class/ann/bot.py", "class/cy.py"):
+        bot(name, f"{looks}\n{LOW}", top=top)
+    for name in ("class/bo/bot.py", "class/bo.py", "reference/bot.py"):
+        bot(name, top="# SECRET")
+    for name in ("class/bo_brain.py", "class/bo_model.json", "class/grades.csv"):
+        write(name, "# SECRET")
+    Path("class/ann/notes.txt").symlink_to("../grades.csv")
+    for line_up in (["class"], ["class/ann/bot.py", "class/bo/bot.py"]):
+        assert cardsim.tournament(line_up, **GRADING).faults.empty
+
+
 def test_what_is_not_enforced_is_said_once_and_recorded(monkeypatch, caplog):
     monkeypatch.setattr(sandbox, "gaps", lambda: ["use the network", "reach other processes"])
     run = cardsim.tournament(bot("b.py"), games=4, isolate=True)
@@ -125,11 +143,15 @@ def test_an_honest_bot_plays_the_same_games_either_way():
         "late": ("", "from numpy import random\nreturn view.legal[-(random.rand() < 0.5)]"),
         "data": ("", "return view.legal[int(open('data/end.txt').read())]"),
         "log": ("", f"open('data/log.txt', 'a').write('x')\n{LOW}"),
+        "empty": ("", f"open('logs/log.txt', 'a').write('x')\n{LOW}"),
+        "hidden": ("", "return view.legal[int(open('.cache/end.txt').read())]"),
+        "value": ("import multiprocessing as mp", "return view.legal[mp.Value('i', -1).value]"),
         "temporary": ("import tempfile", f"tempfile.TemporaryFile().close()\n{LOW}"),
     }
     for name, (top, body) in honest.items():
         bot(f"class/{name}/bot.py", body, top=top)
-        write(f"class/{name}/data/end.txt", "-1")
+        write(f"class/{name}/{'.cache' if name == 'hidden' else 'data'}/end.txt", "-1")
+    Path("class/empty/logs").mkdir()
     confined = cardsim.tournament("class", games=28, seed=1)
     assert not Path("class/log/data/log.txt").exists()
     trusted = cardsim.tournament("class", games=28, seed=1, trust=True)
@@ -234,8 +256,12 @@ def test_a_submission_cannot_end_the_run_by_raising_our_own_errors():
     bot("class/a.py", top="raise UsageError('stop everything')")
     bot("class/b.py", "os.write(4, b'{' * 99 + b'\\n'); os.close(3)")
     bot("class/c.py")
+    bot("class/d.py", top=f"import {'x' * 300}\nclass Deep({'+'.join('1' * 400)}): pass")
+    write(f"class/c_{'x' * 253}", "data")
     summary = cardsim.tournament("class", **GRADING).summary.set_index("source")
-    assert summary["status"].to_dict() == {"c.py": "ok", "b.py": "retired", "a.py": "failed"}
+    assert summary["status"].to_dict() == {"c.py": "ok", "b.py": "retired"} | dict.fromkeys(
+        ["a.py", "d.py"], "failed"
+    )
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs kill -9")

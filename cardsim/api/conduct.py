@@ -58,15 +58,15 @@ def _open_pool(job: Job, workers: int | None, cluster: str | None) -> Pool:
 class Conductor:
     """Plays a job, whose entrants have their code. It finds its workers before any folder.
 
-    Unless `budgeted` is set, only the record retires a bot for thinking too long.
+    When `repeating` a run, only its record retires a bot for thinking too long.
     """
 
     def __init__(
-        self, job: Job, workers: int | None, cluster: str | None, budgeted: bool = True
+        self, job: Job, workers: int | None, cluster: str | None, repeating: bool = False
     ) -> None:
         self._job = job if cluster else arranged(job, workers)
         self._place = workers, cluster
-        self._budgeted = budgeted
+        self._repeating = repeating
         self._pool = _open_pool(self._job, *self._place)
         self._backlog = bytearray()
         self._interrupted = threading.Event()
@@ -97,6 +97,7 @@ class Conductor:
             # pandas takes as long to load as 30,000 games to play, so the two go side by side.
             self._loading = helper.submit(importlib.import_module, "cardsim.analysis.sums")
             keep_bots(folder, record, self._job)
+            writer.checkpoint()
             self._recheck = Recheck(self._job)
             try:
                 finished = self._play_soundly(progress)
@@ -105,7 +106,8 @@ class Conductor:
             self._pool.close()
             run = self._wrap_up(finished)
         if trouble:
-            raise CardsimError(f"{trouble}\nTo go on: {command('resume', writer.shown)}")
+            advice = "" if self._repeating else f"\nTo go on: {command('resume', writer.shown)}"
+            raise CardsimError(f"{trouble}{advice}")
         if record.stopped_by:
             raise stoppage(run)
         if self._interrupted.is_set() and not finished:
@@ -115,7 +117,9 @@ class Conductor:
     def _play_soundly(self, progress: bool | None) -> bool:
         """Plays and checks. At any sign that bots in one process harm each other, it parts them."""
         while True:
-            self._scheduler = Scheduler(self._pool, self._job, self._writer.ledger, self._budgeted)
+            self._scheduler = Scheduler(
+                self._pool, self._job, self._writer.ledger, not self._repeating
+            )
             try:
                 with Progress(self._record.games_played, self._stop, progress) as bar:
                     finished = self._play(bar)
@@ -188,7 +192,9 @@ class Conductor:
         record.unenforced += warn_of_gaps((), record.unenforced, batch.gaps)
         for usage in (each for each in batch.usage if each.habits.data):
             old = record.entrants[usage.entrant]
-            new = record.entrants[usage.entrant] = with_habits(old, usage.habits.data)
+            new = record.entrants[usage.entrant] = with_habits(
+                old, usage.habits.data, usage.habits.writable
+            )
             if names := new.data.keys() - old.data.keys():
                 snapshot = self._job.entrants[usage.entrant].snapshot
                 keep_data(self._writer.folder, replace(new, snapshot=snapshot), names)

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from cardsim.api.conduct import Conductor
 from cardsim.api.load import Run
-from cardsim.bots.select.lineup import Lineup
+from cardsim.bots.select.lineup import Lineup, isolation_hint
 from cardsim.bots.select.targets import Strategy
 from cardsim.commands import typed_path
 from cardsim.display.output import log
@@ -30,7 +30,7 @@ def launch(
     """Starts a run in a new folder. With `repeating`, it is that many games of an earlier one."""
     job = record.job._replace(entrants=list(record.entrants))
     with (
-        closing(Conductor(job, workers, cluster, budgeted=repeating is None)) as conductor,
+        closing(Conductor(job, workers, cluster, repeating is not None)) as conductor,
         new_folder(out, job.settings) as folder,
     ):
         stop = job.total_games if repeating is None else repeating
@@ -64,7 +64,8 @@ def new_record(
         causes = [f"\n  {each.label} {each.failure}" for each in entrants if each.failure]
         raise UsageError("No bot could be loaded." + "".join(causes[:10]))
     failures = [f"{each.label} is left out: it {each.failure}" for each in entrants if each.failure]
-    for note in (*lineup.mistakes, *lineup.left_out, *failures):
+    hints = {isolation_hint(each, each.failure).strip() for each in entrants} - {""}
+    for note in (*lineup.warnings, *lineup.left_out, *failures, *hints):
         log.warning(note)
     if seed is None and any(each.isolated for each in entrants):
         settings = replace(settings, seed=fresh_seed(secret=True))

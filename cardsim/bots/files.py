@@ -5,7 +5,7 @@ import os
 import shutil
 import sys
 import sysconfig
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import cache, lru_cache
 from itertools import accumulate
 from pathlib import Path, PurePosixPath
@@ -43,21 +43,25 @@ def with_files(entrant: Entrant, files: Iterable[Path], language: str = ".py") -
     code, data = {}, {}
     for path in files:
         name = name_from(entrant.folder, path)
-        if path.suffix.lower() == language and path.stat().st_size <= SMALL:
+        if path.is_dir():  # An empty one, which is there to be written in.
+            data[f"{name}/"] = WRITTEN
+        elif path.suffix.lower() == language and path.stat().st_size <= SMALL:
             code[name] = path.read_bytes()
         else:
             data[name] = known_hash(path)
     return replace(entrant.with_code(code), data=data)
 
 
-def with_habits(entrant: Entrant, opened: Mapping[str, str]) -> Entrant:
+def with_habits(entrant: Entrant, opened: Mapping[str, str], writable: Collection[str]) -> Entrant:
     """The entrant with the files that it has opened. Raises CardsimError if one has changed."""
     data = dict(entrant.data)
     for name, held in opened.items():
         if held == WRITTEN and (name in data or len(data) < MOST_OWN_FILES):
             data[name] = WRITTEN
         elif held != WRITTEN and data.setdefault(name, held) not in (held, WRITTEN):
-            raise changed_in_run(entrant, name)
+            if name not in writable:
+                raise changed_in_run(entrant, name)
+            data[name] = WRITTEN
     return replace(entrant, data=data)
 
 
@@ -74,6 +78,12 @@ def check_unchanged(entrant: Entrant) -> None:
                 or fingerprint(path.read_bytes()) != held
             ):
                 raise changed_in_run(entrant, name)
+
+
+def unchanged_originals(entrant: Entrant) -> list[Path]:
+    """Its data where the user has it, which the bot may open by an absolute path."""
+    paths = {Path(entrant.root, name): held for name, held in entrant.data.items() if held}
+    return [p for p, held in paths.items() if os.path.isfile(p) and known_hash(p) == held]  # noqa: PTH113
 
 
 def changed_in_run(entrant: Entrant, name: str) -> CardsimError:
@@ -105,15 +115,18 @@ def lay_out(entrant: Entrant, data: Mapping[str, Path | bytes], folder: Path) ->
     files = {**data, **({} if entrant.kind == "class" else entrant.code)}
     files = {name: source for name, source in files.items() if not Path(name).is_absolute()}
     small = copyable({name: each for name, each in files.items() if isinstance(each, Path)})
-    depth = max((PurePosixPath(name).parts.count("..") for name in files), default=0)
+    written = [n for n, held in entrant.data.items() if held == WRITTEN and not Path(n).anchor]
+    depth = max((PurePosixPath(name).parts.count("..") for name in (*files, *written)), default=0)
     root = folder.joinpath(*Path(entrant.root).parts[-depth:] if depth else ())
     root.mkdir(parents=True, exist_ok=True)
+    for name in written:
+        Path(os.path.normpath(root / name.rpartition("/")[0])).mkdir(parents=True, exist_ok=True)
     for name, source in files.items():
         path = Path(os.path.normpath(root / name))
         path.parent.mkdir(parents=True, exist_ok=True)
         if isinstance(source, bytes):
             path.write_bytes(source)
-            if entrant.kind == "program":
+            if entrant.kind == "program" or source.startswith(b"#!"):
                 path.chmod(0o755)
         elif name not in small and os.name != "nt":  # Windows reserves links to admins.
             path.symlink_to(source.resolve())

@@ -13,6 +13,9 @@ class Chunk(NamedTuple):
 
     games: range
     rulings: Rulings
+    seconds: float = (
+        1.0  # After this long it may be cut short, if that has repaid loading the bots.
+    )
 
 
 class Witness(NamedTuple):

@@ -82,7 +82,7 @@ def _examined(
 
 def _findings(entrant: Entrant, grid: Sequence[dict[str, str]], report: Report) -> list[Finding]:
     if report.habits and not entrant.isolated:
-        entrant = with_habits(entrant, report.habits.data)
+        entrant = with_habits(entrant, report.habits.data, report.habits.writable)
     found = []
     for each in report.examined:
         if not (each.failure or each.class_name.isidentifier()) or len(each.class_name) > 200:

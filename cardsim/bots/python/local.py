@@ -3,11 +3,13 @@
 import builtins
 import gc
 import importlib.util
+import os
 import pickle
 import sys
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from enum import IntEnum
 from functools import partial
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
@@ -24,11 +26,26 @@ _MOST_OBJECTS = 3_000
 _NOT_FILES = ("dev", "etc", "proc", "sys")
 
 
+class Use(IntEnum):
+    """How a bot has opened a file."""
+
+    READS = 0
+    MAY_WRITE = 1
+    WRITES = 2
+
+
 class Habits(Struct):
     """What a bot has done besides choosing moves."""
 
     keeps_state: bool = False  # Its globals have changed. That may be harmless, as a cache is.
     data: dict[str, str] = {}  # The hash of each file that it has opened since it was last asked.
+    writable: set[str] = set()  # Those of them that it may have changed itself.
+
+    def add(self, newer: "Habits") -> None:
+        """Takes in what it has done since."""
+        self.keeps_state |= newer.keeps_state
+        self.data |= newer.data
+        self.writable |= newer.writable
 
 
 class LocalBot:
@@ -41,7 +58,7 @@ class LocalBot:
         self.submission = Submission(entrant.folder, file, entrant.code) if is_file else None
         # Interned, so that the referee can tell by identity that two bots share a folder.
         self.home = sys.intern(str(entrant.home))
-        self.opened: dict[str, bool] = {}  # Each path, and whether it was for writing.
+        self.opened: dict[str, Use] = {}  # By path.
         self._player: Any = None
         self._state: object = None
         self._keeps_state = False
@@ -75,23 +92,20 @@ class LocalBot:
         return partial(self._player, **parameters) if parameters else self._player
 
     def habits(self) -> Habits:
-        """What it has done so far."""
-        self._keeps_state = self._keeps_state or self._state_digest() != self._state
-        return Habits(self._keeps_state, self.data())
-
-    def data(self) -> dict[str, str]:
-        """The hash of each of the user's files that it has opened since the last call."""
-        opened, self.opened = self.opened, {}
-        found: dict[str, str] = {}
-        for place, written in sorted(opened.items()):
+        """What it has done so far. Each of the user's files is told of once for each opening."""
+        if self._player and not self._keeps_state:
+            self._keeps_state = self._state_digest() != self._state
+        opened, self.opened, habits = self.opened, {}, Habits(self._keeps_state)
+        for place, use in sorted(opened.items()):
             cached = Path(place).parent.name == "__pycache__" and place.endswith(".pyc")
             path = Path(importlib.util.source_from_cache(place) if cached else place)
-            if (name := self._name(path)) and path.is_file() and not is_installed(path):
-                if cached or not written:
-                    found.setdefault(name, known_hash(path))
-                else:
-                    found[name] = WRITTEN
-        return found
+            if os.path.isfile(path) and (name := self._name(path)) and not is_installed(path):  # noqa: PTH113
+                if use == Use.WRITES and not cached:
+                    habits.data[name] = WRITTEN
+                elif os.access(path, os.R_OK):
+                    habits.data.setdefault(name, known_hash(path))
+                    habits.writable |= {name} if use == Use.MAY_WRITE else set()
+        return habits
 
     def _name(self, path: Path) -> str:
         """The file's name in the entrant, or nothing if it is no business of the run's."""

@@ -1,6 +1,7 @@
 """Reads a bot's code, without running it, to see which files and libraries it uses."""
 
 import ast
+import os
 import threading
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
@@ -26,7 +27,7 @@ def with_helpers(files: Iterable[Path], search: list[Path]) -> dict[Path, bytes]
                 for depth in range(1, len(parts) + 1):
                     stem = folder.joinpath(*parts[:depth])
                     options = (stem.with_suffix(".py"), stem / "__init__.py")
-                    waiting += (option for option in options if option.is_file())
+                    waiting += (option for option in options if os.path.isfile(option))  # noqa: PTH113
     return code
 
 
@@ -62,7 +63,7 @@ def looks_like_a_bot(code: bytes) -> bool:
     decisions = {name for game in GAMES.values() for name in game.decisions}
     classes = [node for node in nodes_of(code) if isinstance(node, ast.ClassDef)]
     return not nodes_of(code) or any(
-        not _BASES.isdisjoint(ast.unparse(base).rpartition(".")[2] for base in each.bases)
+        not _BASES.isdisjoint(getattr(base, "attr", getattr(base, "id", "")) for base in each.bases)
         or not decisions.isdisjoint(getattr(member, "name", "") for member in each.body)
         for each in classes
     )

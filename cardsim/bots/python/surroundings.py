@@ -13,6 +13,9 @@ from typing import Any
 from cardsim.bots.python.current import CURRENT
 from cardsim.bots.python.generators import generators_by_seat
 from cardsim.bots.python.importing import Submission, forget_aliases
+from cardsim.bots.python.local import Use
+
+_FILE_EVENTS = {"open": Use.READS, "os.rename": Use.WRITES, "sqlite3.connect": Use.MAY_WRITE}
 
 # All this belongs to the whole process, so runs in threads take turns.
 _turn = threading.RLock()
@@ -70,11 +73,15 @@ class _HelperFinder:
 @cache  # Python cannot remove an audit hook, so there is only ever one.
 def _hear_of_files() -> None:
     def hear(event: str, arguments: tuple[Any, ...]) -> None:
-        if event in ("open", "os.rename") and (bot := CURRENT.seat.bot):
-            name = arguments[0 if event == "open" else 1]
-            if not isinstance(name, int):
-                writes = event != "open" or bool(arguments[2] & (os.O_WRONLY | os.O_RDWR))
-                path = os.path.normpath(Path(os.fsdecode(name)).absolute())
-                bot.opened[path] = writes or bot.opened.get(path, False)
+        if event in _FILE_EVENTS and (bot := CURRENT.seat.bot):
+            name, use = arguments[event == "os.rename"], _FILE_EVENTS[event]
+            if event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR):
+                replaces = arguments[2] & (os.O_WRONLY | os.O_TRUNC | os.O_APPEND | os.O_EXCL)
+                use = Use.WRITES if replaces else Use.MAY_WRITE
+            if isinstance(name, str | bytes | os.PathLike):
+                text = os.fsdecode(name)
+                text = text[5:].partition("?")[0] if text.startswith("file:") else text
+                path = os.path.normpath(Path(text).absolute())
+                bot.opened[path] = max(use, bot.opened.get(path, use))
 
     sys.addaudithook(hear)

@@ -13,7 +13,7 @@ import msgspec
 
 from cardsim.bots.diagnose.tracebacks import one_line, out_of_memory
 from cardsim.bots.entrant import Entrant
-from cardsim.bots.files import check_unchanged, data_paths, lay_out
+from cardsim.bots.files import check_unchanged, data_paths, lay_out, unchanged_originals
 from cardsim.bots.python.local import Habits
 from cardsim.bots.python.sources import imported_names
 from cardsim.bots.remote import sandbox
@@ -101,6 +101,7 @@ class BotProcess(ABC):
             scratch = str(terms.starter.janitor.new_folder())
             entrant = lay_out(entrant, data, Path(scratch, "bot"))
             readable = [path.resolve() for path in data.values() if path.is_symlink()]
+            readable += unchanged_originals(self.entrant)
         words = self._words(entrant)
         if entrant.isolated:
             readable += sandbox.libraries_for(Path(entrant.root), words[0] if words else None)
@@ -183,14 +184,16 @@ class HostedBot(BotProcess):
         if report.kind == "memory":
             limit = self._terms.megabytes if self.entrant.isolated else None
             raise self._incident("memory", out_of_memory(limit))
-        if report.kind == "usage":
+        if report.kind == "usage" and self._launch.grid is not None:
             raise UsageError(one_line(report.cause))
         if report.kind:
-            raise RemoteFault(report.kind, one_line(report.cause), self._shown(report.detail))
+            kind = "protocol" if report.kind == "usage" else report.kind
+            raise RemoteFault(kind, one_line(report.cause), self._shown(report.detail))
         if report.habits:
-            self.habits.keeps_state |= report.habits.keeps_state
             # An isolated bot has only the files that it was given, whatever it may claim.
-            self.habits.data |= {} if self.entrant.isolated else report.habits.data
+            self.habits.add(
+                Habits(report.habits.keeps_state) if self.entrant.isolated else report.habits
+            )
         for each in report.examined:
             each.detail = self._shown(each.detail)
         return report

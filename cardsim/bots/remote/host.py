@@ -14,7 +14,7 @@ from msgspec import DecodeError, msgpack, to_builtins
 from cardsim.bots.diagnose.examine import examine
 from cardsim.bots.diagnose.tracebacks import describe_answer, describe_error
 from cardsim.bots.python.current import CURRENT
-from cardsim.bots.python.local import Habits, LocalBot
+from cardsim.bots.python.local import LocalBot
 from cardsim.bots.python.surroundings import bots_running
 from cardsim.bots.remote import sandbox
 from cardsim.bots.remote.processes import let_bots_fork, private_pipes
@@ -95,7 +95,7 @@ class _Host:
             Examined(f.entrant.class_name, f.entrant.parameters, f.entrant.failure, *f[1:])
             for f in findings
         ]
-        return Report(examined=examined, habits=Habits(data=self._bot.data()))
+        return Report(examined=examined, habits=self._bot.habits())
 
     def _play(self, make: Callable[[], Any]) -> None:
         # This loop runs for every decision, so all that it uses is at hand.

@@ -90,11 +90,15 @@ def kill_family(pid: int) -> None:
 
 
 def remove_folder(folder: "Path | str") -> None:
-    """Removes as much of a folder as can be. A bot may have made it very deep."""
+    """Removes a folder, even if a bot has made it very deep or hard to read."""
     import shutil
+    import subprocess
 
     with contextlib.suppress(RecursionError):
         shutil.rmtree(folder, ignore_errors=True)
+    if os.name == "posix" and os.path.isdir(folder):  # noqa: PTH112
+        for command in (["chmod", "-R", "u+rwx"], ["rm", "-rf"]):
+            subprocess.run([*command, folder], capture_output=True, check=False)
 
 
 def _main() -> None:

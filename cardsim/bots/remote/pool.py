@@ -138,10 +138,8 @@ class BotPool:
         return sorted((k for each in self._kept.values() for k in each), key=lambda k: k.used)
 
     def _note_habits(self, kept: _Kept) -> None:
-        known, new = self._habits.setdefault(kept.number, Habits()), kept.process.habits
-        known.keeps_state |= new.keeps_state
-        known.data |= new.data
-        new.data = {}
+        self._habits.setdefault(kept.number, Habits()).add(kept.process.habits)
+        kept.process.habits = Habits(kept.process.habits.keeps_state)
 
     def _end(self, kept: _Kept) -> None:
         self._note_habits(kept)

@@ -18,6 +18,7 @@ MOST_TASKS = 500  # Threads and processes that a bot may add to those of the mac
 # What libraries and runtimes read as they start. None of it belongs to the user.
 _SYSTEM_FILES = """
 /dev/random /dev/urandom /dev/zero /proc/cpuinfo /proc/meminfo /proc/stat /sys/devices/system/cpu
+/proc/self/stat /proc/self/statm
 /etc/alternatives /etc/fonts /etc/ld.so.cache /etc/localtime /etc/mime.types /etc/ssl/openssl.cnf
 """
 _KEPT_VARIABLES = (
@@ -186,6 +187,7 @@ def _call_filter() -> Any:
 
     rule(refuse, _REFUSED)
     rule(seccomp.ERRNO(0), _IGNORED)
+    rule(seccomp.ERRNO(errno.ENOSYS), "memfd_create memfd_secret")  # No limit would count them.
     rule(refuse, "prlimit64 sched_setaffinity", seccomp.Arg(0, seccomp.NE, 0))
     # A datagram can be sent to any address, even from one of a pair. A raw pair is the same.
     rule(refuse, "socketpair", seccomp.Arg(1, seccomp.MASKED_EQ, 0xE, socket.SOCK_DGRAM))
@@ -211,10 +213,11 @@ def _drop_capabilities() -> None:
 
 @cache
 def _semaphores_without_files() -> None:
-    """multiprocessing keeps its locks in /dev/shm, where bots could leave notes for each other."""
+    """multiprocessing keeps locks and values in /dev/shm, where bots could leave notes."""
     import _multiprocessing
     import ctypes
     import mmap
+    from multiprocessing.heap import Arena
 
     original: Any = _multiprocessing.SemLock
     pages = []
@@ -227,3 +230,4 @@ def _semaphores_without_files() -> None:
             return original._rebuild(address, kind, most, None)
 
     _multiprocessing.SemLock = SemLock
+    Arena._dir_candidates = []  # type: ignore[attr-defined]

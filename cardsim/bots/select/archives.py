@@ -1,5 +1,6 @@
 """Unpacks a zip or tar of submissions, which nobody has vetted."""
 
+import errno
 import lzma
 import shutil
 import tarfile
@@ -16,8 +17,9 @@ MOST_BYTES = 1_000_000_000
 MOST_FILES = 100_000
 
 
-def unpack(archive: Path, folder: Path) -> None:
-    """Writes the archive's plain files below `folder`. Links and devices are left out."""
+def unpack(archive: Path, folder: Path) -> list[str]:
+    """Writes its folders and plain files below `folder`, and names any that this system refuses."""
+    notes = []
     try:
         total = 0
         for count, (name, size, _) in enumerate(_members(archive)):
@@ -29,16 +31,28 @@ def unpack(archive: Path, folder: Path) -> None:
             if name.anchor or ".." in name.parts:
                 raise UsageError(f"{archive} holds {str(name)!r}, which leads out of its folder.")
         for name, _, contents in _members(archive):
-            (path := folder.joinpath(*name.parts)).parent.mkdir(parents=True, exist_ok=True)
-            if source := contents():
-                with source, path.open("wb") as target:
-                    shutil.copyfileobj(source, target)
+            try:
+                _write(folder.joinpath(*name.parts), contents())
+            except OSError as error:
+                if error.errno not in _BAD_NAMES:
+                    raise
+                notes.append(f"{archive}: {name.as_posix()} is left out: {error.strerror}.")
     except _DAMAGE as error:
         cause = str(error).partition("\n")[0].rstrip(":")
         raise UsageError(
             f"{archive} cannot be unpacked ({cause}). Download it again, or unpack it yourself."
         ) from None
+    return notes
 
+
+def _write(path: Path, source: IO[bytes] | None) -> None:
+    (path.parent if source else path).mkdir(parents=True, exist_ok=True)
+    if source:
+        with source, path.open("wb") as target:
+            shutil.copyfileobj(source, target)
+
+
+_BAD_NAMES = (errno.ENAMETOOLONG, errno.EINVAL, errno.EEXIST, errno.EISDIR, errno.ENOTDIR)
 
 # An encrypted member, or one packed by an unknown method, is a RuntimeError.
 _DAMAGE = (
@@ -50,15 +64,16 @@ _DAMAGE = (
 def _members(
     archive: Path,
 ) -> Iterator[tuple[PureWindowsPath, int, Callable[[], IO[bytes] | None]]]:
-    """Each file's name, which may use either kind of slash, its size and a way to open it."""
+    """Each name, which may use either kind of slash, its size, and how to open it if a file."""
     if archive.suffix.lower() == ".zip":
         with zipfile.ZipFile(archive) as zipped:
             for each in zipped.infolist():
-                if not each.filename.endswith(("/", "\\")):
-                    yield PureWindowsPath(_name(each)), each.file_size, partial(zipped.open, each)
+                is_folder = each.filename.endswith(("/", "\\"))
+                contents = (lambda: None) if is_folder else partial(zipped.open, each)
+                yield PureWindowsPath(_name(each)), each.file_size, contents
     else:
         with tarfile.open(archive) as tar:
-            for member in filter(tarfile.TarInfo.isfile, tar):
+            for member in (each for each in tar if each.isfile() or each.isdir()):
                 yield PureWindowsPath(member.name), member.size, partial(tar.extractfile, member)
 
 

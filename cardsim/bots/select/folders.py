@@ -19,7 +19,10 @@ from cardsim.bots.select.own_files import (
     composed,
     files_below,
     is_clutter,
+    lies_in,
     mentioned_files,
+    namesake,
+    with_hidden_folders,
 )
 from cardsim.bots.select.spec import check_count, is_archive
 from cardsim.errors import UsageError
@@ -44,11 +47,14 @@ class Submissions:
         files = list(islice(files_below(self._root), MOST_FILES + 1))
         if len(files) > MOST_FILES:
             raise UsageError(f"{shown} holds over {MOST_FILES:,} files. Name the bots' own folder.")
+        # A link from one student's folder must not lead into another's.
+        files = [p for p in files if p != self._root and self._stays_at_home(p)]
         for path in files:
             self._files[self._owner(path)].append(path)
-        self._code = {path: _read(path) for path in files if path.suffix.lower() == ".py"}
+        self._code = {path: _read(path) for path in files if _is_python(path)}
         self._bots = {path for path, code in self._code.items() if looks_like_a_bot(code)}
         self._rivals = set(map(self._owner, self._bots))
+        self.warnings: list[str] = []
         self._used: set[Path] = set()  # The files that go with a bot.
 
     def read(self) -> tuple[list[Finding], list[str]]:
@@ -99,13 +105,24 @@ class Submissions:
 
     def _own(self, path: Path) -> list[Path]:
         if (owner := self._owner(path)) != path:
-            return self._files[owner]
+            return with_hidden_folders(self._files[owner])
         if not os.access(path, os.R_OK):
             return [path]
         rivals = self._rivals - {path}
         helpers = with_helpers([path], [self._root])
-        allowed = [e for e in helpers if e in self._code and self._owner(e) not in rivals]
-        return mentioned_files(allowed, rivals)
+        stems = {each.stem for each in self._rivals | {path}}
+        allowed = [
+            each
+            for each in helpers
+            if each in self._code
+            and (owner := self._owner(each)) not in rivals
+            and namesake(owner, stems) in ("", path.stem)
+        ]
+        own = mentioned_files(allowed, rivals)
+        loose = [e.name for e in own if e not in self._code and not e.name.startswith(path.stem)]
+        if loose and rivals:
+            self.warnings.append(f"{path.name} may read {', '.join(loose[:5])}, as it names them.")
+        return own
 
     def _was_meant(self, finding: Finding, has_a_working_bot: bool) -> bool:
         """Whether a failure is that of a bot, and not of a helper or a stray file."""
@@ -139,8 +156,17 @@ class Submissions:
             return tried[0].entrant.failure
         return "holds no bot" if owner.is_dir() or owner in self._code else "is not a .py file"
 
+    def _stays_at_home(self, path: Path) -> bool:
+        return (
+            not path.is_symlink() or path.parent == self._root or lies_in(self._owner(path), path)
+        )
+
     def _owner(self, path: Path) -> Path:
         return self._root / path.relative_to(self._root).parts[0]
+
+
+def _is_python(path: Path) -> bool:
+    return path.suffix.lower() == ".py" and not path.is_dir()
 
 
 def _read(path: Path) -> bytes:

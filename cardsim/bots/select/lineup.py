@@ -12,7 +12,13 @@ from cardsim.bots.files import data_paths, lay_out, name_from, with_files
 from cardsim.bots.python.classes import class_entrant
 from cardsim.bots.python.sources import with_helpers
 from cardsim.bots.select import labels
-from cardsim.bots.select.own_files import few_files_below, mentioned_files, own_files
+from cardsim.bots.select.own_files import (
+    few_files_below,
+    lies_in,
+    mentioned_files,
+    own_files,
+    quoted_from_above,
+)
 from cardsim.bots.select.spec import Spec, check_count
 from cardsim.bots.select.targets import Strategy, Target, has_others_code, locate
 from cardsim.bots.shipped import shipped_class, shipped_files
@@ -51,7 +57,7 @@ class Lineup:
         self._new_folder = new_folder
         self._entrants: dict[object, Entrant] = {}
         self._findings: dict[object, list[Finding]] = {}
-        self.mistakes: list[str] = []
+        self.warnings: list[str] = []
         self.left_out: list[str] = []  # A sentence on each thing in a folder that is no bot.
 
     def add(self, strategies: Iterable[Strategy], opponent: bool = False, side: int = 0) -> None:
@@ -69,7 +75,7 @@ class Lineup:
                         entrant, entries=self._entrants[key].entries + entrant.entries
                     )
                 else:
-                    self.mistakes += (f"{entrant.source}: {each}" for each in finding.mistakes)
+                    self.warnings += (f"{entrant.source}: {each}" for each in finding.mistakes)
                 self._entrants[key] = entrant
                 check_count(sum(max(each.entries, 1) for each in self._entrants.values()))
 
@@ -111,9 +117,11 @@ class Lineup:
         entrant = Entrant("file", file.name, str(file.parent), target.spec.class_name)
         code, rivals = list(with_helpers([file], [file.parent])), self._named - {file}
         if self._isolating:
+            inside = (p for p in code if p.is_relative_to(file.parent) and lies_in(file.parent, p))
+            code = list(dict.fromkeys([file, *inside]))
             own = own_files(code, rivals)
         else:  # Whatever else it opens is noted then.
-            named = mentioned_files(code, rivals)
+            named = mentioned_files(code, rivals) + quoted_from_above(code, file.parent)
             own = [path for path in named if path.suffix != ".py" and path.stat().st_size]
         return self._examined(entrant, [*code, *own], target.spec)
 
@@ -124,6 +132,8 @@ class Lineup:
         if target.paths and (main := target.paths[0]).is_file():
             entrant = replace(entrant, class_name=name_from(Path.cwd(), main))
             own, language = own + own_files([main], self._named - {main}), main.suffix.lower()
+            if not self._isolating:
+                own += quoted_from_above([p for p in own if p.suffix == main.suffix], Path.cwd())
         return self._examined(entrant, own, target.spec, language)
 
     def _submissions(self, target: Target) -> list[Finding]:
@@ -132,14 +142,15 @@ class Lineup:
 
         given = folder = target.paths[0]
         if target.kind == "archive":
-            unpack(given, folder := self._new_folder())
+            self.left_out += unpack(given, folder := self._new_folder())
 
         def examined(entrant: Entrant, own: list[Path]) -> list[Finding]:
             if target.kind == "archive":
                 entrant = replace(entrant, root=str(given.resolve()), snapshot=entrant.root)
             return self._examined(entrant, own, target.spec)
 
-        found, notes = Submissions(folder, given, examined).read()
+        found, notes = (submissions := Submissions(folder, given, examined)).read()
+        self.warnings += submissions.warnings
         self.left_out += notes
         return found
 
@@ -150,18 +161,20 @@ class Lineup:
             entrant = replace(with_files(entrant, own, language), isolated=self._isolating)
             if entrant.isolated and entrant.data:  # So that an edit cannot change the run.
                 entrant = lay_out(entrant, data_paths(entrant), self._new_folder())
+            return self._examiner(entrant, spec.grid)
         except OSError as error:
+            if not error.filename:
+                raise
             return [
                 failed(entrant, f"cannot be read ({Path(error.filename).name}: {error.strerror})")
             ]
-        return self._examiner(entrant, spec.grid)
 
 
 def isolation_hint(entrant: Entrant, cause: str) -> str:
     """A line for a failure that isolation may have caused."""
-    signs = ("Permission", "not permitted", "NotFound", "KeyError", "ended its process")
+    signs = ("Permission", "not permitted", "NotFound", "KeyError", "EOFError", "ended its process")
     hint = (
-        "\nIt is isolated, so it has only its own files, and no network or environment variables. "
+        "\nAn isolated bot has only its own files, and no network or environment variables. "
         "If all these bots are yours, add --trust."
     )
     return hint * (entrant.isolated and any(sign in cause for sign in signs))

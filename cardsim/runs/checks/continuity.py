@@ -11,7 +11,7 @@ from cardsim.runs.store.csv_text import recorded_line
 from cardsim.runs.store.record import GAMES_FILE, Record
 from cardsim.runs.workers.pool import lone_worker
 
-SECONDS = 3.0
+SECONDS = 2.0
 RETRIES = 8  # A bot that reads the clock may well play alike once or twice.
 
 
@@ -21,8 +21,10 @@ def check_continuity(folder: Path, record: Record, job: Job) -> None:
     A bot that never plays the same twice has not changed, and the end of the run will name it.
     """
     ledger, schedule = Ledger(record.incidents), job.schedule()
-    # So early, a bot that keeps state has none yet. Format 1 has little else to go by.
-    first = max(200 if record.format == 1 else 8, len(job.ranked) * job.is_gauntlet)
+    # In its first few games, even a bot that keeps state has none yet.
+    first = max(
+        1_000 if record.format == 1 or record.reproducible else 8, len(job.ranked) * job.is_gauntlet
+    )
     deadline = time.monotonic() + SECONDS
     with lone_worker(each_alone(job)) as worker:
         for game in range(min(first, record.games_played)):
@@ -31,7 +33,7 @@ def check_continuity(folder: Path, record: Record, job: Job) -> None:
                 return
             if any(label in record.irreproducible for label in labels):
                 continue
-            again = played_again(worker, game, ledger)
+            again = played_again(worker, game, ledger, must_load=True)
             if not again or again.line == recorded_line(folder / GAMES_FILE, game):
                 continue
             others = (played_again(worker, game, ledger) for _ in range(RETRIES))

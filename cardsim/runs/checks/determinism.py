@@ -92,7 +92,9 @@ def each_alone(job: Job) -> Job:
     return job._replace(entrants=entrants).parted(movable)
 
 
-def played_again(worker: Worker, game: int, ledger: Ledger) -> Transcript | None:
+def played_again(
+    worker: Worker, game: int, ledger: Ledger, must_load: bool = False
+) -> Transcript | None:
     """One game of a run, or None if a new incident makes it no evidence."""
     rulings = ledger.rulings(range(game, game + 1))
     try:
@@ -100,7 +102,13 @@ def played_again(worker: Worker, game: int, ledger: Ledger) -> Transcript | None
     except WorkerLost:
         return None
     known = rulings.incidents.get(game, [])
-    return None if any(each.incident and each not in known for each in again.faults) else again
+    news = [each for each in again.faults if each.incident and each not in known]
+    for fault in (each for each in news if each.kind == "load" and must_load):
+        raise UsageError(
+            f"{worker.job.labels[fault.entrant]} loaded in the run, but now it {fault.cause}. "
+            "Put back what it needs, or start a new run."
+        )
+    return None if news else again
 
 
 def _first_to_differ(original: Witness, again: Transcript) -> int | None:

@@ -22,7 +22,6 @@ from cardsim.runs.play.referee import Referee
 from cardsim.runs.play.rows import Rows
 from cardsim.runs.store.csv_text import label_cell
 
-LONGEST_BATCH: Final = 1.0  # Seconds, or longer if that would not repay loading the bots.
 _NO_RULINGS: Final[list[Fault]] = []
 
 
@@ -68,6 +67,7 @@ class GameRunner:
         game: i64 = chunk.games.start
         stop: i64 = chunk.games.stop
         step: i64 = chunk.games.step
+        longest: float = chunk.seconds
         end = self._dealt
         while game < stop:
             end = self._play(game, rulings)
@@ -81,8 +81,10 @@ class GameRunner:
                     break
                 forfeited += self._faults
             game += step
-            if self._timed and perf_counter() - began > LONGEST_BATCH + 5 * self._loading_time:
-                break
+            if self._timed and perf_counter() - began > longest + 10 * self._loading_time:
+                nearly_done = stop - game <= (game - chunk.games.start) // 2
+                if not (nearly_done and self._loading_time):
+                    break
         seconds = perf_counter() - began - self._loading_time
         batch = self._batch(range(chunk.games.start, game, step), forfeited, stopped_by, seconds)
         if self._all_ours and stopped_by is None:

@@ -12,13 +12,14 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from cardsim.bots.entrant import WRITTEN, Entrant, fingerprint
-from cardsim.bots.files import copyable, data_paths, known_hash, lay_out
+from cardsim.bots.files import copyable, data_paths, known_hash, lay_out, name_from
 from cardsim.bots.python.classes import portable
+from cardsim.bots.python.sources import looks_like_a_bot, with_helpers
 from cardsim.bots.remote.janitor import Janitor
 from cardsim.bots.shipped import folder_of
 from cardsim.errors import UsageError
 from cardsim.runs.job import Job
-from cardsim.runs.store.folder import replace_file
+from cardsim.runs.store.folder import draft_of, replace_file
 from cardsim.runs.store.record import Record
 
 BOTS_FOLDER = "bots"
@@ -52,7 +53,7 @@ def keep_data(folder: Path, entrant: Entrant, names: Iterable[str]) -> None:
     for name in wanted.intersection(names):
         if not (path := _copy_of(folder, entrant, name)).exists():
             path.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(everything[name], draft := path.with_name(f".{path.name}.new"))
+            shutil.copy(everything[name], draft := draft_of(path))
             if known_hash(draft) == entrant.data[name]:
                 draft.replace(path)
             else:  # It has changed already. If the bot reads it, the run stops then.
@@ -123,6 +124,12 @@ def _sources(
                     f"{entrant.label} needs {os.path.normpath(original)}, which has gone, and the "
                     "run folder has no copy of it. Put the file back."
                 )
+    if current and entrant.kind == "file" and os.path.isfile(file := entrant.path()):  # noqa: PTH113
+        for path, text in with_helpers([file], [file.parent]).items():  # It may have new ones.
+            if path.is_relative_to(file.parent) and not (
+                entrant.isolated and looks_like_a_bot(text)
+            ):
+                sources.setdefault(name_from(root, path), path)
     return sources, edited, lost
 
 
@@ -130,7 +137,7 @@ def _made_of(old: Entrant, sources: dict[str, Path], in_place: bool, janitor: Ja
     data = {name: path for name, path in sources.items() if name in old.data}
     new = replace(old, data=old.data | {name: known_hash(path) for name, path in data.items()})
     if old.kind != "class":
-        new = new.with_code({name: sources[name].read_bytes() for name in old.hashes})
+        new = new.with_code({name: sources[name].read_bytes() for name in sources.keys() - data})
     if not in_place or (old.isolated and data):
         return lay_out(new, data, janitor.new_folder())
     return new

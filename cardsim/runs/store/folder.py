@@ -83,9 +83,14 @@ def locked(folder: Path) -> Iterator[None]:
         yield
 
 
+def draft_of(path: Path) -> Path:
+    """Where a file is written before it takes its name."""
+    return path.with_name(f".{path.name[:40]}.new")
+
+
 def replace_file(path: Path, contents: bytes, insist: bool = True) -> None:
     """Writes a whole file, or leaves the old one. Windows refuses while anyone has it open."""
-    draft = path.with_name(f".{path.name}.new")
+    draft = draft_of(path)
     draft.write_bytes(contents)
     deadline = time.monotonic() + PATIENCE * insist
     while time.monotonic() < deadline:

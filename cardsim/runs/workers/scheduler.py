@@ -19,6 +19,7 @@ from cardsim.runs.workers.process import Cancelled
 CHUNK_SECONDS = 0.2  # Long enough to hide the messages, and short enough to keep a bar moving.
 MOST_SEATS = 150_000  # In one chunk, which bounds memory.
 MOST_AHEAD = 1_000_000  # Seats in one round of chunks that each skip games.
+ROUND_SECONDS = 2.0  # What an interruption may lose, unless starting the bots takes longer.
 GRACE = 100  # Games' worth of its time budget that a bot may be ahead.
 
 
@@ -91,7 +92,7 @@ class Scheduler:
 
     def _chunk(self, games: range) -> Chunk:
         seated = self._schedule.seats(games.start) if self._step > 1 else ()
-        return Chunk(games, self._ledger.rulings(games, seated))
+        return Chunk(games, self._ledger.rulings(games, seated), min(1, ROUND_SECONDS / self._step))
 
     def _put_back(self, first: int, end: int) -> None:
         if first < end:

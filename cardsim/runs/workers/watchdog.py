@@ -21,7 +21,7 @@ class Watchdog:
     """Watches one task of the worker whose process is `pid`.
 
     A bot is charged for the time that it computes or sleeps. It is not charged while it waits for
-    a core or is stopped, nor while we cannot look, as when the machine itself sleeps.
+    a core, nor while we cannot look, as when the run is paused or the machine sleeps.
     """
 
     def __init__(self, settings: Settings, marks: Any, pid: int) -> None:
@@ -73,8 +73,6 @@ class Watchdog:
         except psutil.Error:
             return seen
         (last_pid, last_used), self._processor = self._processor, (pid, used)
-        if status in (psutil.STATUS_STOPPED, psutil.STATUS_TRACING_STOP):
-            return seen / 100  # It may have stopped itself.
         if status != psutil.STATUS_RUNNING or pid != last_pid:
             return seen
         # Other systems call a process running even while it sleeps.
