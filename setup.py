@@ -18,6 +18,7 @@ INTERPRETED = {
     "game.py",
     "hints.py",
     "notation.py",
+    "options.py",
     "player.py",
     "signals.py",
     "spelling.py",

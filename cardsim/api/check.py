@@ -133,7 +133,10 @@ def _remarks_on(job: Job, finding: Finding, typed: str | None) -> Iterator[Remar
     faults: dict[str, Remark] = {}
     games, differs = 0, False
     for players in sizes:
-        table = job._replace(settings=replace(job.settings, **game.size(players)._asdict()))
+        size = game.size(players, rule=job.settings.rule)
+        table = job._replace(
+            settings=replace(job.settings, players=players, hand_size=size.hand_size)
+        )
         recheck = Recheck(table)
         outcome = _trial(table)
         if fault := outcome if isinstance(outcome, Fault) else outcome.stopped_by:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from cardsim.api.launch import launch, listed, new_record, unused
 from cardsim.api.load import Comparison
 from cardsim.bots.select.targets import Strategy
+from cardsim.core.options import Rule
 from cardsim.errors import UsageError
 from cardsim.games import DEFAULT_GAME
 from cardsim.runs.entering import open_lineup
@@ -26,6 +27,7 @@ def compare(
     against: Iterable[Strategy] | Strategy = (),
     margin: float = DEFAULT_MARGIN,
     game: str = DEFAULT_GAME,
+    rule: Rule = (),
     players: int = 4,
     games: int = COMPARE_CAP,
     seed: int | None = None,
@@ -51,7 +53,18 @@ def compare(
         raise UsageError("margin must be a number. Use 0 to play until one bot is better.")
     limits = move_time, load_time, time_budget, memory
     settings = checked_settings(
-        game, players, games, seed, hand_size, decks, on_fault, *limits, isolate, trust, margin
+        game,
+        players,
+        games,
+        seed,
+        hand_size,
+        decks,
+        on_fault,
+        *limits,
+        isolate,
+        trust,
+        margin,
+        rule,
     ).with_games(games)
     folder, opponents = unused(out), listed(against)
     with open_lineup(settings, [[a], [b]], opponents or ["default"], forgive=False) as lineup:

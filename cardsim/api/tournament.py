@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from cardsim.api.launch import launch, listed, new_record, unused
 from cardsim.api.load import Run
 from cardsim.bots.select.targets import Strategy
+from cardsim.core.options import Rule
 from cardsim.games import DEFAULT_GAME
 from cardsim.runs.entering import open_lineup
 from cardsim.runs.settings import (
@@ -20,6 +21,7 @@ def tournament(
     strategies: Iterable[Strategy] | Strategy = (),
     *,
     game: str = DEFAULT_GAME,
+    rule: Rule = (),
     players: int = 4,
     games: int = 10_000,
     seed: int | None = None,
@@ -46,7 +48,7 @@ def tournament(
     """
     limits = move_time, load_time, time_budget, memory
     settings = checked_settings(
-        game, players, games, seed, hand_size, decks, on_fault, *limits, isolate, trust
+        game, players, games, seed, hand_size, decks, on_fault, *limits, isolate, trust, rule=rule
     )
     folder = unused(out)
     entered, opponents = listed(strategies), listed(against)

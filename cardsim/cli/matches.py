@@ -22,6 +22,7 @@ def tournament(
         list[str] | None, Argument(metavar="[STRATEGY]...", help=options.STRATEGY_FORMS)
     ] = None,
     game: options.GameName = DEFAULT_GAME,
+    rule: options.Rule = [],  # noqa: B006
     players: options.Players = 4,
     games: Annotated[
         int, Option(metavar="N", help="Games to play. With --against, for each entrant.")
@@ -63,6 +64,7 @@ def compare(
     ] = DEFAULT_MARGIN,
     as_json: Annotated[bool, Option("--json", help="Print the result as JSON.")] = False,
     game: options.GameName = DEFAULT_GAME,
+    rule: options.Rule = [],  # noqa: B006
     players: options.Players = 4,
     games: Annotated[int, Option(metavar="N", help="Give up after this many.")] = COMPARE_CAP,
     seed: options.Seed = None,

@@ -16,6 +16,10 @@ STRATEGY_FORMS = (
 Run = Annotated[str, Argument(metavar="RUN", help="A run folder.")]
 GameName = Annotated[str, Option("--game", metavar="|".join(GAMES), help="The game to play.")]
 AnyGame = Annotated[str | None, Option("--game", metavar="|".join(GAMES), help="Only this game.")]
+Rule = Annotated[
+    list[str],
+    Option(metavar="NAME=VALUE", help="A house rule. Repeatable. `cardsim games GAME` lists them."),
+]
 Players = Annotated[int, Option(metavar="N", help="Seats at each table.")]
 Seed = Annotated[int | None, Option(metavar="N", help="Fixes every deal. By default, a fresh one.")]
 Workers = Annotated[

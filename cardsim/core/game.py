@@ -1,9 +1,10 @@
 """What a game tells the rest of cardsim about itself."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from cardsim.core.holding import Holding
+from cardsim.core.options import Chosen, Option, Rule, choose
 from cardsim.core.player import Player
 from cardsim.core.position import Position
 from cardsim.core.rng import Rng
@@ -14,11 +15,26 @@ from cardsim.errors import UsageError
 
 
 class Size(NamedTuple):
-    """The numbers that shape a deal."""
+    """One way to play a game: the shape of its deal, its options and what follows from them."""
 
     players: int
     hand_size: int
     decks: int
+    options: Chosen = ()
+    team: int = 1  # How many seats a side has. Sides alternate, so a seat's is `seat % sides`.
+    lowest_wins: bool = False
+    by: Literal["wins", "score"] = "wins"  # What its players would rank strategies by.
+    plan: Any = None  # Whatever the game's own `deal` wants worked out beforehand.
+
+    @property
+    def sides(self) -> int:
+        """How many sides there are. Without partners, each seat is one."""
+        return self.players // self.team
+
+    @property
+    def rules(self) -> dict[str, Any]:
+        """Each option's value, by name."""
+        return dict(self.options)
 
 
 class Game(NamedTuple):
@@ -26,47 +42,61 @@ class Game(NamedTuple):
 
     name: str
     rules_version: int  # Goes up whenever a seed would give a different game.
-    player: type[Player]
+    player: type[Player]  # It has a method for each decision.
+    accepts: type[Player]  # A bot needs only this base. What it lacks is left to `player`.
     view: type[View]
     lineup: tuple[str, ...]
     score_name: str
     words: Words[Any, Any]  # Everything that the game says to people.
 
-    most_players: int
+    seats: range
     decks: tuple[int, ...]  # The usual number first.
-    hand_size: int | None  # None shares out the whole deck.
-    turned_up: int  # How many cards the deal needs besides the hands.
+    hand_sizes: Callable[[int, int], tuple[int, range]]  # By players and decks: usual, and allowed.
+    options: tuple[Option, ...]
+    shape: Callable[[Size], Size]  # Fills in what follows from the options. It may refuse them.
 
     deal: Callable[[Size, Rng], Position]
     imagine: Callable[[Any], Position]  # The position of a view, with the hidden cards left out.
     holdings: Callable[[Any], list[Holding]]  # What a view proves about the other hands.
-    tactics: Callable[[Any], Tactics]  # Advice on a view, for the strongest search.
+    tactics: Callable[[Any], Tactics | None]  # Advice on a view, for the strongest search.
     describe: Callable[[Any], dict[str, Any]]  # A view's own fields, for the line protocol.
     restore: Callable[[list[Any], Rng], View]  # The reverse of View.numbers.
 
     @property
     def decisions(self) -> list[str]:
         """The names of the methods that a bot may define."""
-        return [name for name in vars(self.player) if not name.startswith("_")]
+        names = (name for base in self.player.__mro__[::-1] for name in vars(base))
+        return list(dict.fromkeys(name for name in names if not name.startswith("_")))
 
-    def size(self, players: int, hand_size: int | None = None, decks: int | None = None) -> Size:
-        """Fills in the defaults, and refuses a deal that does not fit the deck."""
-        if not 2 <= players <= self.most_players:
+    @property
+    def most_players(self) -> int:
+        """The size of the largest table."""
+        return self.seats[-1]
+
+    def size(
+        self, players: int, hand_size: int | None = None, decks: int | None = None, rule: Rule = ()
+    ) -> Size:
+        """Fills in the defaults, and refuses a deal that does not fit or an unknown option."""
+        if players not in self.seats:
             raise UsageError(
-                f"{self.name} is for 2 to {self.most_players} players, not {players}. "
-                "Change --players."
+                f"{self.name} is for {span(self.seats)} players, not {players}. Change --players."
             )
         if decks is None:
             decks = self.decks[0]
         if decks not in self.decks:
             allowed = " or ".join(map(str, sorted(self.decks)))
             raise UsageError(f"--decks must be {allowed} for {self.name}, not {decks}.")
-        largest = (52 * decks - self.turned_up) // players
+        usual, fitting = self.hand_sizes(players, decks)
         if hand_size is None:
-            hand_size = self.hand_size or largest
-        if not 1 <= hand_size <= largest:
+            hand_size = usual
+        if hand_size not in fitting:
             raise UsageError(
-                f"{players} players cannot have {hand_size} cards each from {52 * decks} cards. "
-                f"Use a --hand-size from 1 to {largest}."
+                f"{players} players of {self.name} cannot have {hand_size} cards each. "
+                f"Use a --hand-size {'from' if len(fitting) > 1 else 'of'} {span(fitting)}."
             )
-        return Size(players, hand_size, decks)
+        return self.shape(Size(players, hand_size, decks, choose(self.name, self.options, rule)))
+
+
+def span(numbers: range) -> str:
+    """`4`, or `3 to 5`."""
+    return f"{numbers[0]} to {numbers[-1]}" if len(numbers) > 1 else str(numbers[0])

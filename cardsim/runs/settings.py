@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from cardsim.bots.entrant import Entrant
 from cardsim.core.game import Game, Size
+from cardsim.core.options import Rule, Value
 from cardsim.errors import UsageError
 from cardsim.games import find_game
 
@@ -40,6 +41,7 @@ class Settings(Struct, frozen=True):
     isolate: bool = False  # This and the next are as asked. Each entrant has what came of them.
     trust: bool = False
     margin: float | None = None  # Only a comparison has one.
+    rule: dict[str, Value] = {}  # The options that differ from the game's defaults.
 
     @property
     def rules(self) -> Game:
@@ -49,7 +51,7 @@ class Settings(Struct, frozen=True):
     @property
     def size(self) -> Size:
         """The shape of its deal."""
-        return self.rules.size(self.players, self.hand_size, self.decks)
+        return self.rules.size(self.players, self.hand_size, self.decks, self.rule)
 
     def budget_of(self, entrant: Entrant) -> float:
         """The seconds that an entrant may think in an average game."""
@@ -79,6 +81,7 @@ def checked_settings(
     isolate: bool = False,
     trust: bool = False,
     margin: float | None = None,
+    rule: Rule = (),
 ) -> Settings:
     """Settings with the defaults filled in. Raises UsageError for any that cannot be used."""
     rules = find_game(str(game))
@@ -86,6 +89,7 @@ def checked_settings(
         whole("players", players),
         None if hand_size is None else whole("hand-size", hand_size),
         None if decks is None else whole("decks", decks),
+        rule,
     )
     policy: Any = str(on_fault).lower()
     if policy not in ("stop", "forfeit"):
@@ -96,7 +100,7 @@ def checked_settings(
         raise UsageError(f"--margin must be from 0 to below 1, not {margin}. One point is 0.01.")
     return Settings(
         rules.name,
-        *size,
+        *size[:3],
         games=bounded("games", games, 1, MOST_GAMES),
         seed=fresh_seed() if seed is None else bounded("seed", seed, 0, 2**128 - 1),
         on_fault=policy,
@@ -107,6 +111,7 @@ def checked_settings(
         isolate=bool(isolate),
         trust=bool(trust),
         margin=None if margin is None else float(margin),
+        rule={o.name: v for o in rules.options if (v := size.rules[o.name]) != o.default},
     )
 
 

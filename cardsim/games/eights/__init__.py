@@ -1,24 +1,31 @@
 """Crazy Eights."""
 
-from cardsim.core.game import Game
+from cardsim.core.game import Game, Size
 from cardsim.games.eights import evidence, rules, setups
 from cardsim.games.eights.player import EightsPlayer
 from cardsim.games.eights.tactics import EightsTactics
 from cardsim.games.eights.view import EightsView, restore
 from cardsim.games.eights.words import EightsWords
 
+
+def _shape(size: Size) -> Size:
+    return size._replace(lowest_wins=True)
+
+
 EIGHTS = Game(
     name="crazy-eights",
     rules_version=1,
     player=EightsPlayer,
+    accepts=EightsPlayer,
     view=EightsView,
     lineup=("random-play", "save-eights", "long-suit", "blocker"),
     score_name="cards left",
     words=EightsWords(),
-    most_players=14,
+    seats=range(2, 15),
     decks=(2, 1),
-    hand_size=7,
-    turned_up=1,
+    hand_sizes=lambda players, decks: (7, range(1, (52 * decks - 1) // players + 1)),
+    options=(),
+    shape=_shape,
     deal=rules.deal,
     imagine=setups.imagine,
     holdings=evidence.holdings,

@@ -15,6 +15,7 @@ from cardsim.about import COMPILED, VERSION
 from cardsim.bots.entrant import UNSAVED, Count, Entrant, fingerprint
 from cardsim.bots.python.sources import imported_names
 from cardsim.commands import command, typed_path
+from cardsim.core.options import typed
 from cardsim.errors import UsageError
 from cardsim.games import DEFAULT_GAME
 from cardsim.runs.faults import Fault, Ledger
@@ -155,6 +156,7 @@ class Record(Struct, kw_only=True):
         flags = [
             w for flag, (used, default) in options.items() if used != default for w in (flag, used)
         ]
+        flags += [w for n, v in settings.rule.items() for w in ("--rule", f"{n}={typed(v)}")]
         flags += ["--isolate"] * settings.isolate + ["--trust"] * settings.trust
         flags += [word for each in self.against for word in ("--against", each)]
         dashed = any(each.startswith("-") for each in self.strategies)
@@ -195,12 +197,20 @@ class Record(Struct, kw_only=True):
 
     def _new_seal(self) -> str:
         settings = self.settings
-        chosen = settings.game, *settings.size, settings.seed, settings.on_fault, settings.margin
+        chosen = (
+            settings.game,
+            *settings.size[:3],
+            settings.seed,
+            settings.on_fault,
+            settings.margin,
+        )
         bots = [
             (e.kind, e.source, e.class_name, e.parameters, e.label, e.entries, e.opponent, e.hashes)
             for e in self.entrants
         ]
-        return hashlib.sha256(json.dumps([chosen, bots], sort_keys=True).encode()).hexdigest()
+        return hashlib.sha256(
+            json.dumps([chosen, settings.rule, bots], sort_keys=True).encode()
+        ).hexdigest()
 
 
 def find_run(run: str | os.PathLike[str]) -> Path:
