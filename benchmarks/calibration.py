@@ -17,9 +17,9 @@ import pandas as pd
 from msgspec.structs import replace
 
 from cardsim import TrickPlayer
-from cardsim.analysis.duel import ConfidenceSequence, Duel, own_shares
+from cardsim.analysis.duel import ConfidenceSequence, Duel, own
 from cardsim.analysis.ratings import Ratings
-from cardsim.analysis.results import unpack
+from cardsim.analysis.results import shares, unpack
 from cardsim.analysis.sums import Sums
 from cardsim.bots.python.surroundings import bots_running
 from cardsim.runs.batches import Chunk
@@ -206,8 +206,8 @@ def equals_played(margin, trials):
 def equals_resampled(margin, trials, long_run):
     """The same with deals drawn from one long run, as a narrow margin takes too long to play."""
     job = new_job("tricks", ["random-follow", Contrary], margin)
-    own = own_shares(play(seeded_runner(job, 1), 0, long_run)).mean(axis=1)
-    leads = np.concatenate([own[:, 0] - own[:, 1], own[:, 1] - own[:, 0]])  # Their mean is zero.
+    a, b = own(shares(play(seeded_runner(job, 1), 0, long_run))).mean(axis=1).T
+    leads = np.concatenate([a - b, b - a])  # Their mean is zero.
     duel, rng, verdicts = Duel(job), np.random.default_rng(1), Counter()
     steps = np.diff([0, *duel.looks(0, COMPARE_CAP)]) // duel.games_per_deal
     for _ in range(trials):
@@ -223,10 +223,10 @@ def equals_resampled(margin, trials, long_run):
 def savings(game, a, b, trials, long_run):
     """The games that `compare` needs, and those of a two-sided 5% test with 90% power."""
     job = new_job(game, [a, b], DEFAULT_MARGIN)
-    own = own_shares(play(seeded_runner(job, trials), 0, long_run)).reshape(-1, 2)
-    difference = own[:, 0].mean() - own[:, 1].mean()
+    won = own(shares(play(seeded_runner(job, trials), 0, long_run))).reshape(-1, 2)
+    difference = won[:, 0].mean() - won[:, 1].mean()
     z = sum(map(statistics.NormalDist().inv_cdf, (0.975, 0.9)))
-    fixed = 2 * z**2 * own.var(axis=0).sum() / difference**2  # Both count the games of A and B.
+    fixed = 2 * z**2 * won.var(axis=0).sum() / difference**2  # Both count the games of A and B.
     runs = (comparison(job, seed) for seed in range(trials))
     verdicts, games = zip(*((verdict, len(results)) for verdict, results in runs), strict=True)
     return {

@@ -39,6 +39,12 @@ def csv_bytes(folder):
     return {name: Path(folder, name).read_bytes() for name in CSV_FILES}
 
 
+def without_score_intervals(summary):
+    """A summary.csv as format 1 has it."""
+    rows = (line.split(b",") for line in summary.splitlines(keepends=True))
+    return b"".join(b",".join(cells[:9] + cells[11:]) for cells in rows)
+
+
 def record(folder):
     return json.loads(Path(folder, "run.json").read_bytes())
 

@@ -18,7 +18,10 @@ from cardsim.analysis.sums import Sums
 from cardsim.analysis.tally import Tally
 from cardsim.display import notes
 from cardsim.display.report.findings import headline
+from cardsim.display.wording import wording
 from cardsim.runs.play.rows import FIRST, WON
+
+WINS = wording(job_of(2).settings)
 
 
 def claims_of(job, results, extended_from=()):
@@ -111,13 +114,13 @@ def test_the_headline_names_a_bot_that_beats_the_winner():
     record, claims = claims_of(*duels(3, 6000, lambda a, b: chances[a, b]))
     assert not claims.close
     assert headline(record, claims).endswith("Head to head, 1 clearly beats it.")
-    (line,) = notes.upsets(claims)
+    (line,) = notes.upsets(claims, WINS)
     assert line.startswith("1 (rank 2) clearly beats 0 (rank 1) head to head")
 
 
 def test_many_upsets_are_counted_and_the_highest_losers_named():
     _, claims = claims_of(*duels(15, 21_000, lambda a, b: (a - b) % 15 > 7))
-    *named, rest = notes.upsets(claims)
+    *named, rest = notes.upsets(claims, WINS)
     assert len(named) == notes.MOST_UPSETS
     assert all(f"beats {claims.summary['strategy'][0]} " in line for line in named)
     assert rest.startswith(f"... and {len(claims.upsets) - len(named)} more")
@@ -131,7 +134,7 @@ def test_the_terminal_the_page_and_a_loaded_run_agree(cli):
     assert set(re.findall(r"\d~ +(\S+)", printed)) == claims.close
     assert set(re.findall(r"\d~ (\S+)", page)) == claims.close
     assert len(claims.upsets)
-    assert all(line in printed and line in page for line in notes.upsets(claims))
+    assert all(line in printed and line in page for line in notes.upsets(claims, WINS))
 
 
 def test_the_boundary_is_seldom_crossed_however_often_it_is_read():

@@ -35,7 +35,7 @@ def test_a_rates_interval_holds_at_every_look():
     sequences, held = RateSequences(len(truth)), np.ones(len(truth), bool)
     for _ in range(20):
         sequences.add(rng.binomial(2, truth, (40, len(truth))) / 2)
-        low, high = sequences.bounds().T
+        low, high = sequences.bounds()
         held &= (low <= truth) & (truth <= high)
     assert held.mean() >= 0.95
     assert (high - low).max() < 0.1

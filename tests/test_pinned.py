@@ -4,7 +4,7 @@ import hashlib
 import os
 
 import pytest
-from bots import CHECKOUT, csv_bytes
+from bots import CHECKOUT, csv_bytes, without_score_intervals
 
 import cardsim
 from cardsim.about import COMPILED
@@ -23,7 +23,9 @@ def test_the_mode_is_the_one_that_ci_asked_for(cli):
 )
 def test_a_seed_gives_the_same_bytes_everywhere(game, digest):
     run = cardsim.tournament(game=game, games=500, seed=2024)
-    assert hashlib.sha256(b"".join(csv_bytes(run.folder).values())).hexdigest()[:16] == digest
+    files = csv_bytes(run.folder)
+    files["summary.csv"] = without_score_intervals(files["summary.csv"])
+    assert hashlib.sha256(b"".join(files.values())).hexdigest()[:16] == digest
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from cardsim.analysis.looks import as_planned, level
 from cardsim.analysis.marks import Steps, clear_steps
+from cardsim.analysis.measures import Measure
 from cardsim.analysis.tables import verdicts
 from cardsim.analysis.tally import Tally
 from cardsim.runs.store.record import Record
@@ -20,14 +21,15 @@ class Claims(NamedTuple):
     summary: pd.DataFrame
     seats: pd.DataFrame
     head_to_head: pd.DataFrame
-    close: set[str]  # The strategies whose win rate is not shown to be above the next one's.
-    clear_winner: bool  # Whether the first's is shown to be above every other.
+    close: set[str]  # The strategies that are not shown to be better than the next.
+    clear_winner: bool  # Whether the first is shown to be better than every other.
     upsets: pd.DataFrame  # The rows of head_to_head in which the lower beats the higher.
 
 
 def make_claims(record: Record, tally: Tally, tables: dict[str, pd.DataFrame]) -> Claims:
     """The claims for a tally and its tables. A comparison's must allow for its early stop."""
-    tally, summary, head_to_head = tally.completed(), tables["summary"], tables["head_to_head"]
+    tally = tally.completed().as_rates()
+    summary, head_to_head = tables["summary"], tables["head_to_head"]
     played = summary["strategy"][summary["games"] > 0]
     best_first = _places(record.job.labels, played)
     if record.job.settings.margin is not None:
@@ -37,14 +39,15 @@ def make_claims(record: Record, tally: Tally, tables: dict[str, pd.DataFrame]) -
         steps = clear_steps(tally, best_first, partial(level, record))
         if not as_planned(record):
             head_to_head = _at_any_size(record, tally, head_to_head)
-    close = set(played.to_numpy()[:-1][~(steps.above_next | _far_apart(summary))])
+    close = set(played.to_numpy()[:-1][~(steps.above_next | _far_apart(summary, tally.by))])
     winner, upsets = bool(steps.above_rest[:1].any()), _upsets(played, head_to_head)
     return Claims(summary, tables["seats"], head_to_head, close, winner, upsets)
 
 
-def _far_apart(summary: pd.DataFrame) -> NDArray[np.bool_]:
+def _far_apart(summary: pd.DataFrame, by: Measure) -> NDArray[np.bool_]:
     """Where either interval would fit in the gap to the next. On a few deals a test may miss it."""
-    low, high = summary.loc[summary["games"] > 0, ["ci_low", "ci_high"]].to_numpy().T
+    ends = summary.loc[summary["games"] > 0, [*by.columns[1:]]].to_numpy()
+    low, high = np.sort(ends * np.sign(by.scale.span), axis=1).T
     width = high - low
     return np.asarray(low[:-1] - high[1:] > np.maximum(width[:-1], width[1:]))
 
@@ -55,7 +58,8 @@ def _at_any_size(record: Record, tally: Tally, head_to_head: pd.DataFrame) -> pd
     a, b = (_places(record.job.labels, head_to_head[side]) for side in ("strategy", "opponent"))
     needed = level(record, 2 / len(head_to_head))  # Each pair has two rows.
     clear = tally.pairs.estimate().p_even[tally.pair(a, b)] <= needed
-    return head_to_head.assign(verdict=verdicts(clear, head_to_head["difference"].to_numpy()))
+    lead = head_to_head["difference"].to_numpy() * tally.by.scale.span
+    return head_to_head.assign(verdict=verdicts(clear, lead))
 
 
 def _upsets(played: "pd.Series[str]", head_to_head: pd.DataFrame) -> pd.DataFrame:

@@ -5,6 +5,8 @@ variables by betting". Against each candidate value of the mean difference, a ga
 fixed fraction of their wealth on every deal. Were the candidate true, the bets would be fair, and
 the wealth would ever grow 40-fold with a chance of at most 1 in 40. So a candidate is ruled out
 once betting above it, or below it, has done that well.
+
+Scores have no known bounds, so the worst and the best of the run stand in for them.
 """
 
 import math
@@ -14,9 +16,11 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from cardsim.analysis.intervals import ALPHA, Floats
-from cardsim.analysis.results import Results, WholeDeals, shares, shares_by_position
+from cardsim.analysis.intervals import ALPHA, Floats, Line
+from cardsim.analysis.measures import Scale, measures_of
+from cardsim.analysis.results import Results, WholeDeals, by_position, by_side
 from cardsim.runs.job import Job
+from cardsim.runs.settings import MeasureName
 
 Verdict = Literal["better", "worse", "equal", "unclear"]
 
@@ -26,10 +30,11 @@ FIRST_LOOK = 8  # Deals.
 _STAKES = np.array([0.95, 0.6, 0.3, 0.15, 0.06, 0.02, 0.005, 0.001])
 _SPLIT = np.array([0.4, 0.2, 0.15, 0.1, 0.07, 0.04, 0.02, 0.02])
 _EXAMPLES = 3
+_RATES = Scale()
 
 
 class Standing(NamedTuple):
-    """What the deals so far say about A's win rate minus B's."""
+    """What the deals so far say about A's figure minus B's."""
 
     verdict: Verdict
     difference: float
@@ -46,43 +51,55 @@ class Gap(NamedTuple):
 
 
 class ConfidenceSequence:
-    """An interval for the mean of values from -1 to 1."""
+    """An interval for the mean of values that a line brings within -1 to 1."""
 
     def __init__(self) -> None:
-        self._seen: Counter[float] = Counter()  # A difference in shares takes few values.
+        # By value and forfeits. A deal's result takes few values.
+        self._seen: Counter[tuple[float, float]] = Counter()
 
-    def add(self, values: Floats) -> None:
-        """Adds observations."""
-        distinct, counts = np.unique(np.round(values, 9), return_counts=True)
-        self._seen.update(dict(zip(distinct.tolist(), counts.tolist(), strict=True)))
+    def add(self, terms: Floats) -> None:
+        """Adds observations. A second row has their forfeits."""
+        values, *others = np.round(np.atleast_2d(terms), 9)
+        forfeits = others[0] if others else np.zeros(len(values))
+        for lost in np.unique(forfeits).tolist():
+            distinct, counts = np.unique(values[forfeits == lost], return_counts=True)
+            for value, count in zip(distinct.tolist(), counts.tolist(), strict=True):
+                self._seen[value, lost] += count
 
-    def standing(self, margin: float) -> Standing:
-        """The mean, its interval and the verdict."""
+    def interval(self, line: Line) -> tuple[float, float, float]:
+        """The mean along the line, and the two ends of its interval."""
         if not self._seen:
-            return Standing("unclear", 0.0, -1.0, 1.0)
-        values, counts = np.array(sorted(self._seen.items())).T
+            return 0.0, -1.0, 1.0
+        values, forfeits, counts = np.array(sorted((*key, n) for key, n in self._seen.items())).T
+        values = np.clip(line.slope * (values + line.charge * forfeits) + line.offset, -1, 1)
         mean = math.fsum(values * counts) / math.fsum(counts)
-        low, high = _lower_bound(values, counts, mean), -_lower_bound(-values, counts, -mean)
-        close: Verdict = "equal" if -margin < low and high < margin else "unclear"
+        return mean, _lower_bound(values, counts, mean), -_lower_bound(-values, counts, -mean)
+
+    def standing(self, margin: float, scale: Scale = _RATES) -> Standing:
+        """For differences between values on the scale: the mean, its interval and the verdict."""
+        mean, low, high = self.interval(scale.line(0))
+        least, most = sorted((low * scale.span, high * scale.span))
+        close: Verdict = "equal" if self._seen and -margin < least and most < margin else "unclear"
         verdict: Verdict = "better" if low > 0 else "worse" if high < 0 else close
-        return Standing(verdict, *(round(each, 6) + 0.0 for each in (mean, low, high)))
+        return Standing(verdict, *(round(n, 6) + 0.0 for n in (mean * scale.span, least, most)))
 
 
 class RateSequences:
-    """A confidence sequence for each of several rates from 0 to 1."""
+    """A confidence sequence for each of several means on one scale."""
 
     def __init__(self, rates: int) -> None:
         self._sequences = [ConfidenceSequence() for _ in range(rates)]
 
-    def add(self, rates: Floats) -> None:
-        """Adds a row for each deal."""
-        for sequence, column in zip(self._sequences, rates.T, strict=True):
-            sequence.add(2 * column - 1)
+    def add(self, terms: Floats) -> None:
+        """Adds a row for each deal. A second layer has forfeits."""
+        for column, sequence in enumerate(self._sequences):
+            sequence.add(terms[..., column])
 
-    def bounds(self) -> Floats:
-        """A row for each rate, with the ends of its interval."""
-        standings = [sequence.standing(0) for sequence in self._sequences]
-        return np.array([((1 + each.ci_low) / 2, (1 + each.ci_high) / 2) for each in standings])
+    def bounds(self, scale: Scale = _RATES) -> Floats:
+        """The lower ends of the intervals, and the upper ones."""
+        line = scale.line(scale.worst, -1, 2)
+        _, low, high = (1 + np.array([each.interval(line) for each in self._sequences]).T) / 2
+        return scale.bounds(low, high)
 
 
 class Duel:
@@ -90,23 +107,42 @@ class Duel:
 
     def __init__(self, job: Job) -> None:
         self.games_per_deal = job.schedule().games_per_deal
-        self._margin = job.settings.margin or 0.0
-        self._deals = WholeDeals(self.games_per_deal, job.settings.players)
+        self._settings = settings = job.settings
+        self._sides = settings.size.sides
+        self._deals = WholeDeals(self.games_per_deal, settings.players)
         self._count = 0
+        self._measures = measures_of(settings)
+        self._by = self._measures[settings.measure]
         self._sequence = ConfidenceSequence()
-        self.win_rates = RateSequences(2)  # A's, then B's.
-        self.positions = RateSequences(job.settings.players)
+        self._means = {name: RateSequences(2) for name in self._measures}  # A's, then B's.
+        self._positions = {
+            name: RateSequences(self._sides)
+            for name in self._means
+            if name in ("wins", self._by.name)
+        }
         self.gaps: list[Gap] = []  # The widest so far.
+
+    @property
+    def margin(self) -> float:
+        """The difference that is too small to matter."""
+        margin = self._settings.margin or 0.0
+        if self._settings.relative_margin:
+            return round(margin * abs(self._by.scale.span), 6)
+        return margin
 
     def add(self, results: Results) -> None:
         """Adds the next games."""
-        deals, size = self._deals.add(results), self.games_per_deal
-        own = own_shares(deals)
-        self.win_rates.add(own.mean(axis=1))
-        self.positions.add(shares_by_position(deals, shares(deals), size) / size)
-        by_seat = own[:, :, 0] - own[:, :, 1]
+        deals, size = by_side(self._deals.add(results), self._sides), self.games_per_deal
+        if not len(deals):
+            return
+        terms = {name: measure.terms(deals) for name, measure in self._measures.items()}
+        for name, sequences in self._means.items():
+            sequences.add(own(terms[name]).mean(axis=-2))
+        for name, sequences in self._positions.items():
+            sequences.add(by_position(deals, terms[name], size) / size)
+        self._sequence.add(_leads(terms[self._by.name]).mean(axis=-1))
+        by_seat = _leads(self._by.as_played(deals))
         differences = np.round(by_seat.mean(axis=1), 9)
-        self._sequence.add(differences)
         for row in np.argsort(-abs(differences), kind="stable")[:_EXAMPLES].tolist():
             if difference := float(differences[row]):
                 deal, seat = self._count + row, int(np.argmax(by_seat[row] * difference))
@@ -116,7 +152,14 @@ class Duel:
 
     def standing(self) -> Standing:
         """The state of the comparison."""
-        return self._sequence.standing(self._margin)
+        return self._sequence.standing(self.margin, self._by.scale)
+
+    def bounds(self) -> list[dict[MeasureName, Floats]]:
+        """By measure: the intervals of A and B, and then those of the positions."""
+        return [
+            {name: each.bounds(self._measures[name].scale) for name, each in sequences.items()}
+            for sequences in (self._means, self._positions)
+        ]
 
     def looks(self, start: int, cap: int) -> Iterator[int]:
         """The numbers of games at which to decide. Being fixed, they are the same on any pool."""
@@ -128,13 +171,17 @@ class Duel:
         yield cap
 
 
-def own_shares(deals: Results) -> Floats:
-    """What each side won in a comparison's whole deals: by deal, by seat, and for A then B."""
-    games, players = deals.shape
-    # The games come in pairs, A's then B's, with the entrant one seat on in each pair.
+def own(values: Floats) -> Floats:
+    """From values by game and side, the entrants' own: by deal, by side, and for A then B."""
+    *layers, games, sides = values.shape
+    # The games come in pairs, A's then B's, with the entrant one side on in each pair.
     game = np.arange(games)
-    own: Floats = shares(deals)[game, game // 2 % players]
-    return own.reshape(-1, players, 2)
+    return np.ascontiguousarray(values[..., game, game // 2 % sides]).reshape(*layers, -1, sides, 2)
+
+
+def _leads(values: Floats) -> Floats:
+    both = own(values)
+    return np.asarray(both[..., 0] - both[..., 1])
 
 
 def _lower_bound(values: Floats, counts: Floats, mean: float) -> float:

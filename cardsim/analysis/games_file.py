@@ -1,7 +1,6 @@
 """Reads games.csv back in chunks, and checks that it still holds what the run played."""
 
 import unicodedata
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,7 +12,7 @@ from cardsim.analysis.results import SEAT, Results
 from cardsim.commands import command
 from cardsim.errors import UsageError
 from cardsim.runs.job import Job
-from cardsim.runs.play.rows import FIRST, FORFEITED, WON, columns
+from cardsim.runs.play.rows import FIRST, FORFEITED, WON, checksum, columns
 from cardsim.runs.store.csv_text import defused
 from cardsim.runs.store.record import GAMES_FILE, Record
 
@@ -93,7 +92,7 @@ def _checked(path: Path, record: Record) -> Iterator[Results]:
             if not np.array_equal(chunk["game"], np.arange(count, count + len(chunk))):
                 raise Mistrust("has had its rows sorted, removed or renumbered")
             results = _results(chunk, players, numbers)
-            count, crc = count + len(results), zlib.crc32(results.tobytes(), crc)
+            count, crc = count + len(results), checksum(results.tobytes(), crc, record.format)
             yield results
     if count < record.games_played:
         limit = ", the most that a spreadsheet keeps" * (count in _SPREADSHEET_ROWS)
@@ -112,7 +111,7 @@ def _results(chunk: pd.DataFrame, players: int, numbers: dict[str, int]) -> Resu
     results = np.empty((len(chunk), players), SEAT)
     for seat in range(players):
         results["entrant"][:, seat] = _decoded(chunk[f"strategy_{seat}"], entrant_in)
-        results["score"][:, seat] = _decoded(chunk[f"score_{seat}"], int)
+        results["score"][:, seat] = _decoded(chunk[f"score_{seat}"], np.int32)
     flags = {"winners": WON, "forfeits": FORFEITED, "first": FIRST}
     results["flags"] = sum(_decoded(chunk[n], seats_in) * np.uint8(f) for n, f in flags.items())
     return results
@@ -125,7 +124,7 @@ def _decoded(column: "pd.Series[str]", decode: Callable[[str], object]) -> np.nd
     for cell in cells:
         try:
             values.append(decode(cell))
-        except (KeyError, ValueError):
+        except (KeyError, ValueError, OverflowError):
             stranger = f"has {cell!r} under {column.name}, which the run never wrote"
             raise Mistrust(_NOT_UTF8 if _UNDECODED in cell else stranger) from None
     return np.array(values)[codes]

@@ -21,11 +21,23 @@ class Rates(NamedTuple):
     p_even: Floats  # The two-sided p-value against a rate of one half.
 
 
+class Line(NamedTuple):
+    """Turns values into rates: `slope * value + offset`, where a forfeit has the value `charge`."""
+
+    charge: float = 0.0
+    slope: float = 1.0
+    offset: float = 0.0
+
+
 class RateSums:
-    """Running sums for many rates, each of the form: total of `won` over total of `games`."""
+    """Running sums for many rates, each of the form: total of `won` over total of `games`.
+
+    Sums of scores are rates only once they have been taken `along` a line.
+    """
 
     def __init__(self, rates: int) -> None:
         self._sums = np.zeros((6, rates))
+        self._forfeits: Floats | None = None
 
     @property
     def deals(self) -> Floats:
@@ -38,11 +50,38 @@ class RateSums:
         return self._sums[2].astype(np.int64)  # type: ignore[no-any-return]
 
     def add(self, which: NDArray[Any], won: NDArray[Any], games: Floats) -> None:
-        """Adds one deal to the rate `which[i]` for each i."""
+        """Adds one deal to the rate `which[i]` for each i. A second row of `won` has forfeits."""
+        won, *others = np.atleast_2d(won)
         terms: tuple[Any, ...] = (1.0, won, games, won * won, won * games, games * games)
         for total, term in zip(self._sums, terms, strict=True):
             # This adds in order, so the rounding does not depend on how the games were batched.
             np.add.at(total, which, term)
+        for lost in filter(np.any, others):
+            if self._forfeits is None:
+                self._forfeits = np.zeros((4, len(self.deals)))
+            for total, factor in zip(self._forfeits, (1.0, won, games, lost), strict=True):
+                np.add.at(total, which, lost * factor)
+
+    def mean(self, charge: float) -> Floats:
+        """What an average game was worth, where a forfeit is worth `charge`."""
+        total = self._sums[1] + (0 if self._forfeits is None else charge * self._forfeits[0])
+        return np.asarray(total / np.where(self.deals, self._sums[2], np.nan))
+
+    def along(self, line: Line) -> "RateSums":
+        """The sums as they would be had every game's value been put through the line."""
+        if line == Line() and self._forfeits is None:
+            return self
+        charge, slope, offset = line
+        deals, won, games, won_won, won_games, games_games = self._sums
+        if self._forfeits is not None:
+            lost, lost_won, lost_games, lost_lost = charge * self._forfeits
+            won, won_games = won + lost, won_games + lost_games
+            won_won = won_won + 2 * lost_won + charge * lost_lost
+        won_won = slope**2 * won_won + 2 * slope * offset * won_games + offset**2 * games_games
+        won, won_games = slope * won + offset * games, slope * won_games + offset * games_games
+        rates = RateSums(0)
+        rates._sums = np.array([deals, won, games, won_won, won_games, games_games])
+        return rates
 
     def spread(self, which: NDArray[Any] | slice = slice(None)) -> tuple[Floats, Floats]:
         """Some rates, and the variance of each as an estimate."""

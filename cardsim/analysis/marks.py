@@ -1,4 +1,4 @@
-"""Tests whether each entrant in a ranking has a higher win rate than the next.
+"""Tests whether each entrant in a ranking is better than the next.
 
 The games chose the neighbours, so any pair could have been tested. But if a line across the ranking
 has some entrant on the wrong side, it also wrongly parts two that are neighbours in truth. So where
@@ -42,7 +42,7 @@ def clear_steps(tally: Tally, best_first: NDArray[Any], level: Callable[[float],
 
 
 def gap_p_values(tally: Tally, a: NDArray[Any], b: NDArray[Any]) -> Floats:
-    """For each `a[i]` and `b[i]`, the two-sided p-value against equal overall win rates."""
+    """For each `a[i]` and `b[i]`, the two-sided p-value against equal overall rates."""
     (rate, own), deals, pair = tally.entrants.spread(), tally.entrants.deals, tally.pair(a, b)
     gap = abs(rate[a] - rate[b])
     # A shared deal counts once, and neither entrant counts for more deals than the other.

@@ -1,4 +1,4 @@
-"""Luce ratings: each seat wins with a chance in proportion to its entrant's strength.
+"""Luce ratings: each side wins with a chance in proportion to its entrant's strength.
 
 The fit takes several passes, and among many entrants hardly two tables are alike, so nothing can
 be summed in advance. The tables wait in a scratch file, which is far quicker to read than CSV.
@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from cardsim.analysis.duel import FIRST_LOOK
 from cardsim.analysis.intervals import ALPHA, Floats, Z, t_squared
 from cardsim.analysis.looks import boundary
-from cardsim.analysis.results import Results, shares
+from cardsim.analysis.results import Results, by_side, shares
 from cardsim.runs.job import Job
 
 AVERAGE = 1500
@@ -36,7 +36,8 @@ class Ratings:
         self._job = job
         self._size = len(job.entrants)
         self._games_per_deal = int(job.schedule().games_per_deal)
-        self._tables_per_deal = self._games_per_deal // job.settings.players
+        self._sides = job.settings.size.sides
+        self._tables_per_deal = self._games_per_deal // self._sides
         self._scratch = scratch
         self._blocks = 0
         self._seats, self._wins = np.zeros((2, self._size))
@@ -45,7 +46,7 @@ class Ratings:
         """Adds whole deals. Only the last of a run may be unfinished."""
         step = self._games_per_deal * max(1, _MOST_CELLS // self._size)
         for start in range(0, len(deals), step):
-            self._store(deals[start : start + step])
+            self._store(by_side(deals[start : start + step], self._sides))
 
     def table(self) -> pd.DataFrame:
         """The contents of ratings.csv, best first. An entrant that never played has no rating."""
@@ -69,15 +70,15 @@ class Ratings:
 
     def _store(self, deals: Results) -> None:
         """Sums the rotations of each table, which all seat the same entrants."""
-        games, players = deals.shape
+        games, sides = deals.shape
         deal, place = np.divmod(np.arange(games), self._games_per_deal)
         table = deal * self._tables_per_deal + place % self._tables_per_deal
         entrant, share = deals["entrant"], shares(deals)
         order = np.argsort(entrant, axis=1, kind="stable")
         who = np.take_along_axis(entrant, order, 1)[place < self._tables_per_deal]
-        cell = table[:, None] * players + np.arange(players)
+        cell = table[:, None] * sides + np.arange(sides)
         won = np.bincount(cell.ravel(), np.take_along_axis(share, order, 1).ravel())
-        for array in (who, won.reshape(-1, players)):
+        for array in (who, won.reshape(-1, sides)):
             np.save(self._scratch, np.ascontiguousarray(array.T))
         self._blocks += 1
         self._seats += np.bincount(entrant.ravel(), minlength=self._size)
@@ -108,8 +109,7 @@ class Ratings:
 
     def _fit(self) -> tuple[Floats, Floats]:
         """The likeliest log strengths by Newton's method, and the information about them."""
-        players = self._job.settings.players
-        strength = np.log((players * self._wins + 1) / (self._seats + 1))
+        strength = np.log((self._sides * self._wins + 1) / (self._seats + 1))
         for _ in range(_MOST_STEPS):
             slope, information = self._derivatives(strength)
             step = np.linalg.solve(information, slope)

@@ -19,25 +19,39 @@ def unpack(packed: bytes, players: int) -> Results:
     return np.frombuffer(packed, SEAT).reshape(-1, players)
 
 
+def by_side(results: Results, sides: int) -> Results:
+    """The games with a column for each side, which has the flags of all its seats."""
+    if results.shape[1] == sides:
+        return results
+    joined = results[:, :sides].copy()
+    for first in range(sides, results.shape[1], sides):
+        joined["flags"] |= results["flags"][:, first : first + sides]
+    return joined
+
+
 def flagged(results: Results, flag: int) -> NDArray[np.bool_]:
     """Which seats have a flag."""
     return results["flags"] & flag != 0  # type: ignore[no-any-return]
 
 
 def shares(results: Results) -> Floats:
-    """Each seat's share of the win: 1/k where k seats won."""
+    """Each side's share of the win: 1/k where k sides won."""
     won = flagged(results, WON).astype(np.float64)
     return won / np.maximum(won @ np.ones(won.shape[1]), 1)[:, None]
 
 
-def shares_by_position(results: Results, share: Floats, games_per_deal: int) -> Floats:
-    """What was won in each deal from each position after the first player."""
-    games, players = results.shape
+def totals(groups: NDArray[Any], terms: Floats) -> Floats:
+    """For each layer of terms, the total in each group."""
+    return np.array([np.bincount(groups.ravel(), layer.ravel()) for layer in terms], np.float64)
+
+
+def by_position(sides: Results, terms: Floats, games_per_deal: int) -> Floats:
+    """For each layer, its total in each deal from each position after the side that starts."""
+    games, count = sides.shape
     deal = np.arange(games) // games_per_deal
-    first = np.flatnonzero(flagged(results, FIRST)) % players
-    position = (np.arange(players) - first[:, None]) % players
-    won = np.bincount((deal[:, None] * players + position).ravel(), share.ravel())
-    return np.asarray(won.reshape(-1, players), np.float64)
+    first = np.flatnonzero(flagged(sides, FIRST)) % count
+    position = (np.arange(count) - first[:, None]) % count
+    return totals(deal[:, None] * count + position, terms).reshape(len(terms), -1, count)
 
 
 class WholeDeals:

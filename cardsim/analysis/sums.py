@@ -5,6 +5,7 @@ from pathlib import Path
 import pandas as pd
 
 from cardsim.analysis.claims import Claims, make_claims
+from cardsim.analysis.columns import COLUMNS
 from cardsim.analysis.duel import Duel
 from cardsim.analysis.games_file import read_games
 from cardsim.analysis.results import Results
@@ -45,17 +46,16 @@ class Sums:
 
     def tables(self) -> dict[str, pd.DataFrame]:
         """The tables for the games so far, as the folder's format has them."""
-        tables = make_tables(self._tally, self._record.statuses)
-        if self.duel:
-            first, standing = self._record.job.ranked_labels[0], self.duel.standing()
-            tables["head_to_head"] = with_standing(tables["head_to_head"], first, standing)
-        return tables if self._record.format == 1 else self._allowing_for_stop(tables)
+        tables = self._plain_tables()
+        if self._record.format == 1:
+            return tables | {"summary": tables["summary"].drop(columns=[*COLUMNS["score"][1:]])}
+        return self._allowing_for_stop(tables)
 
     def claims(self, tables: dict[str, pd.DataFrame] | None = None) -> Claims:
         """What the games so far show. Passing their tables saves making them again."""
-        tables = tables or self.tables()
         if self._record.format == 1:
-            tables = self._allowing_for_stop(tables)
+            tables = self._allowing_for_stop(self._plain_tables())
+        tables = tables or self.tables()
         return make_claims(self._record, self._tally, tables)
 
     def write(self, folder: Path) -> dict[str, pd.DataFrame]:
@@ -66,13 +66,22 @@ class Sums:
             self._record.tables[path.name] = file_hash(path)
         return tables
 
+    def _plain_tables(self) -> dict[str, pd.DataFrame]:
+        tables = make_tables(self._tally, self._record.statuses)
+        if self.duel:
+            first, standing = self._record.job.ranked_labels[0], self.duel.standing()
+            tables["head_to_head"] = with_standing(tables["head_to_head"], first, standing)
+        return tables
+
     def _allowing_for_stop(self, tables: dict[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
         if not self.duel:
             return tables
-        sides = [self._record.job.ranked_labels.index(n) for n in tables["summary"]["strategy"]]
+        order = [self._record.job.ranked_labels.index(n) for n in tables["summary"]["strategy"]]
+        means, positions = self.duel.bounds()
+        means = {name: ends[:, order] for name, ends in means.items()}
         return tables | {
-            "summary": with_intervals(tables["summary"], self.duel.win_rates.bounds()[sides]),
-            "seats": with_intervals(tables["seats"], self.duel.positions.bounds()),
+            "summary": with_intervals(tables["summary"], means),
+            "seats": with_intervals(tables["seats"], positions),
         }
 
 

@@ -10,12 +10,13 @@ from numpy.typing import NDArray
 
 from cardsim.analysis.claims import Claims
 from cardsim.analysis.games_file import read_games
+from cardsim.analysis.histogram import Histogram
+from cardsim.analysis.measures import Measure
 from cardsim.analysis.ratings import Ratings
-from cardsim.analysis.results import SEAT, WholeDeals, shares
+from cardsim.analysis.results import WholeDeals, by_side
 from cardsim.analysis.sums import Sums
 from cardsim.runs.store.record import Record
 
-_SCORES = np.iinfo(SEAT["score"]).max + 1
 _MOST_MARKS = 120
 
 
@@ -24,8 +25,8 @@ class Survey(NamedTuple):
 
     claims: Claims
     ratings: pd.DataFrame
-    scores: pd.DataFrame  # How often each score was made.
-    trend: pd.DataFrame  # The win rate so far, by the number of games that the run had played.
+    scores: pd.DataFrame  # How often each score was made, in bins if their range is wide.
+    trend: pd.DataFrame  # The run's measure so far, by the number of games that the run had played.
 
 
 def survey(folder: Path, record: Record) -> Survey:
@@ -33,8 +34,8 @@ def survey(folder: Path, record: Record) -> Survey:
     job, size = record.job, len(record.job.entrants)
     games_per_deal = job.schedule().games_per_deal
     marks = _marks(record.games_played, games_per_deal)
-    scores = np.zeros((_SCORES, size), np.int64)
-    wins, seats = np.zeros((2, len(marks), size))
+    scores, by = Histogram(job.labels), Measure(job.settings.measure, job.settings)
+    seats, won, forfeits = np.zeros((3, len(marks), size))
     with tempfile.TemporaryFile() as scratch:
         sums, ratings, count = Sums(record), Ratings(job, scratch), 0
         regroup = WholeDeals(games_per_deal, job.settings.players).regroup
@@ -42,17 +43,20 @@ def survey(folder: Path, record: Record) -> Survey:
             sums.add(deals)
             ratings.add(deals)
             stretch = np.searchsorted(marks, count + np.arange(len(deals)), side="right")[:, None]
-            _count(scores, deals["score"], deals["entrant"], 1)
-            _count(wins, stretch, deals["entrant"], shares(deals).ravel())
-            _count(seats, stretch, deals["entrant"], 1.0)
+            sides = by_side(deals, job.settings.size.sides)
+            scores.add(sides)
+            for grid, layer in zip((won, forfeits), by.terms(sides), strict=False):
+                _count(grid, stretch, sides["entrant"], layer.ravel())
+            _count(seats, stretch, sides["entrant"], 1.0)
             count += len(deals)
         rated = ratings.table()
-    won, played = (pd.DataFrame(each.cumsum(axis=0), marks, job.labels) for each in (wins, seats))
-    return Survey(sums.claims(), rated, pd.DataFrame(scores, columns=job.labels), won / played)
+    won += by.scale.worst * forfeits
+    total, played = (pd.DataFrame(each.cumsum(axis=0), marks, job.labels) for each in (won, seats))
+    return Survey(sums.claims(), rated, scores.table(), total / played)
 
 
 def _marks(games: int, games_per_deal: int) -> NDArray[np.int64]:
-    """Where to note the win rates: after whole deals, evenly on a log scale, and at the end."""
+    """Where to note the means: after whole deals, evenly on a log scale, and at the end."""
     deals = np.geomspace(1, games // games_per_deal + 1, _MOST_MARKS).round().astype(np.int64)
     return np.unique(np.minimum(deals * games_per_deal, games))
 

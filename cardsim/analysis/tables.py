@@ -6,10 +6,13 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from cardsim.analysis.columns import COLUMNS
 from cardsim.analysis.duel import Standing
-from cardsim.analysis.intervals import holm
+from cardsim.analysis.intervals import RateSums, holm
+from cardsim.analysis.measures import Measure
 from cardsim.analysis.tally import Tally
 from cardsim.bots.select.labels import printable
+from cardsim.runs.settings import MeasureName
 from cardsim.runs.store.csv_text import defused, file_start, original
 from cardsim.runs.store.folder import replace_file
 
@@ -22,7 +25,7 @@ def make_tables(tally: Tally, statuses: Mapping[str, str]) -> dict[str, pd.DataF
     """The three tables, by name."""
     tally = tally.completed()
     summary = _summary(tally, statuses)
-    tables = (summary, _seats(tally), _head_to_head(tally, summary.index.to_numpy()))
+    tables = (summary, _seats(tally), _head_to_head(tally.as_rates(), summary.index.to_numpy()))
     return {name: table.reset_index(drop=True) for name, table in zip(TABLES, tables, strict=True)}
 
 
@@ -60,42 +63,56 @@ def rounded(values: np.ndarray) -> np.ndarray:
     return np.asarray(np.round(values, _DECIMALS) + 0.0)
 
 
-def with_intervals(table: pd.DataFrame, bounds: np.ndarray) -> pd.DataFrame:
-    """A table of win rates with other intervals. They stretch to an unfinished deal's effect."""
-    rate = table["win_rate"].to_numpy()
-    low, high = rounded(bounds).T
-    return table.assign(ci_low=np.minimum(low, rate), ci_high=np.maximum(high, rate))
+def with_intervals(table: pd.DataFrame, bounds: Mapping[MeasureName, np.ndarray]) -> pd.DataFrame:
+    """A table with other intervals. They stretch to an unfinished deal's effect."""
+    for measure, ends in bounds.items():
+        (name, low, high), ends = COLUMNS[measure], rounded(ends)
+        mean = table[name].to_numpy()
+        table = table.assign(**{low: np.minimum(ends[0], mean), high: np.maximum(ends[1], mean)})
+    return table
 
 
 def with_standing(head_to_head: pd.DataFrame, first: str, standing: Standing) -> pd.DataFrame:
     """A comparison's two rows, with the interval that allows for its stopping early."""
     _, lead, low, high = standing
     clear = standing.verdict in ("better", "worse")
+    ahead = (head_to_head["strategy"] == first).to_numpy() == (standing.verdict == "better")
     table = head_to_head.copy()
     for row, label in table["strategy"].items():
         figures = np.array([lead, low, high] if label == first else [-lead, -high, -low])
         table.loc[row, ["difference", "ci_low", "ci_high"]] = rounded(figures)  # type: ignore[index]
-    return table.assign(verdict=verdicts(np.array(clear), table["difference"].to_numpy()))
+    return table.assign(verdict=verdicts(np.array(clear), ahead))
 
 
 def verdicts(clear: np.ndarray, lead: np.ndarray) -> np.ndarray:
-    """The word for each lead."""
+    """The word for each lead, which is above zero for the better bot."""
     return np.where(clear, np.where(lead > 0, "better", "worse"), "unclear")
 
 
+def _figures(measure: Measure, sums: RateSums) -> dict[str, np.ndarray]:
+    """A measure's three columns."""
+    scale = measure.scale
+    rates = sums.along(scale.line(scale.worst)).estimate()
+    figures = sums.mean(scale.worst), *scale.bounds(rates.low, rates.high)
+    return dict(zip(measure.columns, map(rounded, figures), strict=True))
+
+
+def _all_figures(tally: Tally, sums: Mapping[MeasureName, RateSums]) -> dict[str, np.ndarray]:
+    each = (_figures(tally.measures[name], sums[name]) for name in sums)
+    return {name: column for figures in each for name, column in figures.items()}
+
+
 def _summary(tally: Tally, statuses: Mapping[str, str]) -> pd.DataFrame:
-    entrants, rates, games = tally.job.entrants, tally.entrants.estimate(), tally.entrants.games
+    entrants, figures = tally.job.entrants, _all_figures(tally, tally.means)
     failed = np.array([bool(entrant.failure) for entrant in entrants])
+    figures["win_rate"][failed] = 0
     table = pd.DataFrame(
         {
             "strategy": tally.job.labels,
-            "games": games,
+            "games": tally.entrants.games,
             "wins": tally.counts["wins"].astype(np.int64),
             "ties": tally.counts["ties"].astype(np.int64),
-            "win_rate": rounded(np.where(failed, 0, rates.rate)),
-            "ci_low": rounded(rates.low),
-            "ci_high": rounded(rates.high),
-            "mean_score": rounded(tally.counts["score"] / np.where(games, games, np.nan)),
+            **figures,
             "faults": tally.counts["faults"].astype(np.int64) + failed,
             "status": [
                 "failed" if each.failure else statuses.get(each.label, "ok") for each in entrants
@@ -104,22 +121,15 @@ def _summary(tally: Tally, statuses: Mapping[str, str]) -> pd.DataFrame:
         }
     )[[not entrant.opponent for entrant in entrants]]
     # Those that never played come last, and those that failed to load last of all.
-    merit = table["win_rate"].fillna(-1).mask(table["status"] == "failed", -2)
+    merit = table[tally.by.columns[0]] * np.sign(tally.by.scale.span)
+    merit = merit.fillna(-1e300).mask(table["status"] == "failed", -np.inf)
     table.insert(0, "rank", merit.rank(method="min", ascending=False).astype(np.int64))
     return table.sort_values("rank", kind="stable")
 
 
 def _seats(tally: Tally) -> pd.DataFrame:
-    rates = tally.positions.estimate()
-    return pd.DataFrame(
-        {
-            "position": range(len(rates.rate)),
-            "games": tally.positions.games,
-            "win_rate": rounded(rates.rate),
-            "ci_low": rounded(rates.low),
-            "ci_high": rounded(rates.high),
-        }
-    )
+    games, figures = tally.positions["wins"].games, _all_figures(tally, tally.positions)
+    return pd.DataFrame({"position": range(len(games)), "games": games, **figures})
 
 
 def _head_to_head(tally: Tally, best_first: np.ndarray) -> pd.DataFrame:
@@ -129,8 +139,9 @@ def _head_to_head(tally: Tally, best_first: np.ndarray) -> pd.DataFrame:
     a, b = (side.ravel() for side in np.meshgrid(best_first, best_first, indexing="ij"))
     pair = tally.pair(a, b)
     a, b, pair = (each[games[pair] > 0] for each in (a, b, pair))
+    span = tally.by.scale.span
     lead, one_end, other_end = (
-        rounded((2 * values[pair] - 1) * np.sign(b - a)) for values in rates[:3]
+        rounded((2 * values[pair] - 1) * np.sign(b - a) * span) for values in rates[:3]
     )
     labels = np.array(tally.job.labels, object)
     return pd.DataFrame(
@@ -141,6 +152,6 @@ def _head_to_head(tally: Tally, best_first: np.ndarray) -> pd.DataFrame:
             "difference": lead,
             "ci_low": np.minimum(one_end, other_end),
             "ci_high": np.maximum(one_end, other_end),
-            "verdict": verdicts(clear[pair], lead),
+            "verdict": verdicts(clear[pair], lead * span),
         }
     )

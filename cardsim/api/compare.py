@@ -13,7 +13,6 @@ from cardsim.runs.entering import open_lineup
 from cardsim.runs.settings import (
     COMPARE_CAP,
     DEFAULT_LOAD_TIME,
-    DEFAULT_MARGIN,
     DEFAULT_MEMORY,
     DEFAULT_MOVE_TIME,
     checked_settings,
@@ -25,9 +24,10 @@ def compare(
     b: Strategy,
     *,
     against: Iterable[Strategy] | Strategy = (),
-    margin: float = DEFAULT_MARGIN,
+    margin: float | None = None,
     game: str = DEFAULT_GAME,
     rule: Rule = (),
+    by: str | None = None,
     players: int = 4,
     games: int = COMPARE_CAP,
     seed: int | None = None,
@@ -47,25 +47,15 @@ def compare(
 ) -> Comparison:
     """Plays `a` and `b` on the same deals until one is better, or they are equal within `margin`.
 
-    `games` caps the games of both together. The other arguments are those of `tournament`.
+    `margin` is a win rate, or by score a number of points. By default it is 0.005, or that share of
+    the range of the scores. `games` caps the games of both together. The other arguments are those
+    of `tournament`.
     """
-    if margin is None:
-        raise UsageError("margin must be a number. Use 0 to play until one bot is better.")
-    limits = move_time, load_time, time_budget, memory
+    limits = on_fault, move_time, load_time, time_budget, memory, isolate, trust
     settings = checked_settings(
-        game,
-        players,
-        games,
-        seed,
-        hand_size,
-        decks,
-        on_fault,
-        *limits,
-        isolate,
-        trust,
-        margin,
-        rule,
-    ).with_games(games)
+        game, players, games, seed, hand_size, decks, *limits, rule=rule, by=by
+    )
+    settings = settings.with_margin(margin).with_games(games)
     folder, opponents = unused(out), listed(against)
     with open_lineup(settings, [[a], [b]], opponents or ["default"], forgive=False) as lineup:
         for strategy in (a, b):

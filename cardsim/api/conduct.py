@@ -18,6 +18,7 @@ from cardsim.bots.files import with_habits
 from cardsim.commands import command
 from cardsim.display.output import log
 from cardsim.display.progress import Progress
+from cardsim.display.wording import wording
 from cardsim.errors import CardsimError, UsageError
 from cardsim.runs.batches import Batch
 from cardsim.runs.checks.determinism import Recheck, each_alone
@@ -167,7 +168,7 @@ class Conductor:
                 return False
             self._added_up()
             verdict, difference, low, high = duel.standing()
-            bar.show_interval(difference, low, high)
+            bar.show_interval(wording(self._job.settings).difference(difference, low, high))
             if verdict != "unclear":
                 break
         return True
@@ -218,7 +219,8 @@ class Conductor:
             standing = sums.duel.standing()
             gaps = [gap._asdict() for gap in sums.duel.gaps] if finished else []
             record.comparison = standing._asdict() | {
-                "examples": first_differences(self._job, writer.ledger, gaps, self._interrupted)
+                "margin": sums.duel.margin,
+                "examples": first_differences(self._job, writer.ledger, gaps, self._interrupted),
             }
             complete = complete or standing.verdict != "unclear"
         tables = sums.write(writer.folder)

@@ -129,7 +129,7 @@ class Run:
 
 
 class Comparison(Run):
-    """The run of `compare`. Its figures are A's win rate minus B's."""
+    """The run of `compare`. Its figures are A's minus B's: win rates, or mean scores or margins."""
 
     def __init__(
         self, folder: Path, record: Record, tables: dict[str, pd.DataFrame] | None = None
@@ -152,6 +152,7 @@ class Comparison(Run):
         """What `compare --json` prints."""
         a, b = self.record.job.ranked_labels
         facts = {"games": self.record.games_played, "a": a, "b": b, "seed": self.seed}
+        facts["by"] = self.record.settings.by
         return {**(self.record.comparison or {}), **facts, "folder": str(self.folder)}
 
 

@@ -22,6 +22,7 @@ def tournament(
     *,
     game: str = DEFAULT_GAME,
     rule: Rule = (),
+    by: str | None = None,
     players: int = 4,
     games: int = 10_000,
     seed: int | None = None,
@@ -46,9 +47,9 @@ def tournament(
     of `cardsim tournament`; `progress` forces the bar on or off. Raises UsageError before anything
     is written, and BotFault if a bot stops the run.
     """
-    limits = move_time, load_time, time_budget, memory
+    limits = on_fault, move_time, load_time, time_budget, memory, isolate, trust
     settings = checked_settings(
-        game, players, games, seed, hand_size, decks, on_fault, *limits, isolate, trust, rule=rule
+        game, players, games, seed, hand_size, decks, *limits, rule=rule, by=by
     )
     folder = unused(out)
     entered, opponents = listed(strategies), listed(against)

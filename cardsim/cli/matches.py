@@ -16,6 +16,13 @@ from cardsim.runs.settings import (
     DEFAULT_MOVE_TIME,
 )
 
+By = Annotated[
+    str | None,
+    Option(
+        metavar="wins|score", help="What to measure. By default, what the game's players would."
+    ),
+]
+
 
 def tournament(
     strategies: Annotated[
@@ -23,6 +30,7 @@ def tournament(
     ] = None,
     game: options.GameName = DEFAULT_GAME,
     rule: options.Rule = [],  # noqa: B006
+    by: By = None,
     players: options.Players = 4,
     games: Annotated[
         int, Option(metavar="N", help="Games to play. With --against, for each entrant.")
@@ -60,11 +68,17 @@ def compare(
         ),
     ] = None,
     margin: Annotated[
-        float, Option(help="A difference in win rate that is too small to matter.")
-    ] = DEFAULT_MARGIN,
+        float | None,
+        Option(
+            metavar="X",
+            help=f"A difference too small to matter. By default {DEFAULT_MARGIN} in win rate, "
+            f"or {DEFAULT_MARGIN:.1%} of the range of the scores.",
+        ),
+    ] = None,
     as_json: Annotated[bool, Option("--json", help="Print the result as JSON.")] = False,
     game: options.GameName = DEFAULT_GAME,
     rule: options.Rule = [],  # noqa: B006
+    by: By = None,
     players: options.Players = 4,
     games: Annotated[int, Option(metavar="N", help="Give up after this many.")] = COMPARE_CAP,
     seed: options.Seed = None,

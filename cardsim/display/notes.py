@@ -4,29 +4,40 @@ from typing import Any
 
 from cardsim.analysis.claims import Claims
 from cardsim.analysis.looks import as_planned
+from cardsim.display.wording import Wording
 from cardsim.runs.store.record import Record
 
 MOST_UPSETS = 5
 
 
-def legend(claims: Claims) -> list[str]:
+def legend(claims: Claims, words: Wording) -> list[str]:
     """What the marks mean, if there are any."""
     if not claims.close:
         return []
-    lines = ["~ marks a win rate that these games do not show to be above the next."]
+    lines = [f"~ marks a {words.noun} that these games do not show to be {words.beyond} the next."]
     if len(claims.close) < (claims.summary["games"] > 0).sum() - 1:
-        lines.append("The unmarked ones are above the next, with 95% confidence in all at once.")
+        lines.append(
+            f"The unmarked ones are {words.beyond} the next, with 95% confidence in all at once."
+        )
     return lines
 
 
-def upsets(claims: Claims) -> list[str]:
+def forfeits(claims: Claims, words: Wording) -> list[str]:
+    """What a forfeit costs in a ranking by score, if there were any."""
+    rows = claims.summary
+    if words.is_rate or not rows["faults"][rows["games"] > 0].any():
+        return []
+    return [f"A forfeit counts as the worst {words.noun.removeprefix('mean ')} made in the run."]
+
+
+def upsets(claims: Claims, words: Wording) -> list[str]:
     """Where a bot clearly beats one that stands above it."""
     rank = dict(zip(claims.summary["strategy"], claims.summary["rank"], strict=True))
     rows: list[Any] = list(claims.upsets.head(MOST_UPSETS).itertuples())
     lines = [
         f"{row.strategy} (rank {rank[row.strategy]}) clearly beats "
         f"{row.opponent} (rank {rank[row.opponent]}) head to head, "
-        f"by {100 * row.difference:.1f} points on the deals that they shared."
+        f"by {words.amount(abs(row.difference))} on the deals that they shared."
         for row in rows
     ]
     if more := len(claims.upsets) - len(rows):

@@ -30,11 +30,11 @@ class Progress:
         if self._bar is not None:
             self._bar.update(games - self._bar.n)
 
-    def show_interval(self, difference: float, low: float, high: float) -> None:
+    def show_interval(self, figures: str) -> None:
         """Shows a comparison's interval in place of the bar, since its end is not known."""
         if self._bar is not None:
             self._bar.bar_format = "{n_fmt} games in {elapsed}: {desc}"
-            self._bar.set_description_str(f"A minus B is {points(difference, low, high)}")
+            self._bar.set_description_str(f"A minus B is {figures}")
 
     def __enter__(self) -> Self:
         return self
@@ -42,8 +42,3 @@ class Progress:
     def __exit__(self, *_: object) -> None:
         if self._bar is not None:
             self._bar.close()
-
-
-def points(difference: float, low: float, high: float) -> str:
-    """A difference in win rate and its interval, in percentage points."""
-    return f"{100 * difference:+.2f} points (95% interval {100 * low:+.2f} to {100 * high:+.2f})"

@@ -1,6 +1,6 @@
 """The ranked table that ends a tournament."""
 
-import math
+from itertools import chain
 from typing import Any
 
 from rich.cells import cell_len
@@ -9,53 +9,76 @@ from rich.table import Table
 from rich.text import Text
 
 from cardsim.analysis.claims import Claims
+from cardsim.core.options import typed
 from cardsim.display import notes
 from cardsim.display.console import has_symbols
+from cardsim.display.wording import Wording, wording
 from cardsim.runs.store.record import Record
 
 _BAR = 16
-_FIGURES = 44  # The width of the columns other than the names and the bars.
+_FIGURES = 44  # The width of the columns other than the names and the bars, for win rates.
 _SCREENFUL = 40
 
 
 def show_ranking(record: Record, claims: Claims, console: Console) -> None:
-    """Prints each strategy's win rate, and how far the order can be trusted."""
+    """Prints each strategy's figure, and how far the order can be trusted."""
     console.print(heading(record), style="bold")
     console.print()
     rows: list[Any] = list(claims.summary.itertuples())
     shown = rows[:_SCREENFUL] if console.is_terminal else rows
-    console.print(_table(shown, claims.close, console), soft_wrap=False)
+    words = wording(record.settings)
+    console.print(_table(shown, claims.close, words, console), soft_wrap=False)
     if len(shown) < len(rows):
         console.print(f"... and {len(rows) - len(shown):,} more in summary.csv.")
     console.print()
-    console.print(f"An even share is {1 / record.job.settings.players:.1%}.")
-    for line in [*notes.legend(claims), *notes.upsets(claims), *notes.looks(record)]:
+    console.print(words.key)
+    said = (each(claims, words) for each in (notes.forfeits, notes.legend, notes.upsets))
+    for line in chain(*said, notes.looks(record)):
         console.print(line)
 
 
-def _table(rows: list[Any], close: set[str], console: Console) -> Table:
+def _table(rows: list[Any], close: set[str], words: Wording, console: Console) -> Table:
     """Names are never broken. Long ones take the room of the bars, and then overrun the line."""
-    names = max(cell_len(row.strategy) for row in rows)
-    longest_bar = min(_BAR, console.width - names - _FIGURES)
-    console.width = max(console.width, names + 2 * _FIGURES)
-    top = max((row.win_rate for row in rows if row.games), default=0) or 1
+    names, intervals = max(cell_len(row.strategy) for row in rows), _intervals(rows, words)
+    figures = _FIGURES if words.is_rate else _FIGURES + max(map(len, intervals))
+    longest_bar = min(_BAR, console.width - names - figures)
+    console.width = max(console.width, names + 2 * figures)
     block = "█" if has_symbols(console) else "#"
+    also = ["win rate"] * (not words.is_rate)
     faults = ["faults"] * any(row.faults for row in rows)
     table = Table(box=None, pad_edge=False, header_style="dim")
-    for name in ("", "strategy", "win rate", " ", "95% interval", "games", *faults):
+    for name in ("", "strategy", words.noun, " ", "95% interval", *also, "games", *faults):
         table.add_column(name, justify="left" if name in ("strategy", " ") else "right")
-    for row in rows:
-        bar = Text(block * round(longest_bar * row.win_rate / top) if row.games else "", "cyan")
+    for row, interval, length in zip(rows, intervals, _lengths(rows, words), strict=True):
+        bar = Text(block * round(longest_bar * length), "cyan")
         table.add_row(
             f"{row.rank}{'~' if row.strategy in close else ' '}",
             Text(row.strategy),
-            f"{row.win_rate:.1%}" if row.games else "-",
+            words.figure(words.figures(row)[0]) if row.games else "-",
             bar if row.status == "ok" else Text(row.status, "red"),
-            "-" if math.isnan(row.ci_low) else f"{row.ci_low:.1%} to {row.ci_high:5.1%}",
+            interval,
+            *[f"{row.win_rate:.1%}" if row.games else "-"] * len(also),
             f"{row.games:,}",
             *[f"{row.faults:,}"] * len(faults),
         )
     return table
+
+
+def _intervals(rows: list[Any], words: Wording) -> list[str]:
+    ends = [[words.figure(end) for end in words.figures(row)[1:]] for row in rows]
+    width = 5 if words.is_rate else max(len(high) for _, high in ends)
+    return [
+        f"{low} to {high:>{width}}" if row.games else "-"
+        for row, (low, high) in zip(rows, ends, strict=True)
+    ]
+
+
+def _lengths(rows: list[Any], words: Wording) -> list[float]:
+    """Each bar, from 0 to 1. Longer is better, and scores start from the worst figure shown."""
+    merits = [[words.sign * each for each in words.figures(row)] for row in rows if row.games]
+    start = 0 if words.is_rate else min(map(min, merits), default=0)
+    longest = max((mean - start for mean, *_ in merits), default=0) or 1
+    return [(mean - start) / longest for mean, *_ in merits] + [0] * (len(rows) - len(merits))
 
 
 def heading(record: Record) -> str:
@@ -68,4 +91,6 @@ def heading(record: Record) -> str:
         count = f"{played // len(job.ranked):,} games for each entrant"
     opponents = (each.label.removesuffix(" (opponent)") for each in job.entrants if each.opponent)
     against = f", against {', '.join(opponents)}" if job.is_gauntlet else ""
-    return f"{job.settings.game}, {job.settings.players} players, {count}{against}"
+    rules = ", ".join(f"{name}={typed(value)}" for name, value in job.settings.rule.items())
+    game = f"{job.settings.game} ({rules})" if rules else job.settings.game
+    return f"{game}, {job.settings.players} players, {count}{against}"

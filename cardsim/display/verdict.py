@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from cardsim.commands import command
-from cardsim.display.progress import points
+from cardsim.display.wording import wording
 from cardsim.runs.store.record import Record
 
 if TYPE_CHECKING:
@@ -16,14 +16,16 @@ def sentence(record: Record) -> str:
     assert record.comparison is not None
     result, job = record.comparison, record.job
     a, b = job.ranked_labels
+    words, margin = wording(job.settings), result.get("margin", job.settings.margin or 0.0)
     claim = {
         "better": f"{a} is better than {b}",
         "worse": f"{a} is worse than {b}",
-        "equal": f"{a} is equal to {b} to within {100 * (job.settings.margin or 0):g} points",
+        "equal": f"{a} is equal to {b} to within {words.amount(margin, 'g')}",
         "unclear": f"It is unclear whether {a} is better than {b}",
     }[result["verdict"]]
-    figures = points(result["difference"], result["ci_low"], result["ci_high"])
-    return f"{claim}: its win rate differs by {figures} after {record.games_played:,} games."
+    figures = words.difference(result["difference"], result["ci_low"], result["ci_high"])
+    finding = f"its {words.noun} differs by {figures} after {record.games_played:,} games."
+    return f"{claim}: {finding}{' Lower is better.' * words.lower_is_better}"
 
 
 def show_verdict(record: Record, folder: Path, console: "Console") -> None:
@@ -43,9 +45,9 @@ def show_verdict(record: Record, folder: Path, console: "Console") -> None:
 
 def _show_example(record: Record, example: dict[str, Any], console: "Console") -> None:
     a, b = record.job.ranked_labels
-    seats = record.job.settings.players
-    lead = example["difference"] * seats
-    ahead = f"{a if lead > 0 else b} won {round(abs(lead), 2):g} more of its {seats} games"
+    words, games = wording(record.settings), record.settings.size.sides
+    lead = example["difference"] * games * words.sign
+    ahead = f"{a if lead > 0 else b} {words.lead(abs(lead), games)}"
     console.print(f"  Deal {example['deal']}: {ahead}.")
     if "move" in example:
         console.print(

@@ -70,10 +70,9 @@ class Job(NamedTuple):
 
     def schedule(self) -> Schedule:
         """Who sits where."""
-        seed, players = self.settings.seed, self.settings.players
+        seed, size = self.settings.seed, self.settings.size
         entries = [n for n, each in enumerate(self.entrants) for _ in range(each.entries)]
         if not self.is_gauntlet:
-            return Schedule(seed, players, entries)
-        return Gauntlet(
-            seed, players, self.ranked, [n for n in entries if self.entrants[n].opponent]
-        )
+            return Schedule(seed, size.sides, entries, size.team)
+        opponents = [n for n in entries if self.entrants[n].opponent]
+        return Gauntlet(seed, size.sides, self.ranked, opponents, size.team)

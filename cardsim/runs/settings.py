@@ -23,6 +23,8 @@ DEFAULT_MARGIN = 0.005
 ISOLATED_TIME_BUDGET = 0.25
 COMPARE_CAP = 2_000_000
 
+MeasureName = Literal["wins", "score", "margin"]
+
 
 class Settings(Struct, frozen=True):
     """With the bots, these fix every byte of a run's CSVs."""
@@ -42,6 +44,8 @@ class Settings(Struct, frozen=True):
     trust: bool = False
     margin: float | None = None  # Only a comparison has one.
     rule: dict[str, Value] = {}  # The options that differ from the game's defaults.
+    by: Literal["wins", "score"] = "wins"
+    relative_margin: bool = False  # Whether `margin` is a share of the range of the run's scores.
 
     @property
     def rules(self) -> Game:
@@ -53,6 +57,17 @@ class Settings(Struct, frozen=True):
         """The shape of its deal."""
         return self.rules.size(self.players, self.hand_size, self.decks, self.rule)
 
+    @property
+    def measure(self) -> MeasureName:
+        """What ranks the entrants. Partners' scores count as a margin over the other side."""
+        return "margin" if self.by == "score" and self.size.team > 1 else self.by
+
+    def with_margin(self, margin: float | None) -> "Settings":
+        """The settings of a comparison. Scores have no usual size, so their default is a share."""
+        if margin is None:
+            return replace(self, margin=DEFAULT_MARGIN, relative_margin=self.by == "score")
+        return replace(self, margin=_margin(margin, self.by), relative_margin=False)
+
     def budget_of(self, entrant: Entrant) -> float:
         """The seconds that an entrant may think in an average game."""
         usual = ISOLATED_TIME_BUDGET if entrant.isolated else math.inf
@@ -62,8 +77,9 @@ class Settings(Struct, frozen=True):
         """The settings for a --games. A comparison splits it between its bots, in whole deals."""
         if self.margin is None:
             return replace(self, games=bounded("games", games, 1, MOST_GAMES))
-        deals = bounded("games", games, 2 * self.players, MOST_GAMES) // (2 * self.players)
-        return replace(self, games=deals * self.players)
+        sides = self.size.sides
+        deals = bounded("games", games, 2 * sides, MOST_GAMES) // (2 * sides)
+        return replace(self, games=deals * sides)
 
 
 def checked_settings(
@@ -82,6 +98,8 @@ def checked_settings(
     trust: bool = False,
     margin: float | None = None,
     rule: Rule = (),
+    by: str | None = None,
+    relative_margin: bool = False,
 ) -> Settings:
     """Settings with the defaults filled in. Raises UsageError for any that cannot be used."""
     rules = find_game(str(game))
@@ -96,8 +114,9 @@ def checked_settings(
         raise UsageError(f"--on-fault must be stop or forfeit, not {on_fault!r}.")
     if isolate and trust:
         raise UsageError("--isolate and --trust are opposites. Choose one.")
-    if not (margin is None or (isinstance(margin, int | float) and 0 <= margin < 1)):
-        raise UsageError(f"--margin must be from 0 to below 1, not {margin}. One point is 0.01.")
+    measure: Any = size.by if by is None else str(by).lower()
+    if measure not in ("wins", "score"):
+        raise UsageError(f"--by must be wins or score, not {by!r}.")
     return Settings(
         rules.name,
         *size[:3],
@@ -110,8 +129,10 @@ def checked_settings(
         memory=bounded("memory", memory, 64, 10**7),
         isolate=bool(isolate),
         trust=bool(trust),
-        margin=None if margin is None else float(margin),
+        margin=None if margin is None else _margin(margin, measure),
         rule={o.name: v for o in rules.options if (v := size.rules[o.name]) != o.default},
+        by=measure,
+        relative_margin=relative_margin,
     )
 
 
@@ -133,6 +154,15 @@ def bounded(option: str, value: Any, least: int, most: int) -> int:
     if not least <= (number := whole(option, value)) <= most:
         raise UsageError(f"--{option} must be from {least:,} to {most:,}, not {number:,}.")
     return number
+
+
+def _margin(value: Any, by: str) -> float:
+    if by == "score":
+        if not (isinstance(value, int | float) and 0 <= value < 2**32):
+            raise UsageError(f"--margin must be a difference in score, 0 or more, not {value}.")
+    elif not (isinstance(value, int | float) and 0 <= value < 1):
+        raise UsageError(f"--margin must be from 0 to below 1, not {value}. One point is 0.01.")
+    return float(value)
 
 
 def _seconds(option: str, value: Any) -> float:

@@ -16,6 +16,7 @@ from cardsim.display import notes
 from cardsim.display.ranking import heading
 from cardsim.display.report import charts, findings
 from cardsim.display.report.chart import Chart
+from cardsim.display.wording import wording
 from cardsim.runs.store.record import Record
 
 
@@ -36,20 +37,22 @@ def page(
         lstrip_blocks=True,
     )
     templates.filters["shown"] = _shown
+    words = wording(record.settings)
     rated = ratings[["strategy", "rating", "ci_high"]]
     rows = claims.summary.merge(rated, how="left", on="strategy", suffixes=("", "_rating"))
     return templates.get_template("page.html.jinja").render(
         record=record,
         settings=record.job.settings,
+        words=words,
         folder=folder,
         heading=heading(record),
         headline=findings.headline(record, claims),
-        seat_advantage=findings.seat_advantage(claims.seats),
+        seat_advantage=findings.seat_advantage(claims.seats, words),
         rows=list(rows.itertuples()),
         played=int((claims.summary["games"] > 0).sum()),
         close=claims.close,
-        legend=notes.legend(claims),
-        upsets=notes.upsets(claims),
+        legend=[*notes.forfeits(claims, words), *notes.legend(claims, words)],
+        upsets=notes.upsets(claims, words),
         looks=notes.looks(record),
         pictures={name: _data_address(chart) for name, chart in figures.items()},
         troubles=troubles,

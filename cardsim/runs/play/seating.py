@@ -6,12 +6,16 @@ from cardsim.core.rng import Streams
 
 
 class Schedule:
-    """Plays each deal once for every rotation of the seats, so that each bot holds each hand."""
+    """Plays each deal once for every rotation of the sides, so that each bot holds each hand.
 
-    def __init__(self, seed: int, players: i64, entries: list[int]) -> None:
-        self.players = players
+    One entrant fills all `team` seats of a side. Without partners, each seat is a side.
+    """
+
+    def __init__(self, seed: int, sides: i64, entries: list[int], team: i64 = 1) -> None:
+        self.sides = sides
+        self.team = team
         self.entries = entries  # An entrant's number appears once for each time it was entered.
-        self.games_per_deal = players
+        self.games_per_deal = sides
         self._rings = Streams(seed, "ring")
         self._orders = Streams(seed, "order")
         self._block: i64 = -1
@@ -29,7 +33,11 @@ class Schedule:
 
     def seats(self, game: i64) -> list[int]:
         """The entrant in each seat."""
-        return rotated(self._draw(self.deal_of(game), self.entries, self.players), game)
+        sides = self._sides(game)
+        return sides if self.team == 1 else sides * int(self.team)
+
+    def _sides(self, game: i64) -> list[int]:
+        return rotated(self._draw(self.deal_of(game), self.entries, self.sides), game)
 
     def _draw(self, deal: i64, pool: list[int], wanted: i64) -> list[int]:
         """Each block of `len(pool)` deals shuffles the pool into a ring and walks round it."""
@@ -49,16 +57,18 @@ class Schedule:
 class Gauntlet(Schedule):
     """Gives every entrant the same hands, opponents and luck, at a table of its own."""
 
-    def __init__(self, seed: int, players: i64, entries: list[int], opponents: list[int]) -> None:
-        super().__init__(seed, players, entries)
+    def __init__(
+        self, seed: int, sides: i64, entries: list[int], opponents: list[int], team: i64 = 1
+    ) -> None:
+        super().__init__(seed, sides, entries, team)
         self.opponents = opponents
-        self.games_per_deal = players * len(entries)
+        self.games_per_deal = sides * len(entries)
 
     def luck_of(self, game: i64) -> i64:
         return game // len(self.entries)
 
-    def seats(self, game: i64) -> list[int]:
-        others = self._draw(self.deal_of(game), self.opponents, self.players - 1)
+    def _sides(self, game: i64) -> list[int]:
+        others = self._draw(self.deal_of(game), self.opponents, self.sides - 1)
         return rotated([self.entries[game % len(self.entries)], *others], self.luck_of(game))
 
 

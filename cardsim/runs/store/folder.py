@@ -6,7 +6,6 @@ import hashlib
 import itertools
 import os
 import time
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,7 +14,7 @@ from cardsim.commands import command
 from cardsim.errors import CardsimError, UsageError
 from cardsim.runs.batches import Batch
 from cardsim.runs.faults import Ledger
-from cardsim.runs.play.rows import columns
+from cardsim.runs.play.rows import checksum, columns
 from cardsim.runs.settings import Settings
 from cardsim.runs.store.csv_text import csv_lines, defused, file_start
 from cardsim.runs.store.record import FAULTS_FILE, GAMES_FILE, RECORD_FILE, Extent, Record, Thinking
@@ -227,7 +226,9 @@ class Writer:
         )
         self.record.games_played = batch.games.stop
         self.record.forfeits += len(batch.faults)
-        self.record.results_crc = zlib.crc32(batch.packed, self.record.results_crc)
+        self.record.results_crc = checksum(
+            batch.packed, self.record.results_crc, self.record.format
+        )
         self.record.stopped_by = batch.stopped_by
         for usage in batch.usage:
             total = self.record.timings.thinking.setdefault(self._labels[usage.entrant], Thinking())

@@ -31,7 +31,7 @@ FAULTS_FILE = "faults.csv"
 Status = Literal["running", "finished", "interrupted", "stopped"]
 
 _OPTIONAL = (
-    *("hand_size", "decks", "margin", "on_fault"),
+    *("hand_size", "decks", "on_fault"),
     *("move_time", "load_time", "time_budget", "memory"),
 )
 
@@ -68,6 +68,7 @@ class Verdict(Struct):
     ci_low: float
     ci_high: float
     examples: list[dict[str, Any]]
+    margin: float = 0.0  # Format 1 has it only in the settings.
 
 
 class Record(Struct, kw_only=True):
@@ -149,6 +150,8 @@ class Record(Struct, kw_only=True):
             "--players": (settings.players, None),
             "--games": (self.job.total_games if comparing else settings.games, None),
             "--seed": (settings.seed, None),
+            "--by": (settings.by, settings.size.by),
+            "--margin": (None if settings.relative_margin else settings.margin, None),
         } | {
             f"--{name.replace('_', '-')}": (getattr(settings, name), getattr(usual, name))
             for name in _OPTIONAL
@@ -203,6 +206,8 @@ class Record(Struct, kw_only=True):
             settings.seed,
             settings.on_fault,
             settings.margin,
+            settings.relative_margin,
+            settings.by,
         )
         bots = [
             (e.kind, e.source, e.class_name, e.parameters, e.label, e.entries, e.opponent, e.hashes)
