@@ -11,15 +11,24 @@ from setuptools import find_packages, setup
 from setuptools.command.build_ext import build_ext
 from setuptools.errors import BaseError, CCompilerError
 
-COMPILED = ["core/*.py", "games/*/*.py", "search/*.py", "runs/play/*.py", "bots/python/current.py"]
+COMPILED = [
+    "core/*.py",
+    "games/*.py",
+    "games/*/*.py",
+    "search/*.py",
+    "runs/play/*.py",
+    "bots/python/current.py",
+]
 # Compiling these would gain nothing, and would defeat their purpose.
 INTERPRETED = {
     "__init__.py",
+    "family.py",
     "game.py",
     "hints.py",
     "notation.py",
     "options.py",
     "player.py",
+    "said.py",
     "signals.py",
     "spelling.py",
     "suits.py",

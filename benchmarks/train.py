@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 
 from cardsim import Move, Rng, TrickPlayer, TrickView
 from cardsim.core.card import CARDS
+from cardsim.core.position import WIN, share
 from cardsim.core.rng import Streams
-from cardsim.core.tactics import WIN, share
 from cardsim.games.eights import EIGHTS, outlook
 from cardsim.games.eights import rules as eights_rules
 from cardsim.games.eights.policy import choose

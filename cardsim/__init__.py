@@ -10,13 +10,20 @@ from cardsim.core.moves import DRAW, PASS, Action, Move, Turn
 from cardsim.core.piles import Deck, Hand
 from cardsim.core.player import Player
 from cardsim.core.rng import Rng
+from cardsim.core.said import Said
 from cardsim.core.suits import SUITS, Suit
 from cardsim.core.view import View
 from cardsim.errors import BotFault, CardsimError, UsageError
 from cardsim.games.eights.player import EightsPlayer
 from cardsim.games.eights.setups import eights_view
 from cardsim.games.eights.view import EightsView
-from cardsim.games.tricks.player import TrickPlayer
+from cardsim.games.tricks.player import (
+    EuchrePlayer,
+    HeartsPlayer,
+    OhHellPlayer,
+    SpadesPlayer,
+    TrickPlayer,
+)
 from cardsim.games.tricks.setups import trick_view
 from cardsim.games.tricks.view import TrickView
 
@@ -48,10 +55,15 @@ __all__ = [
     "Deck",
     "EightsPlayer",
     "EightsView",
+    "EuchrePlayer",
     "Hand",
+    "HeartsPlayer",
     "Move",
+    "OhHellPlayer",
     "Player",
     "Rng",
+    "Said",
+    "SpadesPlayer",
     "Suit",
     "TrickPlayer",
     "TrickView",

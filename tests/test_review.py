@@ -7,18 +7,18 @@ from playthrough import deal, finished
 from rich.console import Console
 
 import cardsim
-from cardsim import Card, Cards, Deck, Hand
+from cardsim import Card, Cards, Deck
 from cardsim.core.moves import read_history
 from cardsim.display.regrets import regrets
 from cardsim.display.review import review
 from cardsim.games import GAMES
 from cardsim.games.tricks import TRICKS
-from cardsim.games.tricks.rules import TrickPosition
+from cardsim.games.tricks.setups import position_of
 
 
 def tricks(*hands):
     leftovers = Cards(list(Deck())) - " ".join(hands)
-    return TrickPosition([Hand(hand) for hand in hands], 0, leftovers.mask, len(Hand(hands[0])))
+    return position_of(hands, table=leftovers)
 
 
 def reviewed(start, history, seat):

@@ -9,14 +9,13 @@ import pytest
 from playthrough import deal, eights, finished, state
 from rich.console import Console
 
-from cardsim import Hand
 from cardsim.core.moves import read_history
 from cardsim.display.console import out_console
 from cardsim.display.story import tell
 from cardsim.games import GAMES
 from cardsim.games.eights import EIGHTS
 from cardsim.games.tricks import TRICKS
-from cardsim.games.tricks.rules import TrickPosition
+from cardsim.games.tricks.setups import position_of
 
 
 def told(game, start, moves, names=("Ann", "Bob"), winners=(0,), **console):
@@ -26,7 +25,7 @@ def told(game, start, moves, names=("Ann", "Bob"), winners=(0,), **console):
 
 
 def short_tricks():
-    return TrickPosition([Hand("2C AH"), Hand("3C 4S")], 0, Hand("9D").mask, 2)
+    return position_of(["2C AH", "3C 4S"], table="9D")
 
 
 TWO_TRICKS = [(0, "2C"), (1, "3C"), (1, "4S"), (0, "AH")]

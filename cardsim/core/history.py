@@ -1,6 +1,6 @@
 """The moves of a game, packed so that adding one is a shift and a snapshot is two words.
 
-A page is an integer: a leading 1, then twelve bits for each of up to five turns. The page being
+A page is an integer: a leading 1, then fifteen bits for each of up to four turns. The page being
 filled is held as a plain number, and full ones are chained, newest first, and never change.
 """
 
@@ -29,7 +29,7 @@ class Pages:
 
 def written(page: i64, seat: i64, move: i64) -> i64:
     """The page with one more turn."""
-    return page << 12 | seat << 6 | move
+    return page << 15 | seat << 9 | move
 
 
 def unchained(pages: Pages | None) -> list[int]:
@@ -71,8 +71,8 @@ class Reader:
                 return False
             self._page = self._ahead.pop().page
             self._shift = bits.highest(self._page)
-        self._shift -= 12
-        self.seat, self.move = self._page >> self._shift + 6 & 63, self._page >> self._shift & 63
+        self._shift -= 15
+        self.seat, self.move = self._page >> self._shift + 9 & 63, self._page >> self._shift & 511
         return True
 
     def turns(self) -> list[Turn]:

@@ -12,12 +12,20 @@ from cardsim.core.arguments import Given, between, shown, whole
 from cardsim.core.card import Card
 from cardsim.core.cards import Cards
 from cardsim.core.history import BLANK, FULL, Pages, Reader, chained, unchained, written
-from cardsim.core.moves import Move, Turn, moves_in, number_of, read_move
+from cardsim.core.moves import PLAIN, Answer, Turn, moves_in, number_in, read_move
 from cardsim.core.piles import Hand
 from cardsim.core.rng import Rng, as_rng
 from cardsim.core.view import View
 
 OVER: Final = -1
+# Values are whole numbers, so that they add up the same on every machine. This divides evenly
+# among up to sixteen winners.
+WIN: Final = 720_720
+
+
+def share(winners: i64, seat: i64) -> i64:
+    """A seat's part of WIN, which the seats in the mask `winners` divide equally."""
+    return WIN // bits.count(winners) if winners >> seat & 1 else 0
 
 
 def _stuck() -> i64:
@@ -28,12 +36,13 @@ def _stuck() -> i64:
 class Position:
     """A game in progress, hidden cards included. Bots never get the real one."""
 
-    __slots__ = ("hands", "page", "pages", "players", "turn")
+    __slots__ = ("hands", "kind", "page", "pages", "players", "turn")
 
     def __init__(self, hands: list[Hand], turn: i64) -> None:
         self.hands = hands
         self.players: i64 = len(hands)
         self.turn = turn  # The seat to move, or OVER.
+        self.kind: i64 = PLAIN  # Of the decision.
         self.pages: Pages | None = None  # With `page`, the history.
         self.page: i64 = BLANK
 
@@ -56,12 +65,24 @@ class Position:
         raise NotImplementedError
 
     def _score(self, seat: i64) -> i64:
-        """A seat's score, from 0 to 255."""
+        """A seat's score, which fits 32 bits with its sign. Partners have the same."""
         raise NotImplementedError
 
     def _merit(self, seat: i64) -> i64:
         """The score, signed so that more is better."""
         return self._score(seat)
+
+    def _reward(self, seat: i64, winners: i64) -> i64:
+        """What search should make of a finished game that those seats won, from 0 to WIN."""
+        return self._win_share(seat, winners)
+
+    def _win_share(self, seat: i64, winners: i64) -> i64:
+        """The part of WIN that goes to a seat's side."""
+        return share(winners, seat)
+
+    def _public(self, move: i64) -> i64:
+        """What the others learn of a move that is not plain: the move itself, or SECRET."""
+        return move
 
     def face_up(self) -> Cards:
         """The cards that the deal turned up for all to see."""
@@ -74,6 +95,13 @@ class Position:
     def _restock(self, cards: list[Card]) -> None:
         """Replaces the cards that are still to be drawn, in a game that has any."""
         raise NotImplementedError
+
+    def _filled(self, rng: Rng) -> None:
+        """Makes up whatever else was hidden, once a sampled position has its cards."""
+
+    def _likely_move(self, rng: Rng) -> i64:
+        """A rollout's move that is not plain. A bid made wholly at random would tell nothing."""
+        return self._random_move(rng)
 
     def _random_move(self, rng: Rng) -> i64:
         """A legal move at random. It plays a card whenever a card can be played."""
@@ -89,13 +117,13 @@ class Position:
 
     @property
     def history(self) -> list[Turn]:
-        """Every move so far."""
+        """Every move so far, with its secrets shown."""
         return Reader(self.pages, self.page).turns()
 
     @property
-    def moves(self) -> list[Move]:
+    def moves(self) -> list[Answer]:
         """The legal moves of the seat to move."""
-        return [] if self.over else moves_in(self._legal())
+        return [] if self.over else moves_in(self._legal(), self.kind)
 
     @property
     def scores(self) -> list[int]:
@@ -121,11 +149,11 @@ class Position:
             raise ValueError(f"Only the seat to move has a view: {self.turn}, not {shown(seat)}.")
         return self._view(as_rng(rng), self._legal() or _stuck())
 
-    def play(self, move: Move | SupportsIndex | str) -> None:
+    def play(self, move: Answer) -> None:
         """Makes a move, given as itself or as text. Raises ValueError if it is not legal."""
         if isinstance(move, str):
             move = read_move(move)
-        number = number_of(move)
+        number = number_in(self.kind, move)
         if self.over or not self._legal() & bits.bit(number):
             legal = " ".join([str(option) for option in self.moves]) or "none, the game is over"
             raise ValueError(f"{move} is not legal here. Legal moves: {legal}.")
@@ -133,7 +161,7 @@ class Position:
 
     def _record(self, move: i64) -> None:
         """Makes a legal move and adds it to the history."""
-        self._note(self.turn, move)
+        self._note(self.turn, self.kind << 6 | self._public(move) if self.kind else move)
         self._advance(move)
 
     def _note(self, seat: i64, move: i64) -> None:
@@ -143,9 +171,9 @@ class Position:
             self.pages, self.page = Pages(self.pages, self.page), BLANK
 
     def winner_mask(self, barred: i64) -> i64:
-        """The seats with the best score, leaving out those in the mask `barred`."""
+        """The seats with the best score, leaving out those in the mask `barred` and partners."""
         winners: i64 = 0
-        best: i64 = -256
+        best: i64 = -(1 << 40)
         for seat in range(self.players):
             merit = self._merit(seat)
             if merit >= best and not barred & bits.bit(seat):

@@ -1,18 +1,13 @@
 """What a game knows about playing it well, in the form that search needs."""
 
 from functools import cache
-from typing import Any, Final
+from typing import Any
 
 from mypy_extensions import i64
 
-from cardsim.core import bits
 from cardsim.core.holding import Holding
 from cardsim.core.position import Position
 from cardsim.core.rng import Rng
-
-# Values are whole numbers, so that they add up the same on every machine. This divides evenly
-# among up to sixteen winners.
-WIN: Final = 720_720
 
 
 class Tactics:
@@ -33,11 +28,6 @@ class Tactics:
     def value(self, position: Position, move: i64, rng: Rng) -> i64:
         """`chance`, or a stand-in for it that ranks moves with less noise."""
         return self.chance(position, move, rng)
-
-
-def share(winners: i64, seat: i64) -> i64:
-    """A seat's part of WIN, which the seats in the mask `winners` divide equally."""
-    return WIN // bits.count(winners) if winners >> seat & 1 else 0
 
 
 @cache

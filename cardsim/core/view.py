@@ -7,7 +7,7 @@ from mypy_extensions import i64, mypyc_attr
 from cardsim.core import bits
 from cardsim.core.cards import Cards, masked
 from cardsim.core.history import Pages, Reader, unchained
-from cardsim.core.moves import Move, Turn, moves_in
+from cardsim.core.moves import ALONE, BID, NO_MOVE, PLAIN, Answer, Turn, moves_in, number_in
 from cardsim.core.piles import Hand
 from cardsim.core.rng import Rng
 
@@ -17,7 +17,17 @@ class View:
     """A snapshot of what one seat knows. It never changes, and does not lead to the position."""
 
     # Compiled views take no new attributes, and a bot must meet the same refusal uncompiled.
-    __slots__ = ("_doubles", "_mask", "_moves", "_page", "_pages", "_players", "_rng", "_seat")
+    __slots__ = (
+        "_doubles",
+        "_kind",
+        "_mask",
+        "_moves",
+        "_page",
+        "_pages",
+        "_players",
+        "_rng",
+        "_seat",
+    )
 
     def __init__(
         self,
@@ -28,7 +38,9 @@ class View:
         pages: Pages | None,
         page: i64,
         rng: Rng,
+        kind: i64 = PLAIN,
     ) -> None:
+        self._kind: Final = kind
         self._seat: Final = seat
         self._players: Final = players
         self._mask: Final = hand.mask
@@ -55,23 +67,35 @@ class View:
 
     @property
     def legal(self) -> Cards:
-        """The cards that you may play now."""
+        """The cards that you may play now, or give or bury."""
+        if self._kind and (self._kind == BID or self._kind == ALONE):
+            return masked(0, 0)
         return masked(self._moves & bits.ALL_CARDS, self._doubles & self._moves)
 
     @property
-    def moves(self) -> list[Move]:
-        """Every different answer that you may give: cards, DRAW or suits."""
-        return moves_in(self._moves)
+    def moves(self) -> list[Answer]:
+        """Every different answer that you may give, such as cards, DRAW, suits or bids."""
+        return moves_in(self._moves, self._kind)
 
     @property
     def history(self) -> tuple[Turn, ...]:
-        """Every move so far as `(seat, move)`, forced moves included."""
+        """Every move of this deal as `(seat, move)`. Forced ones are there, and secrets hidden."""
         return tuple(self._reader().turns())
 
     @property
     def rng(self) -> Rng:
         """Your own random numbers."""
         return self._rng
+
+    @property
+    def game(self) -> str:
+        """The name of the game."""
+        raise NotImplementedError
+
+    @property
+    def rules(self) -> dict[str, Any]:
+        """The value of each of the game's options, by name."""
+        raise NotImplementedError
 
     @property
     def unseen(self) -> Cards:
@@ -99,6 +123,16 @@ class View:
     def _call(self, player: Any) -> object:
         """A game may spell out its methods here, which is faster than looking up their names."""
         return getattr(player, self.decision)(self)
+
+    def chosen(self, answer: object) -> i64:
+        """The numbers of the moves in an answer, legal or not, as a mask. 0 if it is no answer."""
+        number = number_in(self._kind, answer)
+        return i64(0) if number == NO_MOVE else bits.bit(number)
+
+    def allows(self, answer: object) -> bool:
+        """Whether an answer is legal."""
+        chosen = self.chosen(answer)
+        return chosen != 0 and chosen & ~self._moves == 0
 
     def numbers(self) -> list[Any]:
         """All but `rng` as plain numbers, for another process. A game's view appends its own."""

@@ -1,12 +1,17 @@
-"""The games, a package each."""
+"""The games, by name."""
 
 from cardsim.core.game import Game
 from cardsim.core.view import View
 from cardsim.errors import UsageError, suggest
 from cardsim.games.eights import EIGHTS
+from cardsim.games.euchre import EUCHRE
+from cardsim.games.hearts import HEARTS
+from cardsim.games.oh_hell import OH_HELL
+from cardsim.games.spades import SPADES
 from cardsim.games.tricks import TRICKS
+from cardsim.games.whist import WHIST
 
-GAMES = {game.name: game for game in (TRICKS, EIGHTS)}
+GAMES = {game.name: game for game in (TRICKS, EIGHTS, HEARTS, SPADES, WHIST, OH_HELL, EUCHRE)}
 DEFAULT_GAME = TRICKS.name
 
 
@@ -15,11 +20,11 @@ def find_game(name: str) -> Game:
     key = "-".join(name.lower().replace("_", " ").split())
     if key not in GAMES:
         raise UsageError(
-            f"There is no game {name!r}.{suggest(key, GAMES)} The games are {' and '.join(GAMES)}."
+            f"There is no game {name!r}.{suggest(key, GAMES)} The games are {', '.join(GAMES)}."
         )
     return GAMES[key]
 
 
 def game_of(view: View) -> Game:
     """The game that a view belongs to."""
-    return next(game for game in GAMES.values() if isinstance(view, game.view))
+    return GAMES[view.game]

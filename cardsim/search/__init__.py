@@ -2,10 +2,19 @@
 
 from cardsim.core.position import Position
 from cardsim.search.budget import check_iterations
-from cardsim.search.flat import chances
+from cardsim.search.flat import chances, estimates
 from cardsim.search.racing import race
 from cardsim.search.rollouts import playout
 from cardsim.search.sampling import Sampler
 from cardsim.search.tree import ismcts
 
-__all__ = ["Position", "Sampler", "chances", "check_iterations", "ismcts", "playout", "race"]
+__all__ = [
+    "Position",
+    "Sampler",
+    "chances",
+    "check_iterations",
+    "estimates",
+    "ismcts",
+    "playout",
+    "race",
+]

@@ -1,11 +1,12 @@
 """Flat Monte Carlo: every move is tried on the same sampled deals."""
 
-from typing import SupportsIndex
+from typing import NamedTuple, SupportsIndex
 
+from cardsim.core import bits
 from cardsim.core.arguments import Given, expect
-from cardsim.core.moves import Move, number_of
+from cardsim.core.moves import Answer
+from cardsim.core.position import WIN
 from cardsim.core.rng import resumed
-from cardsim.core.tactics import WIN, share
 from cardsim.core.view import View
 from cardsim.games import game_of
 from cardsim.search.budget import check_iterations
@@ -13,26 +14,55 @@ from cardsim.search.rollouts import play_randomly
 from cardsim.search.sampling import Sampler
 
 
-def chances(
-    view: Given[View], iterations: SupportsIndex = 400, skilled: Given[bool] = True
-) -> list[tuple[Move, float]]:
-    """Each legal move with its estimated share of the win, best first.
+class Estimate(NamedTuple):
+    """What may be expected of one move."""
 
-    Every move is played out on the same `iterations` deals. With `skilled`, the deals are those
-    that best explain the play so far and all seats play well. Without it both are left to chance.
+    move: Answer
+    chance: float  # The share of the win. In a match, of being in front after this deal.
+    score: float | None  # None from skilled rollouts.
+    worth: float  # From 0 to 1: the chance, or in a game of points the lead.
+
+
+def estimates(
+    view: Given[View], iterations: SupportsIndex = 400, skilled: Given[bool] = True
+) -> list[Estimate]:
+    """An estimate for each legal move, with the one that is worth most first.
+
+    Every move is played out on the same `iterations` deals. With `skilled`, in a game that has
+    tactics, the deals are those that best explain the play so far and all seats play well.
+    Otherwise both are left to chance.
     """
     seen, deals = expect(view, View), check_iterations(iterations)
     tactics = game_of(seen).tactics(seen) if skilled else None
-    sampler, moves = Sampler(seen, tactics), seen.moves
-    totals = [0] * len(moves)
+    sampler, moves, seat = Sampler(seen, tactics), bits.members(seen._moves), seen.seat
+    wins, scores, worths = [0] * len(moves), [0] * len(moves), [0] * len(moves)
     for _ in range(deals):
         deal, luck = sampler.sample(), seen.rng.word()
         for index, move in enumerate(moves):
             position, rng = deal.copy(), resumed(luck)
             if tactics is None:
-                position._advance(number_of(move))
-                totals[index] += share(play_randomly(position, rng), seen.seat)
+                position._advance(move)
+                winners = play_randomly(position, rng)
+                wins[index] += position._win_share(seat, winners)
+                scores[index] += position._score(seat)
+                worths[index] += position._reward(seat, winners)
             else:
-                totals[index] += tactics.chance(position, number_of(move), rng)
-    rated = [(move, totals[index] / (deals * WIN)) for index, move in enumerate(moves)]
+                wins[index] += tactics.chance(position, move, rng)
+    rated = [
+        Estimate(
+            answer,
+            wins[index] / (deals * WIN),
+            scores[index] / deals if tactics is None else None,
+            (worths if tactics is None else wins)[index] / (deals * WIN),
+        )
+        for index, answer in enumerate(seen.moves)
+    ]
+    return sorted(rated, key=lambda each: -each.worth)
+
+
+def chances(
+    view: Given[View], iterations: SupportsIndex = 400, skilled: Given[bool] = True
+) -> list[tuple[Answer, float]]:
+    """Each legal move with its share of the win by `estimates`, best first."""
+    rated = [(each.move, each.chance) for each in estimates(view, iterations, skilled)]
     return sorted(rated, key=lambda pair: -pair[1])

@@ -6,13 +6,14 @@ from typing import Final, SupportsIndex, final
 from mypy_extensions import i64
 
 from cardsim.core.arguments import Given, expect
-from cardsim.core.moves import MOVES, Move
+from cardsim.core.moves import MOVES, Answer
+from cardsim.core.position import WIN
 from cardsim.core.rng import resumed
-from cardsim.core.tactics import WIN
 from cardsim.core.view import View
 from cardsim.games import game_of
 from cardsim.search.budget import check_iterations
 from cardsim.search.sampling import Sampler
+from cardsim.search.tree import ismcts
 
 _GUESS_WEIGHT: Final = 12  # The first guess at a move's value counts as this many deals.
 _SHORTEST_LAP: Final = 16
@@ -45,11 +46,16 @@ class _Runner:
         return float(leader.total - self.total) > _PATIENCE * sqrt(float(squares))
 
 
-def race(view: Given[View], iterations: SupportsIndex = 1000) -> Move:
-    """The best move that about `iterations` skilled rollouts find. Easy choices take fewer."""
+def race(view: Given[View], iterations: SupportsIndex = 1000) -> Answer:
+    """The best move that about `iterations` skilled rollouts find. Easy choices take fewer.
+
+    Where a game has no tactics, this is `ismcts`.
+    """
     seen, left, deals = expect(view, View), check_iterations(iterations), 0
     game, rng = game_of(seen), seen.rng
     tactics = game.tactics(seen)
+    if tactics is None:
+        return ismcts(seen, left)
     guesses = tactics.candidates(game.imagine(seen))
     runners = [_Runner(move, guess) for move, guess in guesses.items()]
     if len(runners) == 1:

@@ -3,15 +3,16 @@
 from mypy_extensions import i64
 
 from cardsim.core.arguments import Given, expect
-from cardsim.core.position import OVER, Position
+from cardsim.core.position import OVER, WIN, Position
 from cardsim.core.rng import Rng, as_rng
-from cardsim.core.tactics import WIN, share
 
 
 def play_randomly(position: Position, rng: Rng) -> i64:
     """Finishes the game with random moves, and returns the winners as a mask."""
     while position.turn != OVER:
-        position._advance(position._random_move(rng))
+        position._advance(
+            position._likely_move(rng) if position.kind else position._random_move(rng)
+        )
     return position.winner_mask(0)
 
 
@@ -19,4 +20,4 @@ def playout(position: Given[Position], rng: Given[Rng]) -> list[float]:
     """Each seat's share of the win when a copy of the position is played out at random."""
     ending = expect(position, Position).copy()
     winners = play_randomly(ending, as_rng(rng))
-    return [float(share(winners, seat)) / WIN for seat in range(ending.players)]
+    return [float(ending._win_share(seat, winners)) / WIN for seat in range(ending.players)]

@@ -37,11 +37,15 @@ class Sampler:
         self._rng: Final = seen.rng
         self._samples: i64 = 0
         self._root: Final = game.imagine(seen)
-        self._stock: Final[i64] = len(self._root.face_down())
         self._holdings: Final = sorted(game.holdings(seen), key=lambda holding: -holding.barred)
-        cards = seen.unseen.to_list()
-        if sum([holding.size for holding in self._holdings]) + self._stock > len(cards):
+        hidden = seen.unseen
+        for seat in range(seen.players):  # Some cards are known to be in another hand.
+            hidden = hidden if seat == seen.seat else hidden - self._root.hands[seat].cards
+        cards = hidden.to_list()
+        spare = len(cards) - sum([holding.size for holding in self._holdings])
+        if spare < 0:
             raise ValueError(IMPOSSIBLE)
+        self._stock: Final[i64] = spare if self._root.face_down() else 0
         if tactics is None:
             self._dealer = _fair_dealer(cards, self._holdings, seen.rng)
         else:
@@ -64,6 +68,7 @@ class Sampler:
                 place += 1
         if self._stock:
             position._restock(row[place : place + self._stock])
+        position._filled(self._rng)
         return position
 
     def __reduce__(self) -> tuple[object, ...]:

@@ -8,9 +8,8 @@ from mypy_extensions import i64
 
 from cardsim.core import bits
 from cardsim.core.arguments import Given, expect, shown
-from cardsim.core.moves import MOVES, Move
-from cardsim.core.position import OVER
-from cardsim.core.tactics import WIN, share
+from cardsim.core.moves import Answer, answer_of
+from cardsim.core.position import OVER, WIN
 from cardsim.core.view import View
 from cardsim.search.budget import check_iterations
 from cardsim.search.rollouts import play_randomly
@@ -89,10 +88,10 @@ class _Node:
 
 def ismcts(
     view: Given[View], iterations: SupportsIndex = 1000, exploration: SupportsFloat = 0.7
-) -> Move:
+) -> Answer:
     """The move that a tree search visits most, with a new deal and a random rollout each iteration.
 
-    Every seat in the tree picks by UCB to raise its own share of the win.
+    Every seat in the tree picks by UCB for its share of the win, or in a game of points its lead.
     """
     seen, deals = expect(view, View), check_iterations(iterations)
     if not isinstance(exploration, Real) or not 0 <= float(exploration) < inf:
@@ -120,8 +119,8 @@ def ismcts(
         winners = play_randomly(position, rng)
         for node in path:
             node.visits += 1.0
-            node.wins += float(share(winners, node.seat)) / WIN
-    return MOVES[root.favourite().move]
+            node.wins += float(position._reward(node.seat, winners)) / WIN
+    return answer_of(seen._kind, root.favourite().move)
 
 
 def _log(number: int) -> float:

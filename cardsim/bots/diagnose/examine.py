@@ -76,7 +76,7 @@ def _unloadable(entrant: Entrant, error: BaseException) -> Finding:
 
 
 def _chosen(game: Game, entrant: Entrant, players: dict[str, type]) -> dict[str, type]:
-    suitable = {name: each for name, each in players.items() if issubclass(each, game.player)}
+    suitable = {name: each for name, each in players.items() if issubclass(each, game.accepts)}
     if not (name := entrant.class_name):
         public = {name: each for name, each in suitable.items() if not name.startswith("_")}
         # `Alias = Bot` is not another bot.
@@ -92,7 +92,7 @@ def _chosen(game: Game, entrant: Entrant, players: dict[str, type]) -> dict[str,
 
 
 def _why_empty(game: Game, players: dict[str, type]) -> str:
-    cause = f"defines no subclass of {game.player.__name__}"
+    cause = f"defines no subclass of {game.accepts.__name__}"
     for other in GAMES.values():
         if other is not game and any(issubclass(each, other.player) for each in players.values()):
             return f"{cause}; for its {other.player.__name__}, add --game {other.name}"

@@ -21,7 +21,9 @@ def likely_mistakes(game: Game, entrant: Entrant, player: type) -> Iterator[str]
         yield "it seeds the global generator by chance or by the clock. Remove that call to seed()."
     for name, code in entrant.code.items():
         yield from _text_lookups(name, nodes_of(code))
-    missing = [n for n in game.decisions if getattr(player, n) is getattr(game.player, n)]
+    missing = [
+        n for n in game.decisions if getattr(player, n, None) in (None, getattr(game.player, n))
+    ]
     own_code = entrant.code.get(entrant.source, b"")
     used = names_used(entrant.code.values()) if missing else set()
     for name in missing:

@@ -7,7 +7,9 @@ from itertools import pairwise
 from pathlib import Path
 
 from cardsim.core.arguments import whole
+from cardsim.core.card import Card
 from cardsim.core.moves import MOVES, NO_MOVE, number_of
+from cardsim.core.said import Said
 from cardsim.core.suits import Suit
 from cardsim.core.view import View
 from cardsim.errors import plain_text
@@ -38,6 +40,13 @@ def describe_error(error: BaseException) -> tuple[str, str]:
 def describe_answer(view: View, answer: object) -> str:
     """One line on an answer that is not a legal move."""
     legal = " ".join(map(str, view.moves))
+    if view._kind:
+        cards = " ".join(map(str, view.legal))
+        wanted = (
+            f"three different cards of {cards}" if view.decision == "give" else f"one of {legal}"
+        )
+        shown = answer if isinstance(answer, Card | Suit | Said) else reprlib.repr(answer)
+        return one_line(f"returned {shown} from {view.decision}(), where it must return {wanted}")
     bare_number = whole(answer) is not None and not isinstance(answer, Suit)
     if (number := number_of(answer)) != NO_MOVE and not bare_number:
         return f"chose {MOVES[number]} in {view.decision}(), where the legal moves were {legal}"

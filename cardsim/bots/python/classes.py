@@ -27,9 +27,9 @@ _registry = threading.Lock()  # cloudpickle's list of modules is shared by all t
 def class_entrant(game: Game, player: type) -> Entrant:
     """The entrant for a class."""
     name = player.__name__
-    if not issubclass(player, game.player):
+    if not issubclass(player, game.accepts):
         raise UsageError(
-            f"{name} is not a subclass of {game.player.__name__}, "
+            f"{name} is not a subclass of {game.accepts.__name__}, "
             f"so it cannot play {game.name}. Change its base class or the game."
         )
     entrant = Entrant("class", name, str(Path.cwd()), name, player=player)

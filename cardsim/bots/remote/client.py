@@ -22,11 +22,11 @@ from cardsim.bots.remote.processes import how_it_ended
 from cardsim.bots.remote.protocol import LONGEST_REPORT, Launch, RemoteFault, Report
 from cardsim.bots.remote.starter import Starter, wait_for
 from cardsim.core.game import Game
-from cardsim.core.moves import MOVES
+from cardsim.core.moves import NO_MOVE, answer_of, moves_in
 from cardsim.core.view import View
 from cardsim.errors import UsageError, plain_text
 
-_MOVES = {bytes([number]): move for number, move in enumerate(MOVES)}
+_NUMBERS = {bytes([number]): number for number in range(NO_MOVE)}
 _encode = msgspec.msgpack.Encoder().encode
 
 
@@ -169,11 +169,11 @@ class HostedBot(BotProcess):
         except OSError:
             raise self._gone() from None
         reply = os.read(child.replies, 448)
-        if reply in _MOVES:
-            return _MOVES[reply]
+        if reply in _NUMBERS:
+            return answer_of(view._kind, _NUMBERS[reply])
         self._unread = reply
-        number = self.report().move
-        return MOVES[number] if number is not None and 0 <= number < len(MOVES) else None
+        moves = moves_in(self.report().chosen, view._kind)
+        return moves[0] if len(moves) == 1 else moves
 
     def report(self) -> Report:
         """The host's next report. Raises the fault or the UsageError that it tells of."""

@@ -19,12 +19,12 @@ from cardsim.bots.python.surroundings import bots_running
 from cardsim.bots.remote import sandbox
 from cardsim.bots.remote.processes import let_bots_fork, private_pipes
 from cardsim.bots.remote.protocol import LENGTH, Examined, Launch, Report
-from cardsim.core.moves import NO_MOVE, number_of
+from cardsim.core.moves import NO_MOVE
 from cardsim.core.rng import Rng
 from cardsim.errors import UsageError
 from cardsim.games import GAMES
 
-_BYTES = [bytes([number]) for number in range(NO_MOVE)]
+_BYTES = {1 << number: bytes([number]) for number in range(NO_MOVE)}
 _decode = msgpack.Decoder().decode
 _dumps = json.dumps  # Unlike msgspec, it can write any string and any float.
 
@@ -123,12 +123,14 @@ class _Host:
                     player = make()
                 view = restore(numbers, rng)
                 answer = view.ask(player)
-                if (move := number_of(answer)) == NO_MOVE:
+                if not (chosen := view.chosen(answer)):
                     self._send(Report(kind="illegal", cause=describe_answer(view, answer)))
                 elif news or bot.opened:
-                    self._send(Report(move, habits=bot.habits()))
+                    self._send(Report(chosen, habits=bot.habits()))
+                elif chosen in _BYTES:
+                    write(replies, _BYTES[chosen])
                 else:
-                    write(replies, _BYTES[move])
+                    self._send(Report(chosen))
             except BaseException as error:
                 self._send(_complaint(error))
 

@@ -34,12 +34,12 @@ class Program(BotProcess):
         new_game, self._new_game = self._new_game, False
         ahead = bool(self._unread)
         reply = self._exchange(protocol.question(self._terms.game, view, new_game))
-        if not isinstance(text := reply.get("move"), str):
+        if (move := reply.get("move")) is None or isinstance(move, dict):
             shown = msgspec.json.encode(reply).decode()[:80]
             raise self._fault("protocol", f'answered {shown}; answer like {{"move": "QH"}}')
-        answer: object = text
+        answer = move
         with contextlib.suppress(ValueError):
-            if (answer := read_move(text)) in view.moves:
+            if view.allows(answer := _answer(move, view)):
                 return answer
         hint = "It sent two lines for an earlier question. Send exactly one." * ahead
         raise self._fault("illegal", describe_answer(view, answer), hint)
@@ -93,3 +93,12 @@ class Program(BotProcess):
     def _fault(self, kind: Kind, cause: str, detail: str = "") -> RemoteFault:
         self.broken = True
         return RemoteFault(kind, one_line(cause), self._shown(detail[-8000:]))
+
+
+def _answer(move: Any, view: View) -> Any:
+    """A move as text, several cards to give as a list, or a bid or a choice as JSON has them."""
+    if isinstance(move, list):
+        return [_answer(each, view) for each in move[:4]]
+    if isinstance(move, str):
+        return int(move) if move.strip().isdecimal() else read_move(move)
+    return move if view._kind else str(move)

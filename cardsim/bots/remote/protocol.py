@@ -7,14 +7,15 @@ Whatever else it has to say is a line of JSON, since nothing that it sends can b
 import os
 import pickle
 import shlex
-from typing import Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from cardsim.bots.entrant import Entrant
 from cardsim.bots.python.local import Habits
+from cardsim.core import bits
 from cardsim.core.game import Game
-from cardsim.core.moves import write_history
+from cardsim.core.moves import NO_MOVE, said, write_history
 from cardsim.core.view import View
 
 VERSION = 1
@@ -68,7 +69,7 @@ class Examined(Struct):
 class Report(Struct, omit_defaults=True):
     """A host's answer, when a move alone will not do."""
 
-    move: int | None = None
+    chosen: Annotated[int, Meta(ge=0, lt=1 << NO_MOVE)] = 0  # The moves' numbers, as a mask.
     kind: Literal["exception", "illegal", "memory", "usage"] | None = None
     cause: str = ""
     detail: str = ""
@@ -107,7 +108,8 @@ def question(game: Game, view: View, new_game: bool) -> dict[str, Any]:
         "seat": view.seat,
         "players": view.players,
         "hand": str(view.hand).split(),
-        "legal": list(map(str, view.moves)),
+        "rules": view.rules,
+        "legal": [str(said(view._kind, number)) for number in bits.members(view._moves)],
         "history": write_history(view.history),
         **game.describe(view),
     }

@@ -5,7 +5,7 @@ from typing import Final
 from mypy_extensions import i64
 
 from cardsim.core import bits
-from cardsim.core.tactics import WIN
+from cardsim.core.position import WIN
 from cardsim.games.eights.rules import EIGHTS, EightsPosition
 
 LEAST_STOCK: Final = 8  # With less, the game may block, and the weights know nothing of that.

@@ -7,9 +7,9 @@ from mypy_extensions import i64
 from cardsim.core import bits
 from cardsim.core.holding import Holding
 from cardsim.core.moves import DRAWING
-from cardsim.core.position import OVER, Position
+from cardsim.core.position import OVER, WIN, Position, share
 from cardsim.core.rng import Rng
-from cardsim.core.tactics import WIN, Tactics, learned, share
+from cardsim.core.tactics import Tactics, learned
 from cardsim.games.eights import evidence
 from cardsim.games.eights.outlook import LEAST_STOCK, outlook
 from cardsim.games.eights.policy import choose

@@ -122,6 +122,10 @@ class EightsView(View):
         return tuple([None if each == UNNAMED else SUITS[each] for each in lacking])
 
     @property
+    def game(self) -> str:
+        return "crazy-eights"
+
+    @property
     def decision(self) -> str:
         return "name_suit" if self.decision_number() else "play"
 

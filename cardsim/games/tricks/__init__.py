@@ -1,37 +1,62 @@
-"""A trick-taking game without trumps."""
+"""Tricks, the plainest trick game, and the engine that plays them all."""
 
-from cardsim.core.game import Game
-from cardsim.games.tricks import evidence, rules, setups
-from cardsim.games.tricks.player import TrickPlayer
+from typing import Any
+
+from cardsim.core.options import Option
+from cardsim.errors import UsageError
+from cardsim.games.tricks.family import match_option, trick_game
 from cardsim.games.tricks.tactics import TrickTactics
-from cardsim.games.tricks.view import TrickView, restore
-from cardsim.games.tricks.words import TrickWords
+from cardsim.games.tricks.variant import Outcome, Variant
+from cardsim.games.tricks.view import TrickView
 
-TRICKS = Game(
-    name="tricks",
-    rules_version=1,
-    player=TrickPlayer,
-    accepts=TrickPlayer,
-    view=TrickView,
+_TRUMPS = ("none", "clubs", "diamonds", "hearts", "spades")
+_OPTIONS = (
+    Option("trump", _TRUMPS, "The suit that beats all others."),
+    Option("goal", ("most", "fewest"), "Whether to take tricks or to avoid them."),
+    Option("teams", (False, True), "Two sides, in alternate seats."),
+    match_option(),
+)
+
+
+def _variant(players: int, rule: dict[str, Any]) -> Variant:
+    if rule["teams"] and players % 2:
+        raise UsageError(f"teams=true needs an even number of players, not {players}.")
+    sides = 2 if rule["teams"] else players
+
+    def score(deal: Outcome) -> list[int]:
+        return [sum(deal.tricks[seat % sides :: sides]) for seat in range(players)]
+
+    return Variant(
+        score=score if rule["teams"] or rule["to"] else None,
+        lowest_wins=rule["goal"] == "fewest",
+        team=players // sides,
+        trump=_TRUMPS.index(rule["trump"]) - 1,
+        target=rule["to"],
+    )
+
+
+def _tactics(view: TrickView) -> TrickTactics | None:
+    """They were learned under the default rules."""
+    usual = all(view.rules[option.name] == option.default for option in _OPTIONS)
+    return TrickTactics(view) if usual else None
+
+
+TRICKS = trick_game(
+    "Tricks",
+    (
+        "Take the most tricks. The leader plays any card, and the others play one each.",
+        "You must follow the suit that was led. If you cannot, discard any card.",
+        "The highest card of that suit takes the trick and leads next. Aces are high.",
+        "There are no trumps. Leftovers from the deal lie face up and are never played.",
+    ),
+    _variant,
+    seats=range(2, 53),
+    hand_sizes=lambda players, _: (52 // players, range(1, 52 // players + 1)),
+    options=_OPTIONS,
     lineup=(
-        "random-follow",
-        "highest-card",
-        "lowest-discard",
-        "cheapest-win",
-        "long-suit",
-        "card-counter",
+        *("random-follow", "highest-card", "lowest-discard"),
+        *("cheapest-win", "long-suit", "card-counter"),
     ),
     score_name="tricks taken",
-    words=TrickWords(),
-    seats=range(2, 53),
-    decks=(1,),
-    hand_sizes=lambda players, decks: (52 // players, range(1, 52 // players + 1)),
-    options=(),
-    shape=lambda size: size,
-    deal=rules.deal,
-    imagine=setups.imagine,
-    holdings=evidence.holdings,
-    tactics=TrickTactics,
-    describe=setups.describe,
-    restore=restore,
+    tactics=_tactics,
 )

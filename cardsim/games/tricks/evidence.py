@@ -1,16 +1,41 @@
-"""What the play so far says about the hidden hands in tricks."""
+"""What a view proves about the hidden hands in a trick game."""
+
+from mypy_extensions import i64
 
 from cardsim.core import bits
 from cardsim.core.holding import Holding
+from cardsim.core.moves import BURY, GIVE
 from cardsim.games.tricks.view import TrickView
 
 
+def tricks_left(view: TrickView) -> i64:
+    """How many tricks are still to be taken, this one included."""
+    return bits.count(view._mask) - i64(view._kind == BURY)
+
+
+def known_cards(view: TrickView, seat: i64) -> i64:
+    """The cards that another seat must hold: those that we gave it, or that it was seen to take."""
+    facts = view._facts
+    cards = facts.shown if seat == facts.dealer else i64(0)
+    if (
+        facts.passing
+        and view._kind != GIVE
+        and seat == (view._seat + facts.passing) % facts.players
+    ):
+        cards |= view._mine
+    return cards & view._unplayed
+
+
 def holdings(view: TrickView) -> list[Holding]:
-    """The other hands. A seat that has failed to follow a suit has none of it."""
-    voids, played = view.voids, len(view.trick)
+    """The rest of the other hands. A seat that has failed to follow a suit has none of it."""
+    facts, played = view._facts, bits.count(view._pile)
     found: list[Holding] = []
-    for step in range(1, view.players):
-        seat = (view.seat - step) % view.players
-        barred = sum([bits.suit_mask(suit) for suit in voids[seat]])
-        found.append(Holding(seat, view.hand.size() - (1 if step <= played else 0), barred))
+    for step in range(1, view._players):
+        seat = (view._seat - step) % view._players
+        size = facts.hand_size if seat == facts.resting else tricks_left(view) - i64(played > 0)
+        played -= i64(seat != facts.resting)
+        barred: i64 = facts.barred[seat]
+        for suit in bits.members(view._void_suits(seat)):
+            barred |= facts.order.cards[suit]
+        found.append(Holding(seat, size - bits.count(known_cards(view, seat)), barred))
     return found

@@ -1,113 +1,454 @@
-"""The rules of tricks."""
+"""The engine of every trick game: passing, calling, bidding, the tricks, and the next deal."""
 
-from typing import final
+from typing import Any, Final, final
 
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import i64, mypyc_attr, u64
 
 from cardsim.core import bits
+from cardsim.core.card import Card
 from cardsim.core.cards import Cards, masked
 from cardsim.core.game import Size
-from cardsim.core.piles import Deck, Hand
-from cardsim.core.position import OVER, Position
-from cardsim.core.rng import Rng
-from cardsim.games.tricks.view import NO_CARD, TrickView
+from cardsim.core.history import Reader
+from cardsim.core.moves import (
+    ALONE,
+    BID,
+    BURY,
+    CALL,
+    GIVE,
+    NAMING,
+    PASSING,
+    PLAIN,
+    SECRET,
+    Turn,
+    turn_of,
+)
+from cardsim.core.piles import Hand
+from cardsim.core.position import OVER, WIN, Position
+from cardsim.core.rng import Rng, resumed
+from cardsim.games.tricks.facts import Facts, changed, count_width, tricks_of
+from cardsim.games.tricks.variant import (
+    DEALERS_LAST,
+    LEFTOVERS,
+    MOST_DEALS,
+    NEXT_CARD,
+    NO_CARD,
+    NO_SEAT,
+    NO_SUIT,
+    PASSED_CARDS,
+    Outcome,
+    Variant,
+    order_of,
+)
+from cardsim.games.tricks.view import TrickView
+
+_NO_CARDS: Final[list[Card]] = []
+_NO_NUMBERS: Final[list[int]] = []
 
 
 @final
 @mypyc_attr(acyclic=True)
 class TrickPosition(Position):
-    """A game of tricks in progress."""
+    """A deal in progress, with the deals of its match before it. Its lists are never changed."""
 
     __slots__ = (
-        "in_trick",
-        "lead_suit",
-        "table",
-        "taker",
-        "tricks_left",
-        "tricks_won",
-        "unplayed",
-        "winning",
-    )
+        "beating", "facts", "hidden", "in_trick", "lead", "lead_suit", "luck", "pile", "previous",
+        "secrets", "stock", "taker", "tricks_left", "unplayed", "voids", "winning", "won",
+    )  # fmt: skip
 
-    def __init__(self, hands: list[Hand], leader: i64, table: i64, tricks: i64) -> None:
-        super().__init__(hands, leader)
-        self.table = table  # The face-up leftovers.
-        self.unplayed: i64 = bits.ALL_CARDS & ~table
-        self.tricks_left = tricks
-        self.tricks_won = [0] * len(hands)
-        self.in_trick: i64 = 0  # How many cards the current trick has.
-        self.lead_suit: i64 = 0  # All the cards of the lead suit, or none between tricks.
+    def __init__(self, hands: list[Hand], facts: Facts) -> None:
+        super().__init__(hands, OVER)
+        self.facts = facts
+        self.stock = _NO_CARDS
+        self.hidden = _NO_NUMBERS  # By seat, the cards that it has given away or buried.
+        self.secrets = _NO_NUMBERS  # The moves that the history conceals, in order.
+        self.luck: u64 = 0  # The stream of a match's next deal. 0 makes this deal the last.
+        self.previous: TrickPosition | None = None  # The match's last deal, as it ended.
+        self.unplayed: i64 = facts.rules.deck & ~facts.table
+        self.tricks_left: i64 = facts.hand_size
+        self.won: i64 = 0  # Every seat's count of tricks.
+        self.voids: tuple[i64, i64, i64, i64] = (0, 0, 0, 0)  # By suit, the seats that lack it.
+        self.pile: i64 = 0  # The cards of the current trick.
+        self.in_trick: i64 = 0  # How many those are.
+        self.lead: i64 = NO_SUIT
+        self.lead_suit: i64 = 0  # All the cards of that suit.
         self.winning: i64 = NO_CARD
-        self.taker = leader  # The seat that played the winning card.
+        self.beating: i64 = bits.ALL_CARDS  # The cards that would take the trick so far.
+        self.taker: i64 = NO_SEAT  # The seat that played the winning card.
+
+    def begin(self) -> None:
+        """Opens a deal whose cards are in place."""
+        self.turn = self._after(self.facts.dealer)
+        if self.facts.rules.has_secrets:
+            self.hidden = [0] * len(self.hands)
+        if self.facts.passing:
+            self.kind = GIVE
+        else:
+            self._start_bids()
+
+    # Tricks.
 
     def _legal(self) -> i64:
         hand = self.hands[self.turn].mask
-        return hand & self.lead_suit or hand
+        if hand & self.lead_suit:
+            return hand & self.lead_suit
+        if self.kind:
+            return self._legal_before_play(hand)
+        return hand & ~self._banned() or hand if self.facts.rules.has_bans else hand
+
+    def _banned(self) -> i64:
+        """The cards that a seat may play only if it has no others."""
+        rules, first = self.facts.rules, self.tricks_left == self.facts.hand_size
+        if self.in_trick:
+            return rules.no_first if first else i64(0)
+        if first and rules.opening_card != NO_CARD:
+            return bits.ALL_CARDS & ~bits.bit(rules.opening_card)
+        return i64(0) if rules.breakers & ~self.unplayed else rules.no_lead
 
     def _advance(self, move: i64) -> None:
-        card = bits.bit(move)
+        if self.kind:
+            self._advance_before_play(move)
+            return
+        card, facts = bits.bit(move), self.facts
+        if not card & self.lead_suit:
+            self._lead_or_discard(move)
         self.hands[self.turn]._drop(card)
         self.unplayed &= ~card
-        if not self.in_trick:
-            self.lead_suit = bits.suit_mask(move & 3)
-        if card & self.lead_suit and move > self.winning:
-            self.winning = move
-            self.taker = self.turn
+        self.pile |= card
+        if card & self.beating:
+            self.winning, self.taker = move, self.turn
+            self.beating = facts.order.beaten_by[move]
         self.in_trick += 1
-        if self.in_trick < self.players:
-            self.turn = self._next_seat()
+        if self.in_trick < self.players - i64(facts.resting != NO_SEAT):
+            self.turn = self._after(self.turn)
         else:
             self._take_trick()
 
+    def _lead_or_discard(self, move: i64) -> None:
+        """Sets the lead suit, and notes what the card shows of the hand."""
+        facts, seat = self.facts, bits.bit(self.turn)
+        if facts.rules.has_bans and bits.bit(move) & self._banned():
+            lacking = i64(facts.barred[self.turn]) | bits.ALL_CARDS & ~self._banned()
+            self._facts().barred = changed(facts.barred, self.turn, lacking)
+        if self.in_trick:
+            clubs, diamonds, hearts, spades = self.voids
+            self.voids = (
+                clubs | seat * i64(self.lead == 0),
+                diamonds | seat * i64(self.lead == 1),
+                hearts | seat * i64(self.lead == 2),
+                spades | seat * i64(self.lead == 3),
+            )
+        else:
+            self.lead = facts.order.suits[move]
+            self.lead_suit = facts.order.cards[self.lead]
+
     def _take_trick(self) -> None:
-        self.tricks_won[self.taker] = self._score(self.taker) + 1
+        facts, taker = self.facts, self.taker
+        self.won += bits.bit(taker * count_width(self.players))
+        if self.pile & facts.rules.point_cards:
+            taken = i64(facts.taken[taker]) | self.pile & facts.rules.point_cards
+            self._facts().taken = changed(facts.taken, taker, taken)
         self.tricks_left -= 1
-        self.in_trick = 0
-        self.lead_suit = 0
-        self.winning = NO_CARD
-        self.turn = self.taker if self.tricks_left else i64(OVER)
+        self.pile = self.in_trick = self.lead_suit = 0
+        self.lead, self.winning, self.beating = NO_SUIT, NO_CARD, bits.ALL_CARDS
+        self.turn = taker
+        if not self.tricks_left:
+            self._end_deal()
+
+    def _after(self, seat: i64) -> i64:
+        """The next seat that plays."""
+        seat = i64(0) if seat + 1 == self.players else seat + 1
+        return self._after(seat) if seat == self.facts.resting else seat
+
+    def _facts(self) -> Facts:
+        """The facts, ready to be changed."""
+        self.facts = self.facts.copy()
+        return self.facts
+
+    # Before the first trick.
+
+    def _legal_before_play(self, hand: i64) -> i64:
+        facts, seat = self.facts, self.turn
+        if self.kind == GIVE:
+            return hand & ~i64(self.hidden[seat])
+        if self.kind == BURY:
+            return hand & ~facts.shown
+        if self.kind == ALONE:
+            return 0b11
+        if self.kind == BID:
+            bidding: Any = facts.rules.bidding
+            bids: i64 = bidding(facts.bids, int(seat), int(facts.hand_size))
+            return bids
+        turned = bits.bit(NAMING + (facts.turned & 3))
+        suits = turned if facts.calls < self.players else (0b1111 << NAMING) ^ turned
+        stuck = facts.rules.stick and facts.calls == 2 * self.players - 1
+        return suits if stuck else suits | bits.bit(PASSING)
+
+    def _advance_before_play(self, move: i64) -> None:
+        seat = self.turn
+        if self.kind == GIVE:
+            self._give(move)
+        elif self.kind == BID:
+            self._facts().bids = changed(self.facts.bids, seat, move)
+            self.turn = self._after(seat)
+            if seat == self.facts.dealer:
+                self._start_play()
+        elif self.kind == CALL:
+            self._call(move)
+        elif self.kind == BURY:
+            self.hands[seat]._drop(bits.bit(move))
+            self.hidden = changed(self.hidden, seat, bits.bit(move))
+            self.kind, self.turn = ALONE, self.facts.caller
+        else:
+            if move:
+                self._facts().resting = (seat + self.players // 2) % self.players
+            self._start_play()
+
+    def _give(self, card: i64) -> None:
+        seat = self.turn
+        self.hidden = changed(self.hidden, seat, i64(self.hidden[seat]) | bits.bit(card))
+        if bits.count(self.hidden[seat]) < PASSED_CARDS:
+            return
+        self.turn = self._after(seat)
+        if seat == self.facts.dealer:
+            for giver in range(self.players):
+                cards: i64 = self.hidden[giver]
+                self.hands[giver].mask &= ~cards
+                self.hands[(giver + self.facts.passing) % self.players].mask |= cards
+            self._start_bids()
+
+    def _call(self, move: i64) -> None:
+        facts = self._facts()
+        if move == PASSING:
+            facts.calls += 1
+            self.turn = self._after(self.turn)
+            if facts.calls == 2 * self.players:
+                self._end_deal()
+            return
+        facts.caller, facts.order = self.turn, order_of(move - NAMING, facts.rules.bowers)
+        self.kind = ALONE
+        if facts.calls < self.players:
+            facts.shown, facts.table = facts.table, 0
+            self.unplayed |= facts.shown
+            self.hands[facts.dealer].mask |= facts.shown
+            self.kind, self.turn = BURY, facts.dealer
+
+    def _start_bids(self) -> None:
+        if self.facts.rules.calling:
+            self.kind = CALL
+        elif self.facts.rules.bidding is not None:
+            self.kind = BID
+        else:
+            self._start_play()
+
+    def _start_play(self) -> None:
+        self.kind, self.turn = PLAIN, self._after(self.facts.dealer)
+        opening = self.facts.rules.opening_card
+        for seat in range(i64(0) if opening == NO_CARD else self.players):
+            if self.hands[seat].mask >> opening & 1:
+                self.turn = seat
+
+    def _public(self, move: i64) -> i64:
+        if self.kind != GIVE and self.kind != BURY:
+            return move
+        self.secrets = [*self.secrets, int(move)]
+        return SECRET
+
+    # The end of a deal.
+
+    def _end_deal(self) -> None:
+        self.kind, self.turn = PLAIN, OVER
+        score = self.facts.rules.score
+        if score is None:
+            return
+        facts = self._facts()
+        facts.bags = facts.bags.copy()
+        tricks, alone = self.tricks_won, facts.resting != NO_SEAT
+        outcome = Outcome(
+            tricks, facts.bids, facts.points(), facts.taken, facts.bags, facts.caller, alone
+        )
+        facts.gains = score(outcome)
+        facts.scores = [facts.scores[seat] + facts.gains[seat] for seat in range(self.players)]
+        if self.luck and not self._is_decided():
+            self._deal_again()
+
+    def _is_decided(self) -> bool:
+        facts, rules = self.facts, self.facts.rules
+        reached = rules.target is not None and max(facts.scores) >= rules.target
+        sunk = rules.floor is not None and min(facts.scores) <= rules.floor
+        if (reached or sunk) and bits.count(self.winner_mask(0)) == rules.team:
+            return True
+        return facts.number + 1 == MOST_DEALS or (rules.shrinks and facts.hand_size == 1)
+
+    def _deal_again(self) -> None:
+        old, rules, rng = self.facts, self.facts.rules, resumed(self.luck)
+        size, dealer = old.hand_size - i64(rules.shrinks), (old.dealer + 1) % self.players
+        fresh = _dealt(rules, self.players, size, dealer, old.number + 1, rng)
+        fresh.facts.scores, fresh.facts.bags = old.scores, old.bags
+        fresh.previous = self.copy()
+        self.hands, self.facts = fresh.hands, fresh.facts
+        fresh._copy_into(self)
 
     def _score(self, seat: i64) -> i64:
-        return self.tricks_won[seat]
+        if self.facts.rules.score is None:
+            return tricks_of(self.won, seat, self.players)
+        return self.facts.scores[seat]
+
+    def _merit(self, seat: i64) -> i64:
+        return -self._score(seat) if self.facts.rules.lowest_wins else self._score(seat)
+
+    def winner_mask(self, barred: i64) -> i64:
+        sides = self.players // self.facts.rules.team
+        for seat in range(self.players if barred and sides < self.players else i64(0)):
+            if barred >> seat & 1:
+                for place in range(self.facts.rules.team):
+                    barred |= bits.bit(seat % sides + place * sides)
+        return super().winner_mask(barred)
+
+    def _win_share(self, seat: i64, winners: i64) -> i64:
+        return WIN // (bits.count(winners) // self.facts.rules.team) * (winners >> seat & 1)
+
+    def _reward(self, seat: i64, winners: i64) -> i64:
+        facts, rules = self.facts, self.facts.rules
+        if not rules.spread:
+            return self._win_share(seat, winners)
+        total: i64 = 0
+        for gain in facts.gains:
+            total += gain
+        lead = i64(facts.gains[seat]) * self.players - total  # Summed over the other sides' seats.
+        scale = (self.players - rules.team) * rules.spread
+        lead = max(-scale, min(-lead if rules.lowest_wins else lead, scale))
+        return (lead + scale) * WIN // (2 * scale)
+
+    # What others ask of a position.
+
+    @property
+    def tricks_won(self) -> list[int]:
+        """How many tricks each seat has taken in this deal."""
+        return [tricks_of(self.won, seat, self.players) for seat in range(self.players)]
+
+    @property
+    def history(self) -> list[Turn]:
+        turns: list[Turn] = [] if self.previous is None else self.previous.history
+        reader, secrets = Reader(self.pages, self.page), iter(self.secrets)
+        while reader.step():
+            move = reader.move
+            if move & 63 == SECRET:
+                move += i64(next(secrets)) - SECRET
+            turns.append(turn_of(reader.seat, move))
+        return turns
 
     def face_up(self) -> Cards:
-        return masked(self.table, 0)
+        return masked(self.facts.table | self.facts.shown, 0)
+
+    def face_down(self) -> list[Card]:
+        buried = self.hidden[self.facts.dealer] if self.facts.rules.calling else 0
+        return self.stock + masked(buried, 0).to_list()
+
+    def _restock(self, cards: list[Card]) -> None:
+        self.stock = cards
+
+    def _filled(self, rng: Rng) -> None:
+        seat = self._after(self.facts.dealer)
+        while self.kind == GIVE and seat != self.turn:  # These have chosen, but we know not what.
+            cards: i64 = 0
+            for _ in range(PASSED_CARDS):
+                cards |= bits.bit(rng._pick(self.hands[seat].mask & ~cards))
+            self.hidden = changed(self.hidden, seat, cards)
+            seat = self._after(seat)
+
+    def _likely_move(self, rng: Rng) -> i64:
+        legal = self._legal()
+        if self.kind == BID:  # Near an even share of the tricks.
+            bid = (self.facts.hand_size + rng._below(self.players)) // self.players
+            return bits.highest(legal & bits.bit(bid + 1) - 1 or legal & -legal)
+        if self.kind == CALL and legal >> PASSING & 1 and rng._below(5):
+            return PASSING
+        return i64(0) if self.kind == ALONE else rng._pick(legal)
 
     def _view(self, rng: Rng, legal: i64) -> TrickView:
+        facts, seat = self.facts, self.turn
+        mine: i64 = 0
+        received: i64 = 0
+        if facts.rules.has_secrets:
+            mine = self.hidden[seat]
+            if facts.passing and self.kind != GIVE:
+                received = self.hidden[(seat - facts.passing) % self.players]
         return TrickView(
-            self.turn,
-            self.players,
-            self.hands[self.turn],
+            seat,
+            self.hands[seat],
             legal,
             self.pages,
             self.page,
             rng,
-            self.table,
-            self.unplayed,
-            self.winning,
+            facts,
+            (self.kind, self.unplayed, self.won, mine, received),
+            (self.pile, self.lead, self.winning, self.taker),
+            self.voids,
         )
 
     def copy(self) -> "TrickPosition":
-        twin = TrickPosition(self.copy_hands(), self.turn, self.table, self.tricks_left)
-        twin.pages, twin.page = self.pages, self.page
-        twin.unplayed = self.unplayed
-        twin.tricks_won = self.tricks_won.copy()
-        twin.in_trick = self.in_trick
-        twin.lead_suit = self.lead_suit
-        twin.winning = self.winning
-        twin.taker = self.taker
+        twin = TrickPosition(self.copy_hands(), self.facts)
+        self._copy_into(twin)
         return twin
 
+    def _copy_into(self, twin: "TrickPosition") -> None:
+        twin.turn, twin.kind, twin.pages, twin.page = self.turn, self.kind, self.pages, self.page
+        twin.stock, twin.hidden, twin.secrets = self.stock, self.hidden, self.secrets
+        twin.luck, twin.previous, twin.voids = self.luck, self.previous, self.voids
+        twin.unplayed, twin.tricks_left, twin.won = self.unplayed, self.tricks_left, self.won
+        twin.pile, twin.in_trick, twin.lead = self.pile, self.in_trick, self.lead
+        twin.lead_suit, twin.winning, twin.beating = self.lead_suit, self.winning, self.beating
+        twin.taker = self.taker
+
     def __reduce__(self) -> tuple[object, ...]:
-        fields = ("in_trick", "lead_suit", "taker", "tricks_won", "unplayed", "winning")
-        return self._pickled((self.hands, self.turn, self.table, self.tricks_left), fields)
+        return self._pickled((self.hands, self.facts), _STATE)
+
+
+_STATE: Final = (
+    *("beating", "hidden", "in_trick", "kind", "lead", "lead_suit", "luck", "pile", "previous"),
+    *("secrets", "stock", "taker", "tricks_left", "unplayed", "voids", "winning", "won"),
+)
 
 
 def deal(size: Size, rng: Rng) -> TrickPosition:
-    """Shuffles, deals, turns up the leftovers and picks the first leader."""
-    deck = Deck()
-    deck.shuffle(rng)
-    hands = deck.deal(size.players, size.hand_size)
-    return TrickPosition(
-        hands, rng._below(size.players), Cards(deck.to_list()).mask, size.hand_size
-    )
+    """The first deal of a game."""
+    return _dealt(size.plan, size.players, size.hand_size, NO_SEAT, 0, rng)
+
+
+def _dealt(
+    rules: Variant, players: i64, hand_size: i64, dealer: i64, number: i64, rng: Rng
+) -> TrickPosition:
+    """Shuffles, deals and turns up. A first deal also draws its dealer."""
+    cards = rules.pack.copy()
+    rng.shuffle_list(cards)
+    hands = [Hand() for _ in range(players)]
+    for seat in range(players):
+        hand = hands[seat]
+        for place in range(seat * hand_size, (seat + 1) * hand_size):
+            hand.mask |= bits.bit(cards[place].number)
+    rest = cards[players * hand_size :]
+    if dealer == NO_SEAT:
+        dealer = (rng._below(players) + players - 1) % players
+    trump, turned = rules.trump, i64(NO_CARD)
+    if rules.turn_up != LEFTOVERS:
+        last = cards[(dealer + 1) * hand_size - 1] if rules.turn_up == DEALERS_LAST else rest.pop(0)
+        turned = last.number
+        trump = turned & 3 if rules.turn_up in (DEALERS_LAST, NEXT_CARD) else trump
+    facts = Facts(rules, order_of(trump, rules.bowers), players, hand_size, dealer)
+    facts.number, facts.turned = number, turned
+    if rules.turn_up == LEFTOVERS:
+        while rest:
+            facts.table |= bits.bit(rest.pop().number)
+    elif rules.turn_up == DEALERS_LAST:
+        facts.shown = bits.bit(turned)
+    else:
+        facts.table = bits.bit(turned)
+    ways: i64 = len(rules.passing)
+    facts.passing = rules.passing[
+        number % ways if rules.is_match or ways == 1 else rng._below(ways)
+    ]
+    position = TrickPosition(hands, facts)
+    position.stock = rest
+    position.luck = rng.word() | 1 if rules.is_match else u64(0)
+    position.begin()
+    return position

@@ -1,6 +1,8 @@
 """Builds positions and views from what one seat knows: for tests, search and other processes."""
 
-from typing import Any, SupportsIndex, cast
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Any, Final, SupportsIndex, cast
 
 from mypy_extensions import i64
 
@@ -8,10 +10,22 @@ from cardsim.core import bits
 from cardsim.core.arguments import between
 from cardsim.core.card import Card, as_card
 from cardsim.core.cards import Cards, CardsLike, in_order, masked
+from cardsim.core.moves import SECRET
 from cardsim.core.piles import Hand
 from cardsim.core.rng import Rng
+from cardsim.core.said import Said
+from cardsim.games.tricks.evidence import holdings, known_cards, tricks_left
+from cardsim.games.tricks.facts import Facts
 from cardsim.games.tricks.rules import TrickPosition
+from cardsim.games.tricks.variant import LEFTOVERS, Variant, order_of
 from cardsim.games.tricks.view import TrickView
+
+_CARDS: Final = ["table", "winners", "given", "received"]
+_NAMED: Final = ["lead_suit", "winning", "trump", "turned", "buried"]
+_NUMBERS: Final = [
+    *("tricks_won", "taker", "dealer", "partner", "bids", "caller", "resting", "points"),
+    *("passing", "scores", "bags"),
+]
 
 
 def trick_view(
@@ -41,22 +55,43 @@ def trick_view(
 
 
 def imagine(view: TrickView) -> TrickPosition:
-    """The position of a view, with the other hands empty."""
-    history = view.history
-    first = history[0].seat if history else view.seat
-    played = [as_card(turn.move) for turn in history]
-    return _rebuild(view.players, first, view.table, played, view.hand)
+    """The position of a view. The other hands have only the cards that are known to be there.
+
+    It ends with this deal, since nobody can know the next.
+    """
+    facts, seat = view._facts, view._seat
+    hands = [Hand(masked(known_cards(view, other), 0)) for other in range(facts.players)]
+    hands[seat] = Hand(view.hand)
+    position = TrickPosition(hands, facts)
+    position.turn, position.kind = seat, view._kind
+    position.pages, position.page = view._pages, view._page
+    position.unplayed, position.won, position.voids = view._unplayed, view._won, view._voids
+    position.tricks_left, position.taker = tricks_left(view), view._taker
+    if view._pile:
+        position.pile, position.in_trick = view._pile, bits.count(view._pile)
+        position.lead, position.lead_suit = view._lead, facts.order.cards[view._lead]
+        position.winning, position.beating = view._winning, facts.order.beaten_by[view._winning]
+    if facts.rules.has_secrets:
+        position.hidden = [0] * facts.players
+        position.hidden[(seat - facts.passing) % facts.players] = view._received
+        position.hidden[seat] = view._mine
+        said = [turn.move for turn in view.history if isinstance(turn.move, Said)]
+        position.secrets = [SECRET for move in said if move.value is None]
+    if facts.rules.turn_up != LEFTOVERS:  # Any cards will do, to say how many lie face down.
+        held = sum([each.size + hands[each.seat].size() for each in holdings(view)])
+        position.stock = view.unseen.to_list()[held:]
+    return position
 
 
 def describe(view: TrickView) -> dict[str, Any]:
-    """The fields that tricks adds to a protocol message."""
-    leading = view.winning is None
+    """The fields that a trick game adds to a protocol message."""
+    cards = {name: str(getattr(view, name)).split() for name in _CARDS}
+    named = {name: getattr(view, name) for name in _NAMED}
     return {
         "trick": [str(card) for card in view.trick],
-        "lead_suit": None if leading else str(view.lead_suit),
-        "winning": None if leading else str(view.winning),
-        "table": str(view.table).split(),
-        "tricks_won": view.tricks_won,
+        **cards,
+        **{name: None if each is None else str(each) for name, each in named.items()},
+        **{name: getattr(view, name) for name in _NUMBERS},
     }
 
 
@@ -75,11 +110,27 @@ def _check_following(position: TrickPosition) -> None:
         held[seat] |= bits.bit(card.number)
 
 
+def position_of(hands: Sequence[CardsLike], first: i64 = 0, table: CardsLike = "") -> TrickPosition:
+    """A game of plain tricks with these hands."""
+    held = [Hand(cards) for cards in hands]
+    players, size = len(held), max([hand.size() for hand in held])
+    return _opened(held, players, size, first, Cards(table))
+
+
+def _opened(hands: list[Hand], players: i64, size: i64, first: i64, table: Cards) -> TrickPosition:
+    rules: Variant = import_module("cardsim.games.tricks").TRICKS.size(players).plan
+    facts = Facts(rules, order_of(rules.trump, False), players, size, (first - 1) % players)
+    facts.table = table.mask
+    position = TrickPosition(hands, facts)
+    position.begin()
+    return position
+
+
 def _rebuild(
     players: i64, first: i64, table: Cards, played: list[Card], hand: Cards
 ) -> TrickPosition:
     tricks = len(played) // players + hand.size()
-    position = TrickPosition([Hand() for _ in range(players)], first, table.mask, tricks)
+    position = _opened([Hand() for _ in range(players)], players, tricks, first, table)
     for card in played:
         position._record(card.number)
     position.hands[position.turn] = Hand(hand)

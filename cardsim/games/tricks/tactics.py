@@ -6,9 +6,9 @@ from mypy_extensions import i64
 
 from cardsim.core import bits
 from cardsim.core.holding import Holding
-from cardsim.core.position import Position
+from cardsim.core.position import WIN, Position, share
 from cardsim.core.rng import Rng
-from cardsim.core.tactics import WIN, Tactics, learned, share
+from cardsim.core.tactics import Tactics, learned
 from cardsim.games.tricks.policy import UNITS, Policy
 from cardsim.games.tricks.rules import TrickPosition
 from cardsim.games.tricks.tells import GREEDY, LOOSE, Tells

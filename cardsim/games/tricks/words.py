@@ -13,13 +13,8 @@ from cardsim.games.tricks.view import TrickView
 class TrickWords(Words[TrickPosition, TrickView]):
     """A passage is one trick."""
 
-    title = "Tricks"
-    rules = (
-        "Take the most tricks. The leader plays any card, and the others play one each.",
-        "You must follow the suit that was led. If you cannot, discard any card.",
-        "The highest card of that suit takes the trick and leads next. Aces are high.",
-        "There are no trumps. Leftovers from the deal lie face up and are never played.",
-    )
+    def __init__(self, title: str, rules: tuple[str, ...]) -> None:
+        self.title, self.rules = title, rules
 
     def opening(self, start: TrickPosition) -> list[Line]:
         return [["Face-up leftovers: ", start.face_up() or "none"]]

@@ -1,8 +1,8 @@
 """A few shared bytes that say which bot is thinking, readable even after its process has died.
 
 The first eight hold the game's number. Then each seat has one, which holds the step at which
-that seat's bot was last called, so the highest marks the call in progress. Last come the seats
-whose bots have processes of their own.
+that seat's bot was last called, so the highest marks the call in progress. In a long game the steps
+go round in laps, which the next four count. Last come the bots that have processes of their own.
 """
 
 import mmap
@@ -11,10 +11,13 @@ from pathlib import Path
 from typing import Any, Final, NamedTuple
 
 FIRST_SEAT: Final = 8
-LOADING: Final = 255  # The step that stands for importing a bot or starting its program.
+LAP: Final = 254
+LOADING: Final = 255  # The mark that stands for importing a bot or starting its program.
 LAYOUT: Final = struct.Struct("<q472x")  # Packing a game's number also clears the rest.
 
-_FIRST_PROCESS: Final = FIRST_SEAT + 56
+_LAPS: Final = FIRST_SEAT + 52
+_FIRST_PROCESS: Final = _LAPS + 4
+_NEW_LAP: Final = struct.Struct("<52xI")
 _PROCESS: Final = struct.Struct("<I?3x")
 
 
@@ -23,7 +26,7 @@ class Call(NamedTuple):
 
     game: int
     seat: int
-    step: int
+    step: int  # 0 while the bot is loading.
     pid: int  # 0 if the bot is in the worker's own process.
     isolated: bool
 
@@ -40,12 +43,19 @@ def note_process(marks: Any, seat: int, isolated: bool, pid: int) -> None:
         _PROCESS.pack_into(marks, _FIRST_PROCESS + 8 * seat, pid, isolated)
 
 
+def note_lap(marks: Any, lap: int) -> None:
+    """Clears the seats, if that lap is a new one."""
+    if _NEW_LAP.unpack_from(marks, FIRST_SEAT)[0] != lap:
+        _NEW_LAP.pack_into(marks, FIRST_SEAT, lap)
+
+
 def current_call(marks: mmap.mmap | bytearray) -> Call | None:
     """The call in progress, if there is one."""
     snapshot = bytes(marks)
-    steps = snapshot[FIRST_SEAT:_FIRST_PROCESS]
+    steps = snapshot[FIRST_SEAT:_LAPS]
     if not (step := max(steps)):
         return None
     seat = steps.index(step)
     pid, isolated = _PROCESS.unpack_from(snapshot, _FIRST_PROCESS + 8 * seat)
+    step = 0 if step == LOADING else step + LAP * _NEW_LAP.unpack_from(snapshot, FIRST_SEAT)[0]
     return Call(LAYOUT.unpack(snapshot)[0], seat, step, pid, isolated)

@@ -7,8 +7,9 @@ from mypy_extensions import i64
 
 from cardsim.bots.python.local import Habits, LocalBot
 from cardsim.bots.shipped import shipped_class
-from cardsim.core.moves import number_of
+from cardsim.core.moves import KINDS, number_in, number_of
 from cardsim.core.position import Position
+from cardsim.core.said import Said
 from cardsim.runs.batches import Usage, Witness
 from cardsim.runs.faults import Fault
 from cardsim.runs.play.referee import Stopwatch
@@ -52,7 +53,10 @@ class Contestant:
             player = shipped_class(game, self.entrant.source)
             parameters = self.entrant.parameters
             self.make = partial(player, **parameters) if parameters else player
-            self.methods = [getattr(player, name) for name in game.decisions]
+            self.methods = [
+                getattr(player if hasattr(player, name) else game.player, name)
+                for name in game.decisions
+            ]
         else:
             local = LocalBot(self.entrant)
             self.make = local.maker()
@@ -109,5 +113,9 @@ class Contestant:
 
 def witness(game: int, entrant: int, end: Position, faults: list[Fault]) -> Witness:
     """A game in brief."""
-    moves = bytes([number_of(turn[1]) for turn in end.history])
+    moves = bytes([_number(turn[1]) for turn in end.history])
     return Witness(game, entrant, moves, tuple([fault.seat for fault in faults]))
+
+
+def _number(move: object) -> i64:
+    return number_in(KINDS.index(move.kind), move) if isinstance(move, Said) else number_of(move)

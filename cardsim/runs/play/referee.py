@@ -13,7 +13,7 @@ from cardsim.core.rng import Rng, Streams
 from cardsim.core.view import View
 from cardsim.runs import faults
 from cardsim.runs.faults import Fault
-from cardsim.runs.play.beacon import FIRST_SEAT
+from cardsim.runs.play.beacon import FIRST_SEAT, LAP, note_lap
 
 _NEVER: Final = 1 << 30
 _STEPS: Final[list[object]] = list(range(256))  # Ready-made, as every decision writes one.
@@ -95,7 +95,7 @@ class Referee:
                 self.faults[ruling.seat] = ruling
 
     def _play(self, position: Position, seats: list[_Seat]) -> None:
-        step: i64 = 0  # Counts the calls to bots. It stays below 255 in every game.
+        step: i64 = 0  # Counts the calls to bots.
         for number in range(position.players):
             step += 1
             seat = seats[number]
@@ -116,16 +116,18 @@ class Referee:
             seat = seats[number]
             if seat.player is not None and self._begin(seat, number, step):
                 try:
-                    answer = _ask(seat, position._view(seat.rng, legal))
+                    view = position._view(seat.rng, legal)
+                    answer = _ask(seat, view)
+                    chosen = view.chosen(answer) if position.kind else bits.bit(number_of(answer))
                 except BaseException as error:
                     self._forfeit(seat, number, faults.raised(error, step, self._debugging))
                 else:
-                    move = number_of(answer)
-                    if legal & bits.bit(move):
-                        position._record(move)
+                    if chosen and not chosen & ~legal:
+                        while chosen:  # Cards are given several at a time.
+                            position._record(bits.lowest(chosen))
+                            chosen &= chosen - 1
                         continue
-                    fault = faults.illegal(position.view(seat.rng), answer, step)
-                    self._forfeit(seat, number, fault)
+                    self._forfeit(seat, number, faults.illegal(view, answer, step))
             if self._stop_at_fault:
                 return
             position._record(position._random_move(seat.rng))
@@ -136,10 +138,15 @@ class Referee:
             self._forfeit(seat, number, None)
             return False
         if self._marks is not None:
-            self._marks[seat.mark] = _STEPS[step]
+            self._marks[seat.mark] = _STEPS[step if step <= LAP else self._in_lap(step)]
         if seat.local is not None:
             CURRENT.enter(seat.state)
         return True
+
+    def _in_lap(self, step: i64) -> i64:
+        """The mark for a step that is too high for a byte."""
+        note_lap(self._marks, (step - 1) // LAP)
+        return (step - 1) % LAP + 1
 
     def _forfeit(self, seat: _Seat, number: i64, fault: Fault | None) -> None:
         seat.player = None

@@ -7,14 +7,14 @@ from typing import Any
 from cardsim.bots.diagnose.tracebacks import out_of_memory
 from cardsim.bots.remote.processes import memory_used
 from cardsim.runs.faults import Fault, Kind
-from cardsim.runs.play.beacon import LOADING, Call, current_call
+from cardsim.runs.play.beacon import Call, current_call
 from cardsim.runs.settings import Settings
 
 
 def incident(kind: Kind, cause: str, call: Call | None) -> Fault:
     """The fault for a call that never returned. It has no seat if no bot was at work."""
     game, seat, step = call[:3] if call else (-1, -1, 0)
-    return Fault(kind, cause, 0 if step == LOADING else step, "", game, seat, incident=True)
+    return Fault(kind, cause, step, "", game, seat, incident=True)
 
 
 class Watchdog:
@@ -47,7 +47,7 @@ class Watchdog:
         self._charged = self._charged + charge if call == last else 0.0
         settings = self._settings
         doing, option, limit = "decide", "move-time", settings.move_time
-        if call.step == LOADING:
+        if not call.step:
             doing, option, limit = "load", "load-time", settings.load_time
         if self._charged > limit:
             cause = f"took over {limit:g} s to {doing}; speed it up or raise --{option}"

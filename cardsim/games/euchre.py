@@ -1,0 +1,57 @@
+"""Euchre: five cards each, called trumps, and two jacks above the ace."""
+
+from typing import Any, Final
+
+from cardsim.core.options import Option
+from cardsim.games.tricks.family import exactly, match_option, trick_game
+from cardsim.games.tricks.player import EuchrePlayer
+from cardsim.games.tricks.variant import NO_SEAT, OFFERED_CARD, Outcome, Variant, all_of
+
+
+def _variant(players: int, rule: dict[str, Any]) -> Variant:
+    return Variant(
+        team=2,
+        deck=all_of("CDHS", lowest=9),
+        turn_up=OFFERED_CARD,
+        calling=True,
+        stick=rule["stick"],
+        bowers=True,
+        score=_score,
+        spread=4,
+        target=rule["to"],
+    )
+
+
+def _score(deal: Outcome) -> list[int]:
+    if deal.caller == NO_SEAT:
+        return [0, 0, 0, 0]
+    side = deal.caller & 1
+    tricks = deal.tricks[side] + deal.tricks[side + 2]
+    if tricks < 3:
+        side, points = 1 - side, 2
+    else:
+        points = 1 if tricks < 5 else 4 if deal.alone else 2
+    return [0, points, 0, points] if side else [points, 0, points, 0]
+
+
+EUCHRE: Final = trick_game(
+    "Euchre",
+    (
+        "You and the seat opposite are partners. Each has five cards, from nines to aces.",
+        "In turn, pass or call the turned card's suit. If it is called, the dealer takes that card "
+        "and buries another. If all pass, each may call another suit, and the dealer must.",
+        "The jack of trumps is highest. Next is the jack of the same colour, which is a trump.",
+        "Follow suit if you can. The caller may play alone, without a partner.",
+        "The callers score 1 for three or four tricks, 2 for five and 4 for five alone. "
+        "With fewer than three, the others score 2.",
+    ),
+    _variant,
+    seats=range(4, 5),
+    hand_sizes=exactly(lambda _: 5),
+    options=(
+        Option("stick", (True, False), "The dealer must call if all the others pass twice."),
+        match_option(10),
+    ),
+    lineup=("random",),
+    player=EuchrePlayer,
+)

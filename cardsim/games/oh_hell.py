@@ -1,0 +1,56 @@
+"""Oh Hell: bid the exact number of tricks that you will take."""
+
+from typing import Any, Final
+
+from cardsim.core.options import Option
+from cardsim.games.tricks.family import match_option, trick_game
+from cardsim.games.tricks.player import OhHellPlayer
+from cardsim.games.tricks.variant import NEXT_CARD, NO_BID, Outcome, Variant, up_to
+
+
+def _variant(players: int, rule: dict[str, Any]) -> Variant:
+    return Variant(
+        turn_up=NEXT_CARD,
+        bidding=_hooked_bids if rule["hook"] else _any_bid,
+        score=_score,
+        spread=15,
+        target=rule["to"],
+        shrinks=rule["series"] == "down",
+    )
+
+
+def _any_bid(bids: list[int], seat: int, tricks: int) -> int:
+    return up_to(tricks)
+
+
+def _hooked_bids(bids: list[int], seat: int, tricks: int) -> int:
+    """The dealer, who bids last, may not make the bids add up to the tricks."""
+    made = [bid for bid in bids if bid != NO_BID]
+    if len(made) < len(bids) - 1 or sum(made) > tricks:
+        return up_to(tricks)
+    return up_to(tricks) ^ 1 << tricks - sum(made)
+
+
+def _score(deal: Outcome) -> list[int]:
+    return [won + (10 if won == deal.bids[seat] else 0) for seat, won in enumerate(deal.tricks)]
+
+
+OH_HELL: Final = trick_game(
+    "Oh Hell",
+    (
+        "Bid how many tricks you will take. Score 1 a trick, and 10 more for exactly your bid.",
+        "The dealer bids last, and may not make the bids add up to the number of tricks.",
+        "A card is turned up, and its suit is trumps.",
+        "Follow suit if you can. The highest trump, or else of the suit led, takes the trick.",
+    ),
+    _variant,
+    seats=range(3, 8),
+    hand_sizes=lambda players, _: (min(10, 51 // players), range(1, 51 // players + 1)),
+    options=(
+        Option("hook", (True, False), "The dealer may not make the bids add up to the tricks."),
+        Option("series", ("one", "down"), "`down` is a match with one card fewer in each deal."),
+        match_option(),
+    ),
+    lineup=("random",),
+    player=OhHellPlayer,
+)

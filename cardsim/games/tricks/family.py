@@ -1,0 +1,72 @@
+"""Makes a Game of a trick game's description."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
+
+from cardsim.core.game import Game, Size
+from cardsim.core.options import Option
+from cardsim.games.tricks import evidence, rules, setups
+from cardsim.games.tricks.player import TrickPlayer
+from cardsim.games.tricks.variant import Variant
+from cardsim.games.tricks.view import TrickView, restore
+from cardsim.games.tricks.words import TrickWords
+
+HandSizes = Callable[[int, int], tuple[int, range]]
+
+
+def match_option(usual: int | None = None) -> Option:
+    """The option that makes a game a match."""
+    about = "Play deals until someone has this score and one side is in front."
+    return Option("to", range(1, 10_001), about + (f" The usual is {usual}." if usual else ""))
+
+
+def exactly(cards: Callable[[int], int]) -> HandSizes:
+    """The hand sizes of a game in which they follow from the number of players."""
+    return lambda players, _: (cards(players), range(cards(players), cards(players) + 1))
+
+
+def trick_game(
+    title: str,
+    how_to_play: tuple[str, ...],
+    variant: Callable[[int, dict[str, Any]], Variant],
+    *,
+    seats: range,
+    hand_sizes: HandSizes,
+    options: tuple[Option, ...],
+    lineup: tuple[str, ...],
+    player: type[TrickPlayer] = TrickPlayer,
+    score_name: str = "points",
+    tactics: Callable[[Any], Any] = lambda _: None,
+) -> Game:
+    """`variant` gives the rules for a number of players and the values of the options."""
+    name = title.lower().replace(" ", "-")
+
+    @lru_cache(maxsize=64)
+    def shape(size: Size) -> Size:
+        plan = variant(size.players, size.rules)
+        plan.key = name, size.players, size.hand_size, size.options
+        by: Any = "score" if plan.spread and not plan.is_match else "wins"
+        return size._replace(team=plan.team, lowest_wins=plan.lowest_wins, by=by, plan=plan)
+
+    return Game(
+        name=name,
+        rules_version=1,
+        player=player,
+        accepts=TrickPlayer,
+        view=TrickView,
+        lineup=lineup,
+        score_name=score_name,
+        words=TrickWords(title, how_to_play),
+        seats=seats,
+        decks=(1,),
+        hand_sizes=hand_sizes,
+        options=options,
+        shape=shape,
+        deal=rules.deal,
+        imagine=setups.imagine,
+        holdings=evidence.holdings,
+        tactics=tactics,
+        describe=setups.describe,
+        restore=restore,
+    )
