@@ -20,7 +20,15 @@ from cardsim.games.tricks.setups import position_of
 
 def told(game, start, moves, names=("Ann", "Bob"), winners=(0,), **console):
     page = io.StringIO()
-    tell(game, start, read_history(moves), names, winners, Console(file=page, **console))
+    tell(
+        game,
+        game.size(start.players),
+        start,
+        read_history(moves),
+        names,
+        winners,
+        Console(file=page, **console),
+    )
     return page.getvalue()
 
 
@@ -72,7 +80,15 @@ def test_a_game_may_stop_at_any_move(game):
     history, before = finished(start).history, state(start)
     for length in range(len(history)):
         page = io.StringIO()
-        tell(game, start, history[:length], ["Ann", "Bob"], [], Console(file=page))
+        tell(
+            game,
+            game.size(start.players),
+            start,
+            history[:length],
+            ["Ann", "Bob"],
+            [],
+            Console(file=page),
+        )
         story = page.getvalue()
         assert f"stopped here, with {['Ann', 'Bob'][history[length].seat]} to move" in story
         assert story.endswith("Nobody wins.\n")

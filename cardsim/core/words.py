@@ -1,7 +1,7 @@
 """What a game says to people. How it looks on a screen is up to cardsim.display."""
 
 from collections.abc import Iterable, Sequence
-from typing import Generic, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Generic, TypeAlias, TypeVar
 
 from cardsim.core.card import Card
 from cardsim.core.cards import Cards
@@ -9,6 +9,9 @@ from cardsim.core.moves import Move
 from cardsim.core.position import Position
 from cardsim.core.suits import Suit
 from cardsim.core.view import View
+
+if TYPE_CHECKING:
+    from cardsim.core.game import Size
 
 # Cards and suits stay objects inside a line, so that they can be coloured and names never are.
 Piece: TypeAlias = str | Move | Cards
@@ -25,8 +28,11 @@ class Words(Generic[P, V]):
     """
 
     title: str
-    rules: tuple[str, ...]  # How to play, a few sentences at a time.
     other_moves: tuple[tuple[str, str], ...] = ()  # What to type besides a card, and what it does.
+
+    def rules(self, size: "Size") -> list[str]:
+        """How to play under the options in force, a few sentences at a time."""
+        raise NotImplementedError
 
     def opening(self, start: P) -> list[Line]:
         """What everyone sees of the deal."""
@@ -60,7 +66,7 @@ class Words(Generic[P, V]):
         """Why the game is over, where that needs saying."""
         return []
 
-    def score(self, points: int) -> str:
+    def score(self, points: int, size: "Size") -> str:
         """A score with its unit."""
         raise NotImplementedError
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rich.cells import cell_len
 from rich.console import Console
 
-from cardsim.core.game import Game
+from cardsim.core.game import Game, Size
 from cardsim.core.moves import Move, Turn
 from cardsim.core.position import Position
 from cardsim.core.words import Line, listed
@@ -37,6 +37,7 @@ class Narrator:
 
 def tell(
     game: Game,
+    size: Size,
     start: Position,
     history: Sequence[Turn],
     names: Sequence[str],
@@ -56,11 +57,16 @@ def tell(
     for turn in history:
         say(console, *narrator.play(turn.move))
     say(console, *narrator.catch_up())
-    tell_result(game, narrator.position, distinct, winners, console)
+    tell_result(game, size, narrator.position, distinct, winners, console)
 
 
 def tell_result(
-    game: Game, end: Position, names: Sequence[str], winners: Sequence[int], console: Console
+    game: Game,
+    size: Size,
+    end: Position,
+    names: Sequence[str],
+    winners: Sequence[int],
+    console: Console,
 ) -> None:
     """Prints the scores and the winners, who differ from the position's own after a forfeit."""
     if end.over:
@@ -68,7 +74,7 @@ def tell_result(
     else:
         say(console, [f"The game stopped here, with {names[end.turn]} to move."], [])
     for name, points in zip(_column(names), end.scores, strict=True):
-        say(console, [name, game.words.score(points)])
+        say(console, [name, game.words.score(points, size)])
 
     who = listed(([names[seat]] for seat in winners), " and ") or ["Nobody"]
     verb = " share the win" if len(winners) > 1 else " wins"

@@ -12,7 +12,7 @@ def show_transcript(job: Job, transcript: Transcript, review_seat: int | None) -
     names = [job.entrants[entrant].label for entrant in transcript.seats]
     start, history = transcript.start, transcript.end.history
     console.print(f"Game {transcript.game}", style="bold")
-    tell(game, start, history, names, transcript.winners, console)
+    tell(game, job.settings.size, start, history, names, transcript.winners, console)
     for fault in transcript.faults:
         console.print(f"{names[fault.seat]} (seat {fault.seat}) {fault.cause}", style="red")
         if fault.detail:

@@ -34,17 +34,23 @@ def _score(deal: Outcome) -> list[int]:
     return [0, points, 0, points] if side else [points, 0, points, 0]
 
 
-EUCHRE: Final = trick_game(
-    "Euchre",
-    (
+def _how_to_play(players: int, rule: dict[str, Any]) -> list[str]:
+    last = ", and the dealer must" if rule["stick"] else ". If nobody does, nobody scores"
+    return [
         "You and the seat opposite are partners. Each has five cards, from nines to aces.",
-        "In turn, pass or call the turned card's suit. If it is called, the dealer takes that card "
-        "and buries another. If all pass, each may call another suit, and the dealer must.",
+        "In turn, pass or call the turned card's suit as trumps. If it is called, the dealer takes "
+        f"that card and buries another. If all pass, each may call another suit{last}.",
         "The jack of trumps is highest. Next is the jack of the same colour, which is a trump.",
-        "Follow suit if you can. The caller may play alone, without a partner.",
+        "The caller may play alone, without a partner.",
+        "Follow suit if you can. The highest trump, or else of the suit led, takes the trick.",
         "The callers score 1 for three or four tricks, 2 for five and 4 for five alone. "
         "With fewer than three, the others score 2.",
-    ),
+    ]
+
+
+EUCHRE: Final = trick_game(
+    "Euchre",
+    _how_to_play,
     _variant,
     seats=range(4, 5),
     hand_sizes=exactly(lambda _: 5),

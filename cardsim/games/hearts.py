@@ -40,15 +40,27 @@ def _score(deal: Outcome) -> list[int]:
     return deal.points
 
 
+def _how_to_play(players: int, rule: dict[str, Any]) -> list[str]:
+    passes = {
+        "cycle": ["First you pass three cards, except in some deals."],
+        "left": ["First you pass three cards to the next seat."],
+    }
+    return [
+        "Take as few points as you can. Each heart is 1, and the queen of spades is 13.",
+        "But if you take all 26, you score nothing for them and everyone else scores 26.",
+        *["The jack of diamonds is -10 for whoever takes it."] * rule["jack"],
+        *[f"The deck has no {_LEFT_OUT[players].replace(' ', ' or ')}."] * (players != 4),
+        *passes.get(rule["pass"], []),
+        "The lowest club opens. Follow suit if you can.",
+        "The highest card of the suit led takes the trick and leads next. Aces are high.",
+        "Unless you have nothing else, you may not play a heart or the queen to the first trick, "
+        f"nor lead a heart until one{' or the queen' * rule['queen-breaks']} has been played.",
+    ]
+
+
 HEARTS: Final = trick_game(
     "Hearts",
-    (
-        "Take as few points as you can. Each heart is 1, and the queen of spades is 13.",
-        "But if you take all 26, you score nothing and everyone else scores 26.",
-        "First you pass three cards, except in some deals. The lowest club opens.",
-        "Follow suit if you can. The highest card of that suit takes the trick and leads next.",
-        "No points may be played to the first trick, and no heart led until points have been.",
-    ),
+    _how_to_play,
     _variant,
     seats=range(3, 6),
     hand_sizes=exactly(lambda players: 52 // players),

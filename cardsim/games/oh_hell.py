@@ -35,14 +35,19 @@ def _score(deal: Outcome) -> list[int]:
     return [won + (10 if won == deal.bids[seat] else 0) for seat, won in enumerate(deal.tricks)]
 
 
-OH_HELL: Final = trick_game(
-    "Oh Hell",
-    (
+def _how_to_play(players: int, rule: dict[str, Any]) -> list[str]:
+    hook = ", and may not make the bids add up to the number of tricks" * rule["hook"]
+    return [
         "Bid how many tricks you will take. Score 1 a trick, and 10 more for exactly your bid.",
-        "The dealer bids last, and may not make the bids add up to the number of tricks.",
+        f"The dealer bids last{hook}.",
         "A card is turned up, and its suit is trumps.",
         "Follow suit if you can. The highest trump, or else of the suit led, takes the trick.",
-    ),
+    ]
+
+
+OH_HELL: Final = trick_game(
+    "Oh Hell",
+    _how_to_play,
     _variant,
     seats=range(3, 8),
     hand_sizes=lambda players, _: (min(10, 51 // players), range(1, 51 // players + 1)),

@@ -43,15 +43,19 @@ def _score(deal: Outcome) -> list[int]:
     return scores
 
 
-SPADES: Final = trick_game(
-    "Spades",
-    (
+def _how_to_play(players: int, rule: dict[str, Any]) -> list[str]:
+    return [
         "You and the seat opposite are partners. Each bids some tricks, 13 at most together.",
         "Take your side's total and score ten times it, plus 1 for each bag, or trick over.",
         "Fall short and lose ten times it. Every tenth bag costs 100.",
         "A bid of 0 is nil: it gains 100 if you take no trick, and otherwise loses 100.",
         "Follow suit if you can. Spades are trumps, and may not be led until one has been played.",
-    ),
+    ]
+
+
+SPADES: Final = trick_game(
+    "Spades",
+    _how_to_play,
     _variant,
     seats=range(4, 5),
     hand_sizes=exactly(lambda _: 13),

@@ -14,13 +14,17 @@ def _score(deal: Outcome) -> list[int]:
     return [max(deal.tricks[seat] + deal.tricks[seat ^ 2] - 6, 0) for seat in range(4)]
 
 
-WHIST: Final = trick_game(
-    "Whist",
-    (
+def _how_to_play(players: int, rule: dict[str, Any]) -> list[str]:
+    return [
         "You and the seat opposite are partners. Your side scores 1 for each trick over six.",
         "The dealer's last card is shown to all, and its suit is trumps.",
         "Follow suit if you can. The highest trump, or else of the suit led, takes the trick.",
-    ),
+    ]
+
+
+WHIST: Final = trick_game(
+    "Whist",
+    _how_to_play,
     _variant,
     seats=range(4, 5),
     hand_sizes=exactly(lambda _: 13),

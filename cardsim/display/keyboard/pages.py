@@ -6,6 +6,7 @@ from typing import Any
 from rich.console import Console
 from rich.text import Text
 
+from cardsim.core.game import Size
 from cardsim.core.moves import Move
 from cardsim.core.view import View
 from cardsim.core.words import Words, by_suit, listed
@@ -15,10 +16,10 @@ HINTED_MOVES = 4
 CELL_WIDTH = 9
 
 
-def show_instructions(console: Console, words: Words[Any, Any]) -> None:
+def show_instructions(console: Console, words: Words[Any, Any], size: Size) -> None:
     """Prints the rules, and what to type."""
     say(console, [], [f"How to play {words.title}"], style="bold")
-    say(console, *([rule] for rule in words.rules), [])
+    say(console, *([rule] for rule in words.rules(size)), [])
     keys = (
         ("3", "play the third card in your hand"),
         ("qh or 10 h", "play a card by name; th and ten of hearts work too"),

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from cardsim.core.game import Size
 from cardsim.core.moves import Move
 from cardsim.core.view import View
 from cardsim.core.words import Words
@@ -13,7 +14,7 @@ from cardsim.search import chances
 
 
 def ask_person(
-    terminal: Terminal, words: Words[Any, Any], view: View, names: Sequence[str]
+    terminal: Terminal, words: Words[Any, Any], size: Size, view: View, names: Sequence[str]
 ) -> Move:
     """Shows a view, and asks until the answer is a legal move.
 
@@ -30,7 +31,7 @@ def ask_person(
     while True:
         typed = terminal.ask(words.question(view))
         if plain(typed) in ("help", "?", "rules"):
-            show_instructions(console, words)
+            show_instructions(console, words, size)
             show_table()
         elif plain(typed) == "hint":
             hint = hint or chances(view)

@@ -41,8 +41,8 @@ def sit_down(
         against = f" against {', '.join(bot_names)}" if bots else ""
         terminal.say([game.words.title, against], style="bold")
         people = ask_names(terminal, room, bot_names)
-        show_instructions(terminal.console, game.words)
         size = game.size(len(people) + len(bots), hand_size, decks)
+        show_instructions(terminal.console, game.words, size)
         table = Table(terminal, game, size, seed, people, opponents)
         table.play()
     except Leaving:

@@ -32,7 +32,7 @@ class Table:
         self._narrator = Narrator(game, start, self.names, reveal=False)
         self.position = self._narrator.position
         self._terminal = terminal
-        self._game = game
+        self._game, self._size = game, size
         self._bots = dict(enumerate(bots, len(people)))
         self._rngs = {seat: Streams(seed, "bots").stream(0, seat) for seat in self._bots}
         self._hints = Streams(seed, "hints")
@@ -52,7 +52,9 @@ class Table:
                 with self._terminal.private(self.names[seat]) if self._hiding else nullcontext():
                     self._take_turn(seat)
             self._terminal.say(*self._unread(EVERYONE))
-        tell_result(self._game, position, self.names, position.winners, self._terminal.console)
+        tell_result(
+            self._game, self._size, position, self.names, position.winners, self._terminal.console
+        )
 
     def _take_turn(self, seat: int) -> None:
         """Asks a person for moves until it is someone else's turn."""
@@ -66,7 +68,7 @@ class Table:
                 terminal.say([f"{self.names[seat]}'s turn"], style="bold underline")
                 announced = True
             view = position.view(self._hints.stream(len(position.history), seat))
-            move = ask_person(terminal, self._game.words, view, self.names)
+            move = ask_person(terminal, self._game.words, self._size, view, self.names)
             self._news += self._narrator.play(move)
             if drawn := position.hands[seat].cards - view.hand:
                 terminal.say([], ["You draw ", drawn, "."])

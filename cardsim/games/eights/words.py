@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from cardsim.core.card import Card
+from cardsim.core.game import Size
 from cardsim.core.moves import DRAW, PASS, Move
 from cardsim.core.suits import Suit
 from cardsim.core.words import Line, Words, by_name, counted, listed, not_a_card
@@ -15,14 +16,16 @@ class EightsWords(Words[EightsPosition, EightsView]):
     """A passage is one player's turn: any draws, then a card or a pass."""
 
     title = "Crazy Eights"
-    rules = (
-        "Be the first with no cards. Match the face-up card by rank or by suit.",
-        "An eight goes on anything, and its player names the suit that must come next.",
-        "You may draw as often as you like, and must draw until you can play.",
-        "You may pass only when the stock is empty and nothing fits.",
-        "If everyone passes in a row the game is blocked, and the fewest cards win.",
-    )
     other_moves = (("d or draw", "draw a card"), ("pass", "pass, where the rules allow"))
+
+    def rules(self, size: Size) -> list[str]:
+        return [
+            "Be the first with no cards. Match the face-up card by rank or by suit.",
+            "An eight goes on anything, and its player names the suit that must come next.",
+            "You may draw as often as you like, and must draw until you can play.",
+            "You may pass only when the stock is empty and nothing fits.",
+            "If everyone passes in a row the game is blocked, and the fewest cards win.",
+        ]
 
     def opening(self, start: EightsPosition) -> list[Line]:
         stock = counted(len(start.stock), "card")
@@ -94,7 +97,7 @@ class EightsWords(Words[EightsPosition, EightsView]):
             return []
         return [["Everyone has passed, so the game is blocked and the fewest cards win."]]
 
-    def score(self, points: int) -> str:
+    def score(self, points: int, size: Size) -> str:
         return f"{counted(points, 'card')} left"
 
 

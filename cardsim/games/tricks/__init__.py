@@ -41,14 +41,22 @@ def _tactics(view: TrickView) -> TrickTactics | None:
     return TrickTactics(view) if usual else None
 
 
+def _how_to_play(players: int, rule: dict[str, Any]) -> list[str]:
+    trumps = rule["trump"] != "none"
+    best = "trump, or else of the suit led," if trumps else "card of that suit"
+    return [
+        f"Take the {rule['goal']} tricks. The leader plays any card, and the others play one each.",
+        *["Alternate seats are partners, and their tricks count together."] * rule["teams"],
+        "You must follow the suit that was led. If you cannot, play any card.",
+        f"The highest {best} takes the trick and leads next. Aces are high.",
+        f"{rule['trump'].title() + ' are' if trumps else 'There are no'} trumps. "
+        "Leftovers from the deal lie face up and are never played.",
+    ]
+
+
 TRICKS = trick_game(
     "Tricks",
-    (
-        "Take the most tricks. The leader plays any card, and the others play one each.",
-        "You must follow the suit that was led. If you cannot, discard any card.",
-        "The highest card of that suit takes the trick and leads next. Aces are high.",
-        "There are no trumps. Leftovers from the deal lie face up and are never played.",
-    ),
+    _how_to_play,
     _variant,
     seats=range(2, 53),
     hand_sizes=lambda players, _: (52 // players, range(1, 52 // players + 1)),

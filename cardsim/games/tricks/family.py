@@ -10,7 +10,7 @@ from cardsim.games.tricks import evidence, rules, setups
 from cardsim.games.tricks.player import TrickPlayer
 from cardsim.games.tricks.variant import Variant
 from cardsim.games.tricks.view import TrickView, restore
-from cardsim.games.tricks.words import TrickWords
+from cardsim.games.tricks.words import HowToPlay, TrickWords
 
 HandSizes = Callable[[int, int], tuple[int, range]]
 
@@ -28,7 +28,7 @@ def exactly(cards: Callable[[int], int]) -> HandSizes:
 
 def trick_game(
     title: str,
-    how_to_play: tuple[str, ...],
+    how_to_play: HowToPlay,
     variant: Callable[[int, dict[str, Any]], Variant],
     *,
     seats: range,
@@ -39,7 +39,7 @@ def trick_game(
     score_name: str = "points",
     tactics: Callable[[Any], Any] = lambda _: None,
 ) -> Game:
-    """`variant` gives the rules for a number of players and the values of the options."""
+    """`how_to_play` and `variant` take the number of players and the values of the options."""
     name = title.lower().replace(" ", "-")
 
     @lru_cache(maxsize=64)
@@ -57,7 +57,7 @@ def trick_game(
         view=TrickView,
         lineup=lineup,
         score_name=score_name,
-        words=TrickWords(title, how_to_play),
+        words=TrickWords(title, how_to_play, score_name.split()[0].removesuffix("s")),
         seats=seats,
         decks=(1,),
         hand_sizes=hand_sizes,
