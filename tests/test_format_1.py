@@ -9,6 +9,7 @@ from bots import csv_bytes, record, without_score_intervals
 import cardsim
 
 FOLDERS = ["gauntlet", "forfeits", "comparison", "isolated", "stopped"]
+SEARCHES = ["search-tricks", "search-eights"]  # Their bots' files have moved since.
 
 
 @pytest.fixture(autouse=True)
@@ -16,7 +17,7 @@ def _course(_in_empty_folder):
     shutil.copytree(Path(__file__).parent / "data" / "format-1", ".", dirs_exist_ok=True)
 
 
-@pytest.mark.parametrize("folder", FOLDERS)
+@pytest.mark.parametrize("folder", FOLDERS + SEARCHES)
 def test_it_opens_replays_and_reproduces(folder):
     run, before = cardsim.load(folder), csv_bytes(folder)
     assert len(run.games) == record(folder)["games_played"]
@@ -24,6 +25,14 @@ def test_it_opens_replays_and_reproduces(folder):
     assert replayed["scores"].tolist() == run.games.filter(like="score").values.tolist()
     assert cardsim.reproduce(run)["line"].isna().all()
     assert csv_bytes(folder) == before
+
+
+@pytest.mark.parametrize("folder", SEARCHES)
+def test_it_goes_on_although_the_search_bots_have_moved(folder, caplog):
+    longer = cardsim.resume(folder, games=9)
+    assert len(longer.games) == 9
+    assert cardsim.reproduce(longer)["matches"].all()
+    assert "has changed" not in caplog.text
 
 
 def test_its_report_lists_the_forfeits():

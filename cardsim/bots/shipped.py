@@ -1,28 +1,101 @@
 """The bots in strategies/. A file's name is its bot's name, so nothing is registered."""
 
 import importlib
+from collections.abc import Callable
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 from cardsim import strategies
-from cardsim.bots.entrant import kebab
+from cardsim.bots.entrant import Entrant, kebab
+from cardsim.bots.files import name_from
+from cardsim.bots.python.sources import with_helpers
+from cardsim.core.card import Card
 from cardsim.core.game import Game
+from cardsim.core.player import Player
+from cardsim.core.view import View
+from cardsim.games.tricks import TRICKS
+
+COMMON = Path(strategies.__path__[0], "common")
+
+# The search bots of cardsim 1.0 had a file for each game, and played as today's do.
+_FORMER_HASHES = {
+    "f5a9417bc5d797d1fda62a1c7b548d6fadf8aee9f7de1d1219b917f3e534434d",
+    "cc5d5fc018725f924cab1783292d2305cfdf47083a8173189fbdfa2cf48516ec",
+    "e34b3a8305120cc14b42b85d4ab03a422293d985b6e6969856e68498dd53c123",
+    "6c16199f9f15aafb84f194e107fa8c5df3699695f7e8724878db4557887d85e9",
+    "155846b836ef9d3913d80726230b4a40839e95241238382528391685ee753dbd",
+    "5eb68b1b1b167e1baace11bb98a8b2b0b20b61a273de9f8a1ee1a1d64e6989e2",
+}
 
 
 def folder_of(game: Game) -> Path:
-    """The folder that holds a game's shipped bots."""
-    return Path(strategies.__path__[0], game.name.replace("-", "_"))
+    """The folder that holds the bots written for one game."""
+    return COMMON.with_name(game.name.replace("-", "_"))
+
+
+def files_in(folder: Path) -> dict[str, Path]:
+    """The file of each bot in one folder of strategies/, by name."""
+    return {kebab(path.stem): path for path in sorted(folder.glob("[!_]*.py"))}
 
 
 def shipped_files(game: Game) -> dict[str, Path]:
-    """Each shipped bot's file, by name."""
-    return {kebab(path.stem): path for path in sorted(folder_of(game).glob("[!_]*.py"))}
+    """The file of each shipped bot that can play a game, by name. The game's own come first."""
+    found = files_in(folder_of(game))
+    for folder in [COMMON, folder_of(TRICKS)] if game.accepts is TRICKS.player else [COMMON]:
+        found |= {name: path for name, path in files_in(folder).items() if name not in found}
+    return found
 
 
 def shipped_class(game: Game, name: str) -> type:
-    """The class of a shipped bot."""
-    stem = shipped_files(game)[name].stem
-    module = importlib.import_module(f"{strategies.__name__}.{folder_of(game).name}.{stem}")
-    return next(iter(players_in(module, game.player).values()))
+    """The class of a shipped bot, with a method for each of the game's decisions."""
+    path = shipped_files(game)[name]
+    guest = path.parent == folder_of(TRICKS) != folder_of(game)
+    return _fitted(class_in(path), game.player, tuple(game.decisions), guest)
+
+
+def class_in(path: Path) -> type:
+    """The bot in a file of strategies/, as it is written."""
+    module = importlib.import_module(f"{strategies.__name__}.{path.parent.name}.{path.stem}")
+    return next(iter(players_in(module, Player).values()))
+
+
+def shipped_entrant(game: Game, name: str) -> Entrant:
+    """A shipped bot with its code, which is named from the folder of its file."""
+    path = shipped_files(game)[name]
+    code = {name_from(path.parent, each): text for each, text in with_helpers([path], []).items()}
+    return Entrant("shipped", name).with_code(code)
+
+
+def relocated(game: Game, recorded: Entrant) -> tuple[Entrant, Path]:
+    """A run's shipped bot with the files that it has today, and the folder that they start from."""
+    if (path := shipped_files(game).get(recorded.source)) is None:
+        return recorded, folder_of(game)
+    if _FORMER_HASHES.intersection(recorded.hashes.values()):
+        recorded = recorded.with_code(shipped_entrant(game, recorded.source).code)
+    return recorded, path.parent
+
+
+@cache
+def _fitted(bot: Any, base: type, decisions: tuple[str, ...], guest: bool) -> type:
+    methods: dict[str, Any] = {"__doc__": bot.__doc__, "__module__": bot.__module__}
+    if hasattr(bot, "choose"):
+        methods |= dict.fromkeys(decisions, bot.choose)
+    elif guest:
+        methods |= {name: _kept_legal(getattr(bot, name)) for name in ("lead", "discard")}
+    elif issubclass(bot, base):
+        return bot  # type: ignore[no-any-return]
+    return type(bot.__name__, (bot, base), methods)
+
+
+def _kept_legal(method: Callable[[Any, View], Card]) -> Callable[[Any, View], Card]:
+    """A bot of `tricks` may lead or discard any card. Other games ban some."""
+
+    def play(player: Any, view: View) -> Card:
+        card, legal = method(player, view), view.legal
+        return card if card in legal else legal.lowest()
+
+    return play
 
 
 def players_in(module: object, base: type) -> dict[str, type]:

@@ -27,7 +27,7 @@ def strategies(game: options.AnyGame = None) -> None:
             console.print(f"  {each.name + '*' * each.default:17}{each.description}")
             if each.parameters:
                 console.print(f"  {'':17}{each.name}:{each.parameters}", style="dim")
-    console.print("* is in the default line-up.")
+    console.print("* is in the default line-up. The bots of tricks play any trick game.")
 
 
 def new(

@@ -1,16 +1,8 @@
-from typing import Any
-
-from cardsim import EightsPlayer, EightsView
-from cardsim.search import check_iterations, race
+from ..common import champion
 
 
-class Champion(EightsPlayer):
+class Champion(champion.Champion):
     """Guesses the other hands from their draws and plays, and looks three rounds ahead."""
 
     def __init__(self, iterations: int = 2500) -> None:
-        self.iterations = check_iterations(iterations)
-
-    def choose(self, view: EightsView) -> Any:
-        return race(view, self.iterations)
-
-    play = name_suit = choose
+        super().__init__(iterations)

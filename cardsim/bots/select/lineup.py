@@ -21,7 +21,7 @@ from cardsim.bots.select.own_files import (
 )
 from cardsim.bots.select.spec import Spec, check_count
 from cardsim.bots.select.targets import Strategy, Target, has_others_code, locate
-from cardsim.bots.shipped import shipped_class, shipped_files
+from cardsim.bots.shipped import shipped_class, shipped_entrant
 from cardsim.core.game import Game
 from cardsim.errors import UsageError
 
@@ -99,7 +99,7 @@ class Lineup:
     def _read(self, target: Target) -> Iterator[Finding]:
         if target.kind == "shipped":
             for name in self._game.lineup if target.name == "default" else [target.name]:
-                entrant, player = self._shipped(name), shipped_class(self._game, name)
+                entrant, player = shipped_entrant(self._game, name), shipped_class(self._game, name)
                 yield from (tried(self._game, entrant, player, each) for each in target.spec.grid)
         elif target.kind == "program":
             yield from self._program(target)
@@ -107,10 +107,6 @@ class Lineup:
             yield from self._file(target)
         else:
             yield from self._submissions(target)
-
-    def _shipped(self, name: str) -> Entrant:
-        code = with_helpers([shipped_files(self._game)[name]], [])
-        return Entrant("shipped", name).with_code({path.name: code[path] for path in code})
 
     def _file(self, target: Target) -> list[Finding]:
         file = target.paths[0]

@@ -16,7 +16,7 @@ from cardsim.bots.files import copyable, data_paths, known_hash, lay_out, name_f
 from cardsim.bots.python.classes import portable
 from cardsim.bots.python.sources import looks_like_a_bot, with_helpers
 from cardsim.bots.remote.janitor import Janitor
-from cardsim.bots.shipped import folder_of
+from cardsim.bots.shipped import relocated
 from cardsim.errors import UsageError
 from cardsim.runs.job import Job
 from cardsim.runs.store.folder import draft_of, replace_file
@@ -84,7 +84,7 @@ def restored_bots(
         for number, old in enumerate(record.job.entrants):
             if old.failure or not (wanted is None or number in wanted):
                 continue
-            root = folder_of(game) if old.ours else Path(old.root)
+            old, root = relocated(game, old) if old.ours else (old, Path(old.root))
             if old.kind == "class":
                 old = replace(old, player=_read_pickle(folder, record, number))
             sources, edited, lost = _sources(folder.absolute(), old, root, current)
