@@ -17,6 +17,7 @@ from cardsim.core.view import View
 from cardsim.games.tricks import TRICKS
 
 COMMON = Path(strategies.__path__[0], "common")
+_CARDPLAY = COMMON / "_cardplay.py"  # Imported by its full name, so that a copied bot finds it.
 
 # The search bots of cardsim 1.0 had a file for each game, and played as today's do.
 _FORMER_HASHES = {
@@ -63,8 +64,10 @@ def class_in(path: Path) -> type:
 def shipped_entrant(game: Game, name: str) -> Entrant:
     """A shipped bot with its code, which is named from the folder of its file."""
     path = shipped_files(game)[name]
-    code = {name_from(path.parent, each): text for each, text in with_helpers([path], []).items()}
-    return Entrant("shipped", name).with_code(code)
+    code = with_helpers([path], [])
+    if any(_CARDPLAY.stem.encode() in text for text in code.values()):
+        code[_CARDPLAY] = _CARDPLAY.read_bytes()
+    return Entrant("shipped", name).with_code({name_from(path.parent, p): code[p] for p in code})
 
 
 def relocated(game: Game, recorded: Entrant) -> tuple[Entrant, Path]:

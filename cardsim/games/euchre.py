@@ -58,6 +58,6 @@ EUCHRE: Final = trick_game(
         Option("stick", (True, False), "The dealer must call if all the others pass twice."),
         match_option(10),
     ),
-    lineup=("random",),
+    lineup=("random", "passer", "three-trumps", "next-caller"),
     player=EuchrePlayer,
 )

@@ -70,6 +70,6 @@ HEARTS: Final = trick_game(
         Option("queen-breaks", (True, False), "Hearts may be led once the queen has been played."),
         match_option(100),
     ),
-    lineup=("random",),
+    lineup=("random", "low-card", "ducker", "queen-hunter"),
     player=HeartsPlayer,
 )

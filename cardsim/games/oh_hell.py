@@ -56,6 +56,6 @@ OH_HELL: Final = trick_game(
         Option("series", ("one", "down"), "`down` is a match with one card fewer in each deal."),
         match_option(),
     ),
-    lineup=("random",),
+    lineup=("random", "even-share", "take-or-duck", "exact-bidder"),
     player=OhHellPlayer,
 )

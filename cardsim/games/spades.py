@@ -60,6 +60,6 @@ SPADES: Final = trick_game(
     seats=range(4, 5),
     hand_sizes=exactly(lambda _: 13),
     options=(match_option(500),),
-    lineup=("random",),
+    lineup=("random", "bid-three", "trick-counter", "nil-bidder"),
     player=SpadesPlayer,
 )
