@@ -1,6 +1,7 @@
 """Checks the statistics against known truth. docs/statistics.md has the results.
 
     python benchmarks/calibration.py [coverage] [verdicts] [marks] [equals] [stopped] [savings]
+                                     [scores] [score_claims] [score_stops]
 
 Everything is seeded and runs in one process, on the code that the commands use.
 """
@@ -17,6 +18,7 @@ import pandas as pd
 from msgspec.structs import replace
 
 from cardsim import TrickPlayer
+from cardsim.analysis.columns import COLUMNS
 from cardsim.analysis.duel import ConfidenceSequence, Duel, own
 from cardsim.analysis.ratings import Ratings
 from cardsim.analysis.results import shares, unpack
@@ -31,12 +33,20 @@ from cardsim.runs.settings import COMPARE_CAP, DEFAULT_MARGIN, checked_settings
 from cardsim.runs.store.record import Record
 
 # For each kind of interval: the table that has it, the columns that name a row, and the estimate.
+# Where that is None, it is the run's measure.
 INTERVALS = {
-    "win rates": ("summary", ["strategy"], "win_rate"),
-    "seats": ("seats", ["position"], "win_rate"),
+    "means": ("summary", ["strategy"], None),
+    "seats": ("seats", ["position"], None),
     "head to head": ("head_to_head", ["strategy", "opponent"], "difference"),
     "ratings": ("ratings", ["strategy"], "rating"),
 }
+# A game and a measure. Between them: the lowest score wins, sides, and long tails.
+SCORED = [
+    ("hearts", "score"),
+    ("spades", "score"),
+    ("euchre", "score"),
+    ("whist", "wins"),
+]
 PAIRS = [
     ("tricks", "cheapest-win", "lowest-discard"),
     ("tricks", "card-counter", "cheapest-win"),
@@ -53,10 +63,32 @@ class Contrary(TrickPlayer):
     follow = discard = lead
 
 
-def new_job(game, strategies, margin=None):
-    """A four-player tournament, or with a margin a comparison against the default line-up."""
-    settings = checked_settings(game, 4, 1, seed=0, margin=margin)
-    with open_lineup(settings, [strategies], ["default"] * (margin is not None)) as lineup:
+class Chance(TrickPlayer):
+    """Leaves every choice to chance."""
+
+
+class High(TrickPlayer):
+    """Plays its highest card, in any trick game."""
+
+    def lead(self, view):
+        return view.legal.highest()
+
+    follow = discard = lead
+
+
+class Low(TrickPlayer):
+    """Plays its lowest."""
+
+    def lead(self, view):
+        return view.legal.lowest()
+
+    follow = discard = lead
+
+
+def new_job(game, strategies, margin=None, by=None, against="default"):
+    """A four-player tournament, or with a margin a comparison."""
+    settings = checked_settings(game, 4, 1, seed=0, margin=margin, by=by)
+    with open_lineup(settings, [strategies], [against] * (margin is not None)) as lineup:
         return Job(settings, lineup.entrants())
 
 
@@ -99,7 +131,8 @@ def estimates(job, results):
     found = {}
     for kind, (name, key, estimate) in INTERVALS.items():
         names = zip(*(tables[name][column] for column in key), strict=True)
-        figures = (tables[name][column] for column in (estimate, "ci_low", "ci_high"))
+        columns = (estimate, "ci_low", "ci_high") if estimate else COLUMNS[job.settings.measure]
+        figures = (tables[name][column] for column in columns)
         found[kind] = dict(zip(names, zip(*figures, strict=True), strict=True))
     return found
 
@@ -290,9 +323,35 @@ def _savings():
     yield pd.DataFrame([savings(*pair, trials=101, long_run=400_000) for pair in PAIRS])
 
 
+def _scores():
+    for game, by in SCORED:
+        job = new_job(game, [Chance, Contrary, High, Low], by=by)
+        results = play(seeded_runner(job, 1), 0, 800_000)
+        yield coverage(job, results, [40, 400, 2000], trials=400).assign(by=by)
+
+
+def _score_claims():
+    for game, by in SCORED:
+        job = new_job(game, [Chance, Contrary], by=by)
+        job = job._replace(entrants=[replace(e, label=f"random.{e.label}") for e in job.entrants])
+        runs = (play(seeded_runner(job, seed), 0, 1000) for seed in range(400))
+        found = false_claims(job, runs, [1000], 1000)
+        yield pd.DataFrame([{"game": game, "by": by, "games": 1000, "trials": 400, **found}])
+
+
+def _score_stops():
+    for (game, by), margin in zip(SCORED, (1.0, 20.0, 0.25, 0.06), strict=True):
+        job = new_job(game, [Chance, Contrary], margin, by, against=High)
+        verdicts = Counter(comparison(job, seed)[0] for seed in range(100))
+        covered = stopped_coverage(new_job(game, [Low, Chance], margin, by, High), 100, 200_000)
+        case = {"game": game, "by": by, "margin": margin, "trials": 100}
+        yield pd.DataFrame([case | {"equals called different": 100 - verdicts["equal"]} | covered])
+
+
 def main():
     """Prints the parts that are asked for, or all."""
     every = (_coverage, _verdicts, _marks, _equals, _stopped, _savings)
+    every += (_scores, _score_claims, _score_stops)
     parts = {part.__name__.removeprefix("_"): part for part in every}
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 from scipy import stats
-from synthetic import job_of, luce_games
+from synthetic import job_of, luce_games, scored_games
 
 
 @pytest.fixture
@@ -20,6 +20,13 @@ def test_intervals_cover_the_truth(calibration):
     results = luce_games(job, [1, 1.5, 2, 2, 3, 4], 200_000)
     covered = calibration.coverage(job, results, sizes=[1000], trials=200).iloc[0]
     assert all(0.93 <= covered[kind] <= 0.97 for kind in calibration.INTERVALS), covered
+
+
+def test_intervals_of_margins_cover_the_truth(calibration):
+    job = job_of(4, rule="teams=true", by="score")
+    results = scored_games(job, [0, 20, 20, 50], 80_000)
+    covered = calibration.coverage(job, results, sizes=[800], trials=100).iloc[0]
+    assert all(0.91 <= covered[kind] <= 0.99 for kind in calibration.INTERVALS), covered
 
 
 def test_equal_bots_seldom_get_a_verdict(calibration):
