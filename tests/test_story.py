@@ -9,24 +9,31 @@ import pytest
 from playthrough import deal, eights, finished, state
 from rich.console import Console
 
-from cardsim import Hand
 from cardsim.core.moves import read_history
 from cardsim.display.console import out_console
 from cardsim.display.story import tell
 from cardsim.games import GAMES
 from cardsim.games.eights import EIGHTS
 from cardsim.games.tricks import TRICKS
-from cardsim.games.tricks.rules import TrickPosition
+from cardsim.games.tricks.setups import position_of
 
 
 def told(game, start, moves, names=("Ann", "Bob"), winners=(0,), **console):
     page = io.StringIO()
-    tell(game, start, read_history(moves), names, winners, Console(file=page, **console))
+    tell(
+        game,
+        game.size(start.players),
+        start,
+        read_history(moves),
+        names,
+        winners,
+        Console(file=page, **console),
+    )
     return page.getvalue()
 
 
 def short_tricks():
-    return TrickPosition([Hand("2C AH"), Hand("3C 4S")], 0, Hand("9D").mask, 2)
+    return position_of(["2C AH", "3C 4S"], table="9D")
 
 
 TWO_TRICKS = [(0, "2C"), (1, "3C"), (1, "4S"), (0, "AH")]
@@ -73,7 +80,15 @@ def test_a_game_may_stop_at_any_move(game):
     history, before = finished(start).history, state(start)
     for length in range(len(history)):
         page = io.StringIO()
-        tell(game, start, history[:length], ["Ann", "Bob"], [], Console(file=page))
+        tell(
+            game,
+            game.size(start.players),
+            start,
+            history[:length],
+            ["Ann", "Bob"],
+            [],
+            Console(file=page),
+        )
         story = page.getvalue()
         assert f"stopped here, with {['Ann', 'Bob'][history[length].seat]} to move" in story
         assert story.endswith("Nobody wins.\n")
