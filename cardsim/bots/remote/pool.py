@@ -106,9 +106,9 @@ class BotPool:
             self._note_habits(kept)
         return self._habits.pop(number, Habits())
 
-    def trim(self) -> None:
-        """Ends all but the processes that were used last."""
-        for kept in self._oldest_first()[: -max(KEPT_IDLE, self._seats)]:
+    def trim(self, wanted: int = 0) -> None:
+        """Ends all but the processes that were used last: a few, or as many as are `wanted`."""
+        for kept in self._oldest_first()[: -max(KEPT_IDLE, self._seats, wanted)]:
             self._end(kept)
 
     def close(self) -> None:

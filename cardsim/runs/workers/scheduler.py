@@ -38,7 +38,9 @@ class Scheduler:
         remote = any(entrant.remote for entrant in job.entrants)
         self._step = int(self._schedule.games_per_deal) if remote else 1
         self._largest = max(min(MOST_SEATS, MOST_AHEAD // self._step) // job.settings.players, 1)
-        self._size = self._largest if remote else 1
+        # Where all meet all, one bot's incident outdates every chunk, so they start small.
+        self._steady = remote and job.is_gauntlet
+        self._size = self._largest if self._steady else 1
         self._seconds_a_game = 0.0
         self._seconds = 0.0
         self._spent: dict[int, float] = defaultdict(float)  # Beyond each entrant's budget.
@@ -121,6 +123,8 @@ class Scheduler:
         if self._job.may_be_harmed(incident.entrant):
             raise Spoilt(f"{self._job.labels[incident.entrant]} {incident.cause}")
         self._ledger.add(incident)
+        if self._step > 1 and not self._steady:
+            self._size = max(1, self._size // 16)
         for entry in list(self._finished):
             if entry[0] != self._chunk(entry[0].games):
                 self._finished.remove(entry)
@@ -158,3 +162,5 @@ class Scheduler:
             if self._step == 1:
                 fitting = int(CHUNK_SECONDS / self._seconds_a_game)
                 self._size = max(1, min(fitting, 16 * self._size, self._largest))
+            elif not self._steady:
+                self._size = min(max(self._size, 2 * games), self._largest)

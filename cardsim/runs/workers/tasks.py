@@ -50,10 +50,12 @@ def play(state: WorkerState, chunk: Chunk) -> Batch | Fault:
         return state.runner.play(chunk)
     from cardsim.bots.remote.sandbox import gaps
 
-    state.processes.trim()
+    # In a gauntlet the next chunk is another entrant's. Otherwise it needs them all again.
+    job = state.job
+    state.processes.trim(0 if job.is_gauntlet else len(job.entrants) + job.settings.players)
     with state.processes.on_one_core():
         outcome = state.runner.play(chunk)
-    if isinstance(outcome, Batch) and any(entrant.isolated for entrant in state.job.entrants):
+    if isinstance(outcome, Batch) and any(entrant.isolated for entrant in job.entrants):
         return outcome._replace(gaps=gaps())
     return outcome
 
