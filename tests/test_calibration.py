@@ -26,7 +26,7 @@ def test_intervals_of_margins_cover_the_truth(calibration):
     job = job_of(4, rule="teams=true", by="score")
     results = scored_games(job, [0, 20, 20, 50], 32_000)
     covered = calibration.coverage(job, results, sizes=[800], trials=40).iloc[0]
-    assert all(0.9 <= covered[kind] for kind in calibration.INTERVALS), covered
+    assert all(covered[kind] >= 0.9 for kind in calibration.INTERVALS), covered
 
 
 def test_equal_bots_seldom_get_a_verdict(calibration):

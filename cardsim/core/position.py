@@ -12,7 +12,7 @@ from cardsim.core.arguments import Given, between, shown, whole
 from cardsim.core.card import Card
 from cardsim.core.cards import Cards
 from cardsim.core.history import BLANK, FULL, Pages, Reader, chained, unchained, written
-from cardsim.core.moves import PLAIN, Answer, Turn, moves_in, number_in, read_move
+from cardsim.core.moves import PLAIN, Answer, Turn, moves_in, number_in, read_move, turn_of
 from cardsim.core.piles import Hand
 from cardsim.core.rng import Rng, as_rng
 from cardsim.core.view import View
@@ -118,7 +118,15 @@ class Position:
     @property
     def history(self) -> list[Turn]:
         """Every move so far, with its secrets shown."""
-        return Reader(self.pages, self.page).turns()
+        return [turn_of(turn >> 9, turn & 511) for turn in self._turn_numbers()]
+
+    def _turn_numbers(self) -> list[int]:
+        """The same, each as its seat above nine bits of its move."""
+        turns: list[int] = []
+        reader = Reader(self.pages, self.page)
+        while reader.step():
+            turns.append(reader.seat << 9 | reader.move)
+        return turns
 
     @property
     def moves(self) -> list[Answer]:

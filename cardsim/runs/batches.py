@@ -23,7 +23,7 @@ class Witness(NamedTuple):
 
     game: int
     entrant: int  # For whose sake it is kept.
-    moves: bytes
+    moves: list[int]
     faulted: tuple[int, ...]  # Seats.
 
 

@@ -131,6 +131,18 @@ class LocalBot:
                 kind = type(each)
                 named = issubclass(kind, type | FunctionType)
                 if not (kind in (ModuleType, CodeType) or (named and each.__module__ not in own)):
-                    links += len(referents := gc.get_referents(each))
+                    links += len(referents := _referents(each))
                     waiting += referents[:300]
         return links, sum(seen)
+
+
+def _referents(each: object) -> list[Any]:
+    """Of its globals, which may be a whole notebook's, a function leads only to those it names."""
+    found = gc.get_referents(each)
+    if type(each) is not FunctionType:
+        return found
+    codes, names = [each.__code__], each.__globals__
+    for code in codes:  # The list grows as we go.
+        codes += (inner for inner in code.co_consts if isinstance(inner, CodeType))
+        found += (names[name] for name in code.co_names if name in names)
+    return [other for other in found if other is not names]

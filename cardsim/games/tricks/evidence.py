@@ -36,6 +36,6 @@ def holdings(view: TrickView) -> list[Holding]:
         played -= i64(seat != facts.resting)
         barred: i64 = facts.barred[seat]
         for suit in bits.members(view._void_suits(seat)):
-            barred |= facts.order.cards[suit]
+            barred |= facts.order.cards_of(suit)
         found.append(Holding(seat, size - bits.count(known_cards(view, seat)), barred))
     return found

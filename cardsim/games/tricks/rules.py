@@ -8,7 +8,6 @@ from cardsim.core import bits
 from cardsim.core.card import Card
 from cardsim.core.cards import Cards, masked
 from cardsim.core.game import Size
-from cardsim.core.history import Reader
 from cardsim.core.moves import (
     ALONE,
     BID,
@@ -19,8 +18,6 @@ from cardsim.core.moves import (
     PASSING,
     PLAIN,
     SECRET,
-    Turn,
-    turn_of,
 )
 from cardsim.core.piles import Hand
 from cardsim.core.position import OVER, WIN, Position
@@ -60,7 +57,7 @@ class TrickPosition(Position):
         self.facts = facts
         self.stock = _NO_CARDS
         self.hidden = _NO_NUMBERS  # By seat, the cards that it has given away or buried.
-        self.secrets = _NO_NUMBERS  # The moves that the history conceals, in order.
+        self.secrets = 0  # The moves that the pages conceal, six bits each, the latest lowest.
         self.luck: u64 = 0  # The stream of a match's next deal. 0 makes this deal the last.
         self.previous: TrickPosition | None = None  # The match's last deal, as it ended.
         self.unplayed: i64 = facts.rules.deck & ~facts.table
@@ -116,7 +113,7 @@ class TrickPosition(Position):
         self.pile |= card
         if card & self.beating:
             self.winning, self.taker = move, self.turn
-            self.beating = facts.order.beaten_by[move]
+            self.beating = facts.order.beating(move)
         self.in_trick += 1
         if self.in_trick < self.players - i64(facts.resting != NO_SEAT):
             self.turn = self._after(self.turn)
@@ -138,8 +135,8 @@ class TrickPosition(Position):
                 spades | seat * i64(self.lead == 3),
             )
         else:
-            self.lead = facts.order.suits[move]
-            self.lead_suit = facts.order.cards[self.lead]
+            self.lead = facts.order.suit_of(move)
+            self.lead_suit = facts.order.cards_of(self.lead)
 
     def _take_trick(self) -> None:
         facts, taker = self.facts, self.taker
@@ -250,7 +247,7 @@ class TrickPosition(Position):
     def _public(self, move: i64) -> i64:
         if self.kind != GIVE and self.kind != BURY:
             return move
-        self.secrets = [*self.secrets, int(move)]
+        self.secrets = self.secrets << 6 | int(move)
         return SECRET
 
     # The end of a deal.
@@ -326,16 +323,13 @@ class TrickPosition(Position):
         """How many tricks each seat has taken in this deal."""
         return [tricks_of(self.won, seat, self.players) for seat in range(self.players)]
 
-    @property
-    def history(self) -> list[Turn]:
-        turns: list[Turn] = [] if self.previous is None else self.previous.history
-        reader, secrets = Reader(self.pages, self.page), iter(self.secrets)
-        while reader.step():
-            move = reader.move
-            if move & 63 == SECRET:
-                move += i64(next(secrets)) - SECRET
-            turns.append(turn_of(reader.seat, move))
-        return turns
+    def _turn_numbers(self) -> list[int]:
+        turns, secrets = super()._turn_numbers(), self.secrets
+        for place in range(len(turns) - 1 if self.facts.rules.has_secrets else -1, -1, -1):
+            if turns[place] & 63 == SECRET:
+                turns[place] += (secrets & 63) - SECRET
+                secrets >>= 6
+        return turns if self.previous is None else self.previous._turn_numbers() + turns
 
     def face_up(self) -> Cards:
         return masked(self.facts.table | self.facts.shown, 0)

@@ -10,10 +10,8 @@ from cardsim.core import bits
 from cardsim.core.arguments import between
 from cardsim.core.card import Card, as_card
 from cardsim.core.cards import Cards, CardsLike, in_order, masked
-from cardsim.core.moves import SECRET
 from cardsim.core.piles import Hand
 from cardsim.core.rng import Rng
-from cardsim.core.said import Said
 from cardsim.games.tricks.evidence import holdings, known_cards, tricks_left
 from cardsim.games.tricks.facts import Facts
 from cardsim.games.tricks.rules import TrickPosition
@@ -69,14 +67,13 @@ def imagine(view: TrickView) -> TrickPosition:
     position.tricks_left, position.taker = tricks_left(view), view._taker
     if view._pile:
         position.pile, position.in_trick = view._pile, bits.count(view._pile)
-        position.lead, position.lead_suit = view._lead, facts.order.cards[view._lead]
-        position.winning, position.beating = view._winning, facts.order.beaten_by[view._winning]
+        position.lead, position.lead_suit = view._lead, facts.order.cards_of(view._lead)
+        position.winning, position.beating = view._winning, facts.order.beating(view._winning)
     if facts.rules.has_secrets:
         position.hidden = [0] * facts.players
         position.hidden[(seat - facts.passing) % facts.players] = view._received
         position.hidden[seat] = view._mine
-        said = [turn.move for turn in view.history if isinstance(turn.move, Said)]
-        position.secrets = [SECRET for move in said if move.value is None]
+        position.secrets = -1  # Every one of them reads as SECRET.
     if facts.rules.turn_up != LEFTOVERS:  # Any cards will do, to say how many lie face down.
         held = sum([each.size + hands[each.seat].size() for each in holdings(view)])
         position.stock = view.unseen.to_list()[held:]

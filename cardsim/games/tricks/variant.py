@@ -13,6 +13,7 @@ NO_SUIT: Final = -1
 NO_SEAT: Final = -1
 NO_BID: Final = -1
 PASSED_CARDS: Final = 3
+_JACKS: Final = 36  # The number of the jack of clubs.
 MOST_DEALS: Final = 200  # A match that reaches this ends as it stands.
 
 # What is turned up after the deal.
@@ -34,27 +35,38 @@ def up_to(bid: int) -> int:
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Order:
-    """How the cards rank once trumps are known."""
+    """How the cards rank once trumps are known. The bowers are the two jacks of trumps' colour."""
 
     def __init__(self, trump: i64, bowers: bool) -> None:
         self.trump: Final = trump
-        self.suits: Final = [card & 3 for card in range(52)]  # The suit that each counts as.
-        self.ranks: Final = [(card >> 2) + 2 for card in range(52)]
-        if bowers and trump != NO_SUIT:
-            right, left = 36 + trump, 36 + (3 - trump)  # The jacks of one colour.
-            self.suits[left], self.ranks[left], self.ranks[right] = trump, 15, 16
-        self.cards: Final = [self._mask(suit, 0) for suit in range(4)]  # By suit.
-        self.trumps: Final[i64] = 0 if trump == NO_SUIT else self.cards[trump]
-        self.beaten_by: Final = [  # For each card that is winning a trick.
-            self._mask(self.suits[card], self.ranks[card])
-            | (0 if self.suits[card] == trump else self.trumps)
-            for card in range(52)
-        ]
+        bowers = bowers and trump != NO_SUIT
+        self._right: Final = bits.bit(_JACKS + trump) if bowers else i64(0)
+        self._left: Final = bits.bit(_JACKS + 3 - trump) if bowers else i64(0)
+        self.trumps: Final = i64(0) if trump == NO_SUIT else bits.suit_mask(trump) | self._left
 
-    def _mask(self, suit: int, above: int) -> int:
-        cards = [n for n in range(52) if self.suits[n] == suit and self.ranks[n] > above]
-        return sum([1 << card for card in cards])
+    def suit_of(self, card: i64) -> i64:
+        """The suit that a card counts as."""
+        return self.trump if self._left >> card & 1 else card & 3
+
+    def cards_of(self, suit: i64) -> i64:
+        """The cards that count as a suit."""
+        return self.trumps if suit == self.trump else bits.suit_mask(suit) & ~self._left
+
+    def beating(self, card: i64) -> i64:
+        """The cards that would take a trick which this one is winning."""
+        bowers = self._left | self._right
+        if bowers >> card & 1:
+            return self._right & ~bits.bit(card)
+        higher = bits.suit_mask(card & 3) & -bits.bit(card + 1)
+        return higher | (bowers if card & 3 == self.trump else self.trumps)
+
+    def rank_of(self, card: i64) -> i64:
+        """A card's rank, with 15 and 16 for the bowers."""
+        if (self._left | self._right) >> card & 1:
+            return 15 + (self._right >> card & 1)
+        return (card >> 2) + 2
 
 
 _orders: Final[dict[int, Order]] = {}
@@ -148,8 +160,11 @@ class Variant:
         self.no_lead: Final = no_lead
         self.breakers: Final = breakers
         self.no_first: Final = no_first
-        self.points: Final = list((points or {}).items())  # For each of the cards in a mask.
-        self.point_cards: Final[i64] = sum([cards for cards, _ in self.points])
+        counted = list((points or {}).items())  # The points for each of the cards in a mask.
+        self.points: Final = [
+            sum([n for cards, n in counted if cards >> card & 1]) for card in range(52)
+        ]
+        self.point_cards: Final[i64] = sum([cards for cards, _ in counted])
         self.target: Final = target
         self.floor: Final = floor
         self.shrinks: Final = shrinks
@@ -161,6 +176,7 @@ class Variant:
     def points_in(self, cards: i64) -> i64:
         """What some cards count."""
         total: i64 = 0
-        for mask, each in self.points:
-            total += bits.count(cards & i64(mask)) * i64(each)
+        while cards:
+            total += self.points[bits.lowest(cards)]
+            cards &= cards - 1
         return total

@@ -105,7 +105,7 @@ class TrickView(View):
         """The legal cards that would take the trick so far, with trumps and bowers counted."""
         if self._winning == NO_CARD:
             return self.legal
-        return masked(self._moves & i64(self._facts.order.beaten_by[self._winning]), 0)
+        return masked(self._moves & self._facts.order.beating(self._winning), 0)
 
     @property
     def trump(self) -> Suit | Any:
@@ -119,12 +119,12 @@ class TrickView(View):
 
     def suit_of(self, card: CardLike) -> Suit:
         """The suit that a card counts as. Only a left bower's is not its own."""
-        return SUITS[self._facts.order.suits[as_card(card).number]]
+        return SUITS[self._facts.order.suit_of(as_card(card).number)]
 
     def strength(self, card: CardLike) -> i64:
         """A key to sort by: the rank, or 15 and 16 for the bowers, and 20 more for a trump."""
         order, number = self._facts.order, as_card(card).number
-        return i64(order.ranks[number]) + 20 * (order.trumps >> number & 1)
+        return order.rank_of(number) + 20 * (order.trumps >> number & 1)
 
     @property
     def table(self) -> Cards:
@@ -230,7 +230,7 @@ class TrickView(View):
             return 3 + i64(self._kind == BURY) + 2 * i64(self._kind == ALONE)
         if self._lead == NO_SUIT:
             return 0
-        return 1 if self._moves & i64(self._facts.order.cards[self._lead]) else 2
+        return 1 if self._moves & self._facts.order.cards_of(self._lead) else 2
 
     def _call(self, player: Any) -> object:
         if self._kind:  # Any TrickPlayer may play, and need not know of this decision.

@@ -7,9 +7,7 @@ from mypy_extensions import i64
 
 from cardsim.bots.python.local import Habits, LocalBot
 from cardsim.bots.shipped import shipped_class
-from cardsim.core.moves import KINDS, number_in, number_of
 from cardsim.core.position import Position
-from cardsim.core.said import Said
 from cardsim.runs.batches import Usage, Witness
 from cardsim.runs.faults import Fault
 from cardsim.runs.play.referee import Stopwatch
@@ -113,9 +111,4 @@ class Contestant:
 
 def witness(game: int, entrant: int, end: Position, faults: list[Fault]) -> Witness:
     """A game in brief."""
-    moves = bytes([_number(turn[1]) for turn in end.history])
-    return Witness(game, entrant, moves, tuple([fault.seat for fault in faults]))
-
-
-def _number(move: object) -> i64:
-    return number_in(KINDS.index(move.kind), move) if isinstance(move, Said) else number_of(move)
+    return Witness(game, entrant, end._turn_numbers(), tuple([fault.seat for fault in faults]))

@@ -127,7 +127,9 @@ class Referee:
                             position._record(bits.lowest(chosen))
                             chosen &= chosen - 1
                         continue
-                    self._forfeit(seat, number, faults.illegal(view, answer, step))
+                    self._forfeit(
+                        seat, number, faults.illegal(position.view(seat.rng), answer, step)
+                    )
             if self._stop_at_fault:
                 return
             position._record(position._random_move(seat.rng))
