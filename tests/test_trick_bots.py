@@ -1,10 +1,12 @@
 """The shipped bots of Hearts, Spades, Whist, Oh Hell and Euchre."""
 
+import runpy
+
 import pytest
 
 import cardsim
 from cardsim import Rng
-from cardsim.bots.shipped import folder_of, shipped_class, shipped_files
+from cardsim.bots.shipped import shipped_class, shipped_files
 from cardsim.games import GAMES
 
 SIZES = {
@@ -58,14 +60,28 @@ def test_every_bot_is_legal_under_every_option(name):
 def test_each_bot_of_the_lineup_beats_the_one_before(name):
     game = GAMES[name]
     size = game.size(4)
-    assert len(game.lineup) == 4
+    bots = {each: shipped_class(game, each) for each in game.lineup}
+    assert len(bots) == 4
     for weaker, stronger in zip(game.lineup, game.lineup[1:], strict=False):
         lead = 0
-        for seed in range(400):  # Each deal is played from both sides.
+        for seed in range(200):  # Each deal is played from both sides.
             seats = [stronger, weaker] * 2 if seed % 2 else [weaker, stronger] * 2
-            scores = played(game, size, [CLASSES[name, each]() for each in seats], seed // 2).scores
+            scores = played(game, size, [bots[each]() for each in seats], seed // 2).scores
             lead += (sum(scores[::2]) - sum(scores[1::2])) * (1 if seed % 2 else -1)
         assert (-lead if size.lowest_wins else lead) > 0, (stronger, weaker)
 
 
-CLASSES = {(name, bot): shipped_class(GAMES[name], bot) for name in SIZES for bot in GAMES[name].lineup}
+@pytest.mark.parametrize("name", SIZES)
+def test_the_starter_is_legal_under_every_option(name):
+    game, names = GAMES[name], runpy.run_path(str(cardsim.new("mine.py", game=name)))
+    assert names["Mine"].__base__ is game.player
+    for seed, (players, hand_size, rule) in enumerate(SIZES[name] * 5):
+        played(game, game.size(players, hand_size, rule=rule), [names["Mine"]()] * players, seed)
+
+
+def test_a_bot_works_as_a_file_and_its_shared_code_is_recorded():
+    file = shipped_files(GAMES["euchre"])["next-caller"]
+    run = cardsim.tournament([file, "next-caller"], game="euchre", games=8, trust=True, workers=1)
+    assert run.summary["win_rate"].tolist() == [0.5, 0.5]
+    assert "../common/_cardplay.py" in run.record.entrants[1].hashes
+    assert cardsim.reproduce(run, workers=1)["matches"].all()

@@ -16,8 +16,8 @@ from cardsim.games import DEFAULT_GAME, find_game
 
 def new(file: str | os.PathLike[str], *, game: str = DEFAULT_GAME) -> Path:
     """Writes a short working bot, named after its file, and returns the file's path."""
-    package = find_game(game).player.__module__.rpartition(".")[0]
-    template = resources.files(package).joinpath("starter.txt").read_text("utf-8")
+    starter = resources.files("cardsim.bots.starters") / f"{find_game(game).name}.txt"
+    template = starter.read_text("utf-8")
     path = typed_path(file)
     if not path.name or path.is_dir():
         raise UsageError(f"{path} is a folder. Name a file, such as {path / 'mybot.py'}.")

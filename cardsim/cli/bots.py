@@ -41,7 +41,8 @@ def new(
     which = [] if name == DEFAULT_GAME else ["--game", name]
     out_console().print(
         f"Wrote {path}. Edit it, then:\n"
-        f"  {command('check', path)}\n  {command('tournament', path, 'default', *which)}"
+        f"  {command('check', path, *which)}\n"
+        f"  {command('tournament', path, 'default', *which)}"
     )
 
 

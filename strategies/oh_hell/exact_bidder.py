@@ -22,7 +22,7 @@ class ExactBidder(OhHellPlayer):
 def chances(view: TrickView) -> dict[Card, float]:
     """Roughly how likely each card is to take a trick before the deal ends."""
     hand, unseen, trumps = view.hand, view.unseen, view.trumps
-    rivals, size = view.players - 1, len(hand)
+    rivals, size = int(view.players) - 1, len(hand)
     each = size / len(unseen)  # The chance that one rival holds a given card.
     dealt = min(each * rivals, 1)
     ruffers = 1 - (1 - each) ** len(unseen & trumps)
@@ -55,7 +55,7 @@ def best_play(view: TrickView) -> Card:
         now = 0.0
         if card in winners:
             higher = len(unseen.of_suit(card.suit).above(card))
-            beaten = min(len(worth) / len(unseen) * view.to_play, 1) * 0.8
+            beaten = min(len(worth) / len(unseen) * int(view.to_play), 1) * 0.8
             now = 0.8 * (1 - beaten) ** higher if play.may_lose(view, card) else 1.0
         gap = total - worth[card] - need
         # A spare winner is easier to lose than a missing one is to find.
