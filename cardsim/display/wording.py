@@ -65,9 +65,9 @@ class _ScoreWording(Wording):
     @property
     def key(self) -> str:
         rivals = "the other side" if self._size.sides == 2 else "the average of the other sides"
-        what = f"margin over {rivals}, in" if self.partners else "of"
+        what = f"{self.noun} over {rivals}" if self.partners else self.noun
         order = "Lower" if self.lower_is_better else "Higher"
-        return f"Ranked by the mean {what} {self._score_name}. {order} is better."
+        return f"Ranked by {what}, in {self._score_name}. {order} is better."
 
     def even(self, seats: Any) -> float:
         return float(self.figures(seats)[0].mean())
