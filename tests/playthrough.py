@@ -5,6 +5,7 @@ import random
 from cardsim import DRAW, Card, Deck, Hand, Rng
 from cardsim.core.cards import in_order
 from cardsim.core.rng import Streams
+from cardsim.games.eights import EIGHTS
 from cardsim.games.eights.rules import EightsPosition
 from cardsim.games.eights.view import Opening
 
@@ -13,11 +14,12 @@ def deal(game, players=4, seed=0, hand_size=None, decks=None):
     return game.deal(game.size(players, hand_size, decks), Streams(seed, "deal").stream(0))
 
 
-def eights(hands, starter, stock=""):
+def eights(hands, starter, stock="", rule=()):
     """A game of Crazy Eights with every card chosen."""
     held = [Hand(hand) for hand in hands]
-    opening = Opening(Card(starter), tuple(len(hand) for hand in held), 2)
-    return EightsPosition(held, Deck(in_order(stock)), opening)
+    top, deck, sizes = Card(starter), Deck(in_order(stock)), tuple(map(len, held))
+    opening = Opening(top, int(top.suit), sizes, len(deck), 2, EIGHTS.size(2, rule=rule).plan)
+    return EightsPosition(held, deck, opening)
 
 
 def random_moves(position, seed, draws=0.1):

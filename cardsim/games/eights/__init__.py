@@ -2,6 +2,7 @@
 
 from cardsim.core.game import Game, Size
 from cardsim.games.eights import evidence, rules, setups
+from cardsim.games.eights.house import OPTIONS, house_of
 from cardsim.games.eights.player import EightsPlayer
 from cardsim.games.eights.tactics import EightsTactics
 from cardsim.games.eights.view import EightsView, restore
@@ -9,7 +10,8 @@ from cardsim.games.eights.words import EightsWords
 
 
 def _shape(size: Size) -> Size:
-    return size._replace(lowest_wins=True)
+    house = house_of(size.rules)
+    return size._replace(lowest_wins=True, by="score" if house.points else "wins", plan=house)
 
 
 EIGHTS = Game(
@@ -21,10 +23,10 @@ EIGHTS = Game(
     lineup=("random-play", "save-eights", "long-suit", "blocker"),
     score_name="cards left",
     words=EightsWords(),
-    seats=range(2, 15),
+    seats=range(2, rules.MOST_PLAYERS + 1),
     decks=(2, 1),
     hand_sizes=lambda players, decks: (7, range(1, (52 * decks - 1) // players + 1)),
-    options=(),
+    options=OPTIONS,
     shape=_shape,
     deal=rules.deal,
     imagine=setups.imagine,

@@ -6,7 +6,8 @@ from mypy_extensions import i64
 
 from cardsim.core import bits
 from cardsim.core.tactics import WIN
-from cardsim.games.eights.rules import EIGHTS, EightsPosition
+from cardsim.games.eights.house import EIGHTS
+from cardsim.games.eights.rules import EightsPosition
 
 LEAST_STOCK: Final = 8  # With less, the game may block, and the weights know nothing of that.
 
@@ -21,7 +22,7 @@ WEIGHTS: Final = _TURNS + 5 * 4 * 4
 def features(position: EightsPosition, seat: i64) -> tuple[i64, i64, i64, i64]:
     """The places of the four weights that describe a seat's hand."""
     hand = position.hands[seat]
-    size = position._score(seat)
+    size = hand.size()
     eights = bits.count(hand.mask & EIGHTS) + bits.count(hand.doubles & EIGHTS)
     plain = hand.mask & ~EIGHTS
     suits: i64 = 0
@@ -32,7 +33,9 @@ def features(position: EightsPosition, seat: i64) -> tuple[i64, i64, i64, i64]:
         suits += 1 if cards else 0
         bridges |= ranks & cards
         ranks |= cards
-    wait = seat - position.turn + (position.players if seat < position.turn else 0)
+    wait = (seat - position.turn) * position.direction
+    if wait < 0:
+        wait += position.players
     fit = (1 if plain & position.playable() else 0) + (2 if eights else 0)
     few = min(size, 7) - 1
     return (

@@ -11,7 +11,7 @@ class EightsPlayer(Player):
     """A strategy for Crazy Eights. A method that you leave out makes a random legal choice."""
 
     def play(self, view: EightsView) -> Card | Action:
-        """Plays a card from `view.legal`, or returns DRAW while the stock lasts."""
+        """Plays a card from `view.legal`, or returns DRAW or PASS where `view.moves` has it."""
         return view.rng.choice(view.legal)
 
     def name_suit(self, view: EightsView) -> Suit:

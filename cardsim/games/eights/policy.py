@@ -5,7 +5,8 @@ from mypy_extensions import i64
 from cardsim.core import bits
 from cardsim.core.moves import NAMING
 from cardsim.core.rng import Rng
-from cardsim.games.eights.rules import EIGHTS, EightsPosition
+from cardsim.games.eights.house import EIGHTS
+from cardsim.games.eights.rules import EightsPosition
 from cardsim.games.eights.view import UNNAMED
 
 

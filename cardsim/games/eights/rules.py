@@ -11,11 +11,14 @@ from cardsim.core.game import Size
 from cardsim.core.moves import DRAWING, NAMING, PASSING
 from cardsim.core.piles import Deck, Hand, stacked
 from cardsim.core.position import OVER, Position
-from cardsim.core.rng import Rng
+from cardsim.core.rng import Rng, resumed
+from cardsim.games.eights.house import EIGHTS, MOST_TURNS, points
+from cardsim.games.eights.shuffler import Shuffler
 from cardsim.games.eights.view import UNNAMED, EightsView, Opening
 
-EIGHTS: Final = 0b1111 << 24
+MOST_PLAYERS: Final = 14
 ANY_SUIT: Final = 0b1111 << NAMING
+_NOTHING: Final[tuple[int, ...]] = ()
 
 
 def fitting(top: i64, suit: i64) -> i64:
@@ -26,26 +29,67 @@ def fitting(top: i64, suit: i64) -> i64:
 @final
 @mypyc_attr(acyclic=True)
 class EightsPosition(Position):
-    """A game of Crazy Eights in progress. Naming a suit is a move of its own, after the eight."""
+    """A game of Crazy Eights in progress.
 
-    __slots__ = ("opening", "passes", "stock", "suit", "top")
+    Naming a suit is a move of its own, after the eight. So is each draw that a two forces.
+    """
+
+    __slots__ = (
+        "direction",
+        "drawn",
+        "drew_on",
+        "house",
+        "opening",
+        "owed",
+        "passes",
+        "pile",
+        "pile_doubles",
+        "shuffler",
+        "stock",
+        "suit",
+        "top",
+        "turns",
+    )
 
     def __init__(self, hands: list[Hand], stock: Deck, opening: Opening) -> None:
         super().__init__(hands, 0)
         self.stock = stock
         self.opening = opening
+        self.house = opening.house
         self.top: i64 = opening.starter.number
-        self.suit: i64 = self.top & 3  # The suit to match, or UNNAMED just after an eight.
-        self.passes: i64 = 0  # How many players in a row have passed.
+        self.suit: i64 = opening.suit  # The suit to match, or UNNAMED just after an eight.
+        self.pile: i64 = 0  # With `pile_doubles`, the discards under the top one.
+        self.pile_doubles: i64 = 0
+        self.direction: i64 = 1
+        self.drawn = False  # Whether the seat to move has drawn in this turn.
+        self.owed: i64 = 0  # How many cards it must still draw for a two.
+        self.passes: i64 = 0  # How many players in a row have been unable to play.
+        self.turns: i64 = 0  # How many have ended.
+        self.drew_on: i64 = 0  # Three bits a seat: 0, or 4 plus a suit.
+        self.shuffler: Shuffler | None = None
+        if opening.house.reshuffle:
+            self.shuffler = Shuffler(resumed(0), 0, [_NOTHING] * len(hands))
 
     def playable(self) -> i64:
         """Every card that would fit on the pile."""
         return fitting(self.top, self.suit)
 
+    def reshuffles(self) -> i64:
+        """How often the discards have become the stock."""
+        return i64(0) if self.shuffler is None else self.shuffler.stocks
+
+    def _may_pass(self) -> bool:
+        """Whether the seat to move has had its one draw, and so need not play."""
+        return self.drawn and self.house.one_draw
+
     def _legal(self) -> i64:
         if self.suit == UNNAMED:
             return ANY_SUIT
+        if self.owed:
+            return bits.bit(DRAWING)
         cards = self.hands[self.turn].mask & self.playable()
+        if self._may_pass():
+            return cards | bits.bit(PASSING)
         if self.stock.left:
             return cards | bits.bit(DRAWING)
         return cards or bits.bit(PASSING)
@@ -54,29 +98,86 @@ class EightsPosition(Position):
         if move < DRAWING:
             self._play_card(move)
         elif move == DRAWING:
-            self.hands[self.turn]._add(self.stock.draw())
+            self._draw()
         elif move == PASSING:
-            self.passes += 1
-            self.turn = self._next_seat() if self.passes < self.players else i64(OVER)
+            self._note_lack()
+            self.passes = i64(0) if self._may_pass() else self.passes + 1
+            self._end_turn(self._after(self.turn) if self.passes < self.players else i64(OVER))
         else:
             self.suit = move - NAMING
-            self.turn = self._next_seat()
+            self._end_turn(self._after(self.turn))
 
     def _play_card(self, card: i64) -> None:
-        hand = self.hands[self.turn]
-        hand._drop(bits.bit(card))
+        hand, bit, covered = self.hands[self.turn], bits.bit(card), bits.bit(self.top)
+        hand._drop(bit)
+        self.pile_doubles |= self.pile & covered
+        self.pile |= covered
         self.top = card
         self.suit = card & 3
         self.passes = 0
+        # A card that ends a run of draws came from the stock, so the lack of its suit stands.
+        if self.drew_on >> 3 * self.turn & 7 == 4 + self.suit and not self.drawn:
+            self.drew_on &= ~(i64(7) << 3 * self.turn)
         if not hand.mask:
-            self.turn = OVER
-        elif bits.bit(card) & EIGHTS:
+            self._end_turn(OVER)
+            return
+        if self.shuffler is not None:
+            self._refill(self.shuffler)
+        if bit & EIGHTS:
             self.suit = UNNAMED
+        elif bit & self.house.effects:
+            self._take_effect(bit)
         else:
-            self.turn = self._next_seat()
+            self._end_turn(self._after(self.turn))
+
+    def _take_effect(self, bit: i64) -> None:
+        if bit & self.house.reversals:
+            self.direction = -self.direction
+        seat = self._after(self.turn)
+        if bit & self.house.penalties and self.stock.left:
+            self.owed = 2
+        elif bit & (self.house.penalties | self.house.skips):
+            seat = self._after(seat)
+        self._end_turn(seat)
+
+    def _draw(self) -> None:
+        card = self.stock.draw()
+        self.hands[self.turn]._add(card)
+        if self.shuffler is not None:
+            self.shuffler.note(self.turn, card)
+            self._refill(self.shuffler)
+        if self.owed:
+            self.owed = self.owed - 1 if self.stock.left else i64(0)
+            if not self.owed:
+                self._end_turn(self._after(self.turn))
+        else:
+            self.drawn = True
+            self._note_lack()
+
+    def _refill(self, shuffler: Shuffler) -> None:
+        if self.pile and not self.stock.left:
+            self.stock = shuffler.restock(self.pile, self.pile_doubles)
+            self.pile = self.pile_doubles = 0
+
+    def _note_lack(self) -> None:
+        shift = 3 * self.turn
+        self.drew_on = self.drew_on & ~(i64(7) << shift) | 4 + self.suit << shift
+
+    def _after(self, seat: i64) -> i64:
+        """The next seat in the direction of play."""
+        seat += self.direction
+        if seat == self.players:
+            return 0
+        return self.players - 1 if seat < 0 else seat
+
+    def _end_turn(self, following: i64) -> None:
+        self.drawn = False
+        self.turns += 1
+        self.turn = i64(OVER) if self.turns == MOST_TURNS and self.house.reshuffle else following
 
     def _score(self, seat: i64) -> i64:
-        return self.hands[seat].size()
+        hand = self.hands[seat]
+        return points(hand.mask) + points(hand.doubles) if self.house.points else hand.size()
 
     def _merit(self, seat: i64) -> i64:
         return -self._score(seat)
@@ -89,6 +190,18 @@ class EightsPosition(Position):
 
     def _restock(self, cards: list[Card]) -> None:
         self.stock = stacked(cards)
+
+    def _filled(self, rng: Rng) -> None:
+        shuffler = self.shuffler
+        if shuffler is None:
+            return
+        shuffler.luck = resumed(rng.word())
+        if shuffler.origins is not None:  # It knows more than the sampler, and so deals again.
+            for seat, hand in enumerate(self.hands):
+                if seat != self.turn:
+                    hand.mask = hand.doubles = 0
+            self._restock(shuffler.origins.deal(self.hands, shuffler.taken, rng))
+            shuffler.origins = None
 
     def _view(self, rng: Rng, legal: i64) -> EightsView:
         return EightsView(
@@ -103,6 +216,12 @@ class EightsPosition(Position):
             self.top,
             self.suit,
             self.stock.left,
+            self.pile,
+            self.pile_doubles,
+            self.direction,
+            self.owed,
+            self.drew_on,
+            None if self.shuffler is None else self.shuffler.taken[self.turn],
         )
 
     def copy(self) -> "EightsPosition":
@@ -111,11 +230,21 @@ class EightsPosition(Position):
         twin.turn = self.turn
         twin.top = self.top
         twin.suit = self.suit
+        twin.pile, twin.pile_doubles = self.pile, self.pile_doubles
+        twin.direction = self.direction
+        twin.drawn = self.drawn
+        twin.owed = self.owed
         twin.passes = self.passes
+        twin.turns = self.turns
+        twin.drew_on = self.drew_on
+        if self.shuffler is not None:
+            twin.shuffler = self.shuffler.copy()
         return twin
 
     def __reduce__(self) -> tuple[object, ...]:
-        return self._pickled((self.hands, self.stock, self.opening), ("passes", "suit", "top"))
+        table = ("top", "suit", "pile", "pile_doubles", "direction", "shuffler")
+        course = ("drawn", "owed", "passes", "turns", "drew_on")
+        return self._pickled((self.hands, self.stock, self.opening), table + course)
 
 
 def deal(size: Size, rng: Rng) -> EightsPosition:
@@ -123,5 +252,9 @@ def deal(size: Size, rng: Rng) -> EightsPosition:
     deck = Deck(None, size.decks)
     deck.shuffle(rng)
     hands = deck.deal(size.players, size.hand_size)
-    opening = Opening(deck.draw(), (size.hand_size,) * size.players, size.decks)
-    return EightsPosition(hands, deck, opening)
+    starter, sizes = deck.draw(), (size.hand_size,) * size.players
+    opening = Opening(starter, starter.number & 3, sizes, deck.left, size.decks, size.plan)
+    position = EightsPosition(hands, deck, opening)
+    if position.shuffler is not None:
+        position.shuffler.luck = resumed(rng.word())
+    return position

@@ -3,16 +3,19 @@
 from collections.abc import Sequence
 from typing import Any, SupportsIndex, cast
 
-from cardsim.core.arguments import Given, between
-from cardsim.core.card import CARDS, Card, CardLike, SuitLike, as_card, suit_number
+from mypy_extensions import i64
+
+from cardsim.core.arguments import Given, between, shown, whole
+from cardsim.core.card import CARDS, CardLike, SuitLike, as_card, suit_number
 from cardsim.core.cards import Cards, CardsLike
-from cardsim.core.history import Reader
-from cardsim.core.moves import PASS, Turn, number_of
+from cardsim.core.options import Rule, choose
 from cardsim.core.piles import Hand, stacked
 from cardsim.core.rng import Rng
-from cardsim.core.suits import SUITS, Suit
-from cardsim.games.eights.rules import EightsPosition
-from cardsim.games.eights.view import UNNAMED, EightsView, Opening, sizes_after
+from cardsim.games.eights.evidence import origins
+from cardsim.games.eights.house import OPTIONS, house_of
+from cardsim.games.eights.retrace import Retrace
+from cardsim.games.eights.rules import MOST_PLAYERS, EightsPosition
+from cardsim.games.eights.view import UNNAMED, EightsView, Opening
 
 
 def eights_view(
@@ -24,6 +27,8 @@ def eights_view(
     others: Sequence[SupportsIndex] = (7, 7, 7),
     stock_size: SupportsIndex | None = None,
     decks: SupportsIndex = 2,
+    rule: Given[Rule] = (),
+    direction: SupportsIndex = 1,
     seed: SupportsIndex = 0,
 ) -> EightsView:
     """Seat 0's view, where `others` are the later seats' hand sizes.
@@ -34,8 +39,10 @@ def eights_view(
     if (naming or suit is not None) and card.rank != 8:
         raise ValueError(f"Only an eight has a suit named for it, and {card} is on top.")
     sizes = (len(held), *[int(between("Each of `others`", size, 0, 104)) for size in others])
-    if not 2 <= len(sizes) <= 52 or min(sizes) < 1:
-        raise ValueError("There must be from two hands to 52, each with at least one card.")
+    if not 2 <= len(sizes) <= MOST_PLAYERS or min(sizes) < 1:
+        raise ValueError(
+            f"There must be from two hands to {MOST_PLAYERS}, each with at least one card."
+        )
     packs = int(between("decks", decks, 1, 2))
     if any((held + card).count(each) > packs for each in held):
         raise ValueError("There are 1 or 2 decks, and each has one copy of a card.")
@@ -43,24 +50,32 @@ def eights_view(
     stock = room if stock_size is None else int(between("stock_size", stock_size, 0, 104))
     if not 0 <= stock <= room:
         raise ValueError(f"The hands and the stock need more than {52 * packs} cards.")
-    named = None if naming else SUITS[suit_number(card.suit if suit is None else suit)]
-    position = _rebuild(0, held, sizes, stock, packs, card, [], card, named)
+    house = house_of(dict(choose("crazy-eights", OPTIONS, cast(Rule, rule))))
+    way = whole(direction)
+    if way is None or not (way == 1 or (way == -1 and house.reversals)):
+        raise ValueError(f"direction is 1, or -1 with aces=reverse, not {shown(direction)}.")
+    named = i64(UNNAMED) if naming else suit_number(card.suit if suit is None else suit)
+    hands = [Hand(None if seat else held) for seat in range(len(sizes))]
+    opening = Opening(card, named, sizes, stock, packs, house)
+    position = EightsPosition(hands, stacked([CARDS[0]] * stock), opening)
+    position.direction = way
     return cast(EightsView, position.view(Rng(seed)))
 
 
 def imagine(view: EightsView) -> EightsPosition:
     """The position of a view, with the other hands empty and stand-ins in the stock."""
-    return _rebuild(
-        view.seat,
-        view.hand,
-        view.hand_sizes,
-        view.stock_size,
-        view.decks,
-        view.starter,
-        list(view.history),
-        view.top,
-        view.suit if view.decision == "play" else None,
-    )
+    past = Retrace(view)
+    while past.step():
+        pass
+    position = past.position
+    position.pages, position.page = view._pages, view._page
+    position.turn, position.direction = view.seat, view.direction
+    position.hands[view.seat] = Hand(view.hand)
+    shuffler = position.shuffler
+    if shuffler is not None and shuffler.stocks:
+        shuffler.taken[view.seat] = view._taken or ()
+        shuffler.origins = origins(view)
+    return position
 
 
 def describe(view: EightsView) -> dict[str, Any]:
@@ -72,30 +87,6 @@ def describe(view: EightsView) -> dict[str, Any]:
         "stock_size": view.stock_size,
         "starter": str(view.starter),
         "decks": view.decks,
+        "direction": view.direction,
+        "rules": view.rules,
     }
-
-
-def _rebuild(
-    seat: int,
-    hand: Cards,
-    sizes: tuple[int, ...],
-    stock_size: int,
-    decks: int,
-    starter: Card,
-    history: list[Turn],
-    top: Card,
-    suit: Suit | None,
-) -> EightsPosition:
-    hands = [Hand(hand if other == seat else None) for other in range(len(sizes))]
-    opening = Opening(starter, sizes, decks)
-    position = EightsPosition(hands, stacked([CARDS[0]] * stock_size), opening)
-    for turn in history:
-        position._note(turn.seat, number_of(turn.move))
-    dealt = sizes_after(sizes, Reader(position.pages, position.page), -1)
-    position.opening = Opening(starter, dealt, decks)
-    position.turn = seat
-    position.top = top.number
-    position.suit = UNNAMED if suit is None else int(suit)
-    for turn in history:
-        position.passes = position.passes + 1 if turn.move is PASS else 0
-    return position

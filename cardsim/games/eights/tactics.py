@@ -6,11 +6,12 @@ from mypy_extensions import i64
 
 from cardsim.core import bits
 from cardsim.core.holding import Holding
-from cardsim.core.moves import DRAWING
+from cardsim.core.moves import DRAWING, PASSING
 from cardsim.core.position import OVER, Position
 from cardsim.core.rng import Rng
 from cardsim.core.tactics import WIN, Tactics, learned, share
 from cardsim.games.eights import evidence
+from cardsim.games.eights.house import PLAIN
 from cardsim.games.eights.outlook import LEAST_STOCK, outlook
 from cardsim.games.eights.policy import choose
 from cardsim.games.eights.rules import EightsPosition
@@ -32,18 +33,19 @@ class EightsTactics(Tactics):
 
     def candidates(self, position: Position) -> dict[int, int]:
         moves = bits.members(position._legal())
-        return {move: -WIN // 20 if move == DRAWING else 0 for move in moves}
+        return {move: -WIN // 20 if move in (DRAWING, PASSING) else 0 for move in moves}
 
     def chance(self, position: Position, move: i64, rng: Rng) -> i64:
         game, seat = cast(EightsPosition, position), position.turn
         careful = not rng._below(4)  # Whether the others are.
         rounds: i64 = 0
         mover = seat
+        judged = game.house is PLAIN  # The weights know nothing of house rules.
         game._advance(move)
         while game.turn != OVER:
             if game.turn == seat != mover:
                 rounds += 1
-                if rounds >= _ROUNDS and game.stock.left >= LEAST_STOCK:
+                if judged and rounds >= _ROUNDS and game.stock.left >= LEAST_STOCK:
                     return outlook(game, seat, self._weights)
             mover = game.turn
             game._advance(choose(game, careful or mover == seat, rng))

@@ -7,12 +7,13 @@ from mypy_extensions import i64, mypyc_attr
 from cardsim.core import bits
 from cardsim.core.card import CARDS, Card
 from cardsim.core.cards import Cards, masked
-from cardsim.core.history import Pages, Reader, chained
-from cardsim.core.moves import DRAWING, NAMING
+from cardsim.core.history import Pages, chained
+from cardsim.core.moves import DRAWING
 from cardsim.core.piles import Hand
 from cardsim.core.rng import Rng
 from cardsim.core.suits import SUITS, Suit
 from cardsim.core.view import View
+from cardsim.games.eights.house import HOUSES, House
 
 UNNAMED: Final = -1
 
@@ -20,15 +21,36 @@ UNNAMED: Final = -1
 @final
 @mypyc_attr(acyclic=True)
 class Opening:
-    """What everyone saw of the deal."""
+    """What everyone saw of the deal, and the rules that they play by."""
 
-    def __init__(self, starter: Card, hand_sizes: tuple[int, ...], decks: i64) -> None:
+    def __init__(
+        self,
+        starter: Card,
+        suit: i64,
+        hand_sizes: tuple[int, ...],
+        stock_size: i64,
+        decks: i64,
+        house: House,
+    ) -> None:
         self.starter: Final = starter
+        self.suit: Final = suit
         self.hand_sizes: Final = hand_sizes
+        self.stock_size: Final = stock_size
         self.decks: Final = decks
+        self.house: Final = house
+
+    def numbers(self) -> tuple[Any, ...]:
+        """The arguments of `_opening`."""
+        starter, house = self.starter.number, self.house.number
+        return starter, self.suit, self.hand_sizes, self.stock_size, self.decks, house
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Opening, (self.starter, self.hand_sizes, self.decks)
+        return _opening, (self.numbers(),)
+
+
+def _opening(numbers: Any) -> Opening:
+    starter, suit, hand_sizes, stock_size, decks, house = numbers
+    return Opening(CARDS[starter], suit, tuple(hand_sizes), stock_size, decks, HOUSES[house])
 
 
 @final
@@ -36,7 +58,18 @@ class Opening:
 class EightsView(View):
     """What you know when it is your turn in Crazy Eights."""
 
-    __slots__ = ("_opening", "_stock_size", "_suit", "_top")
+    __slots__ = (
+        "_direction",
+        "_drew_on",
+        "_opening",
+        "_owed",
+        "_pile",
+        "_pile_doubles",
+        "_stock_size",
+        "_suit",
+        "_taken",
+        "_top",
+    )
 
     def __init__(
         self,
@@ -51,12 +84,39 @@ class EightsView(View):
         top: i64,
         suit: i64,
         stock_size: i64,
+        pile: i64,
+        pile_doubles: i64,
+        direction: i64,
+        owed: i64,
+        drew_on: i64,
+        taken: tuple[int, ...] | None,
     ) -> None:
         super().__init__(seat, players, hand, moves, pages, page, rng)
         self._opening: Final = opening
         self._top: Final = top
         self._suit: Final = suit
         self._stock_size: Final = stock_size
+        self._pile: Final = pile
+        self._pile_doubles: Final = pile_doubles
+        self._direction: Final = direction
+        self._owed: Final = owed
+        self._drew_on: Final = drew_on
+        self._taken: Final = taken  # The cards that this seat drew from reshuffled stocks.
+
+    @property
+    def rules(self) -> dict[str, Any]:
+        """Each option's value, by name."""
+        return self._opening.house.rules()
+
+    @property
+    def direction(self) -> i64:
+        """1 while play passes to the next higher seat, and -1 while an ace has reversed it."""
+        return self._direction
+
+    @property
+    def owed(self) -> i64:
+        """How many cards you must still draw for a two. Those draws are made for a bot."""
+        return self._owed
 
     @property
     def top(self) -> Card:
@@ -86,16 +146,20 @@ class EightsView(View):
     @property
     def hand_sizes(self) -> tuple[int, ...]:
         """How many cards each seat holds."""
-        return sizes_after(self._opening.hand_sizes, self._reader(), 1)
+        sizes = list(self._opening.hand_sizes)
+        turns = self._reader()
+        while turns.step():
+            gain = i64(turns.move == DRAWING) - i64(turns.move < DRAWING)
+            sizes[turns.seat] = i64(sizes[turns.seat]) + gain
+        return tuple(sizes)
 
     @property
     def unseen(self) -> Cards:
         """The cards in the other hands and the stock."""
         rest = Hand(masked(bits.ALL_CARDS, bits.ALL_CARDS * (self.decks - 1)))
-        rest._drop(bits.bit(self.starter.number))
-        turns = self._reader()
-        while turns.step():
-            rest._drop(bits.bit(turns.move))
+        rest._drop(self._pile)
+        rest._drop(self._pile_doubles)
+        rest._drop(bits.bit(self._top))
         return rest.cards - self.hand
 
     @property
@@ -104,22 +168,8 @@ class EightsView(View):
 
         This hints at a void but proves none, because a player may draw by choice.
         """
-        lacking = [UNNAMED] * self._players
-        suit = self.starter.number & 3
-        drawing = False
-        turns = self._reader()
-        while turns.step():
-            if turns.move >= NAMING:
-                suit = turns.move - NAMING
-            elif turns.move >= DRAWING:
-                lacking[turns.seat] = suit
-            else:
-                suit = turns.move & 3
-                # A card that ends a run of draws came from the stock, so the void stands.
-                if lacking[turns.seat] == suit and not drawing:
-                    lacking[turns.seat] = UNNAMED
-            drawing = turns.move == DRAWING
-        return tuple([None if each == UNNAMED else SUITS[each] for each in lacking])
+        lacks = [self._drew_on >> 3 * seat & 7 for seat in range(self._players)]
+        return tuple([SUITS[lack & 3] if lack else None for lack in lacks])
 
     @property
     def decision(self) -> str:
@@ -137,10 +187,16 @@ class EightsView(View):
 
     def numbers(self) -> list[Any]:
         known = super().numbers()
-        known.append((self.starter.number, self._opening.hand_sizes, self.decks))
+        known.append(self._opening.numbers())
         known.append(self._top)
         known.append(self._suit)
         known.append(self._stock_size)
+        known.append(self._pile)
+        known.append(self._pile_doubles)
+        known.append(self._direction)
+        known.append(self._owed)
+        known.append(self._drew_on)
+        known.append(self._taken)
         return known
 
     def __reduce__(self) -> tuple[object, ...]:
@@ -149,18 +205,24 @@ class EightsView(View):
 
 def restore(numbers: list[Any], rng: Rng) -> EightsView:
     """The view that gave these `numbers`."""
-    seat, players, mask, doubles, moves, pages, page, dealt, top, suit, stock = numbers
-    hand = Hand(masked(mask, doubles))
-    opening = Opening(CARDS[dealt[0]], tuple(dealt[1]), dealt[2])
+    seat, players, mask, doubles, moves, pages, page, dealt = numbers[:8]
+    top, suit, stock, pile, pile_doubles, direction, owed, drew_on, taken = numbers[8:]
     return EightsView(
-        seat, players, hand, moves, chained(pages), page, rng, opening, top, suit, stock
+        seat,
+        players,
+        Hand(masked(mask, doubles)),
+        moves,
+        chained(pages),
+        page,
+        rng,
+        _opening(dealt),
+        top,
+        suit,
+        stock,
+        pile,
+        pile_doubles,
+        direction,
+        owed,
+        drew_on,
+        None if taken is None else tuple(taken),
     )
-
-
-def sizes_after(sizes: tuple[int, ...], turns: Reader, direction: i64) -> tuple[int, ...]:
-    """Hand sizes after some turns, or before them if `direction` is -1."""
-    changed = list(sizes)
-    while turns.step():
-        gain = i64(turns.move == DRAWING) - i64(turns.move < DRAWING)
-        changed[turns.seat] = i64(changed[turns.seat]) + direction * gain
-    return tuple(changed)

@@ -1,12 +1,12 @@
 """What Crazy Eights says to people."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 
 from cardsim.core.card import Card
 from cardsim.core.moves import DRAW, PASS, Move
 from cardsim.core.suits import Suit
 from cardsim.core.words import Line, Words, by_name, counted, listed, not_a_card
+from cardsim.games.eights.house import House
 from cardsim.games.eights.rules import EightsPosition
 from cardsim.games.eights.view import EightsView
 
@@ -29,50 +29,75 @@ class EightsWords(Words[EightsPosition, EightsView]):
         return [["The starter is ", start.opening.starter, f", and the stock has {stock}."]]
 
     def ends_passage(self, before: EightsPosition, now: EightsPosition) -> bool:
-        return now.turn != before.turn
+        return now.turns != before.turns
 
     def passage(
         self, before: EightsPosition, after: EightsPosition, names: Sequence[str], reveal: bool
     ) -> list[Line]:
         name = names[before.turn]
         moves = [turn.move for turn in after.history[len(before.history) :]]
-        drawn = before.face_down()[: moves.count(DRAW)]
+        drawn: list[Card] = []
+        news: list[Line] = []
+        now = before.copy()
+        for move in moves:
+            if move is DRAW:
+                drawn.append(now.face_down()[0])
+            stocks = now.reshuffles()
+            now.play(move)
+            if now.reshuffles() > stocks:
+                news.append(
+                    [f"The discards make a new stock of {counted(len(now.stock), 'card')}."]
+                )
         deeds: list[Line] = []
         if drawn and reveal:
             deeds.append(["draws", *(piece for card in drawn for piece in (" ", card))])
         elif drawn:
             deeds.append([f"draws {counted(len(drawn), 'card')}"])
         deeds += [_deed(move) for move in moves if move is not DRAW]
+        if before.owed and not after.owed:
+            deeds.append(["misses a turn"])
         number = f"{self.moment(before)}: " if reveal else ""
-        lines: list[Line] = [[f"{number}{name} ", *listed(deeds, " and "), "."]]
+        lines: list[Line] = [[f"{number}{name} ", *listed(deeds, " and "), "."], *news]
         if drawn and not after.stock:
             lines.append(["The stock is now empty."])
-        if after.score(before.turn) == 1 and moves != [PASS]:
+        if len(after.hands[before.turn]) == 1 and moves != [PASS]:
             lines.append([f"{name} has one card left!"])
+        if after.direction != before.direction:
+            lines.append(["Play changes direction."])
+        following = after._after(before.turn)
+        if after.turns != before.turns and not after.over and after.turn != following:
+            lines.append([f"{names[following]} misses a turn."])
         return lines
 
     def moment(self, position: EightsPosition) -> str:
-        seats = [*(turn.seat for turn in position.history), position.turn]
-        return f"Turn {1 + sum(seat != following for seat, following in pairwise(seats))}"
+        return f"Turn {position.turns + 1}"
 
     def situation(self, view: EightsView, names: Sequence[str]) -> list[Line]:
         acts = view.top.rank == 8 and view.decision == "play"
         acting: Line = [", acting as ", view.suit] if acts else []
+        following = names[(view.seat + view.direction) % view.players]
+        order = [[f"Play is reversed, so {following} is next."]] if view.direction < 0 else []
         return [
             [f"Cards held: {by_name(names, view.hand_sizes)}. Stock: {view.stock_size}."],
             ["Face-up card: ", view.top, *acting],
+            *order,
         ]
 
     def question(self, view: EightsView) -> str:
         if view.decision == "name_suit":
             return "Name a suit (clubs, diamonds, hearts or spades)"
+        if view.owed:
+            return f"A two makes you draw {counted(view.owed, 'more card')}, so type d to draw"
+        other = "d to draw" if DRAW in view.moves else "pass" if PASS in view.moves else ""
         if view.legal:
-            return "Play a card, or d to draw" if view.stock_size else "Play a card"
-        return f"Nothing fits, so type {'d to draw' if view.stock_size else 'pass'}"
+            return f"Play a card, or {other}" if other else "Play a card"
+        return f"Nothing fits, so type {other}"
 
     def refusal(self, view: EightsView, move: Move) -> Line:
         if isinstance(move, Suit):
             return not_a_card(move)
+        if view.owed:
+            return ["After ", view.top, " you must draw, and miss your turn."]
         if isinstance(move, Card):
             rank = "" if view.top.rank == 8 else ", a card of the same rank"
             return [
@@ -83,8 +108,12 @@ class EightsWords(Words[EightsPosition, EightsView]):
                 view.suit,
                 f"{rank} or an eight.",
             ]
+        if move is DRAW and view.stock_size:
+            return ["You have had your one draw of this turn."]
         if move is DRAW:
             return ["The stock is empty, so you cannot draw."]
+        if view.stock_size and view.rules["draw"] == "one":
+            return ["You cannot pass until you have drawn a card."]
         if view.legal:
             return ["You cannot pass while you can play: ", view.legal, "."]
         return ["You cannot pass while there are cards to draw."]
@@ -92,10 +121,15 @@ class EightsWords(Words[EightsPosition, EightsView]):
     def ending(self, end: EightsPosition) -> list[Line]:
         if 0 in end.scores:
             return []
-        return [["Everyone has passed, so the game is blocked and the fewest cards win."]]
+        why = "Everyone has passed" if end.passes == end.players else f"That was turn {end.turns}"
+        return [[f"{why}, so the game is blocked and the fewest {_unit(end.house)}s win."]]
 
     def score(self, points: int) -> str:
         return f"{counted(points, 'card')} left"
+
+
+def _unit(house: House) -> str:
+    return "point" if house.points else "card"
 
 
 def _deed(move: Move) -> Line:
