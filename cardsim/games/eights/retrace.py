@@ -6,7 +6,7 @@ from mypy_extensions import i64, mypyc_attr
 
 from cardsim.core import bits
 from cardsim.core.card import CARDS
-from cardsim.core.moves import DRAWING, PASSING
+from cardsim.core.moves import DRAWING, NAMING, PASSING
 from cardsim.core.piles import Hand, stacked
 from cardsim.games.eights.rules import EightsPosition
 from cardsim.games.eights.view import EightsView
@@ -44,7 +44,7 @@ class Retrace:
         hand = position.hands[self.seat]
         hand.mask = bits.ALL_CARDS
         self.stuck = self.move == PASSING and not position._legal() & bits.bit(PASSING)
-        self.playable = position.playable()
+        self.playable = position.playable() if self.move < NAMING else i64(0)
         self.drawing = position.drawn
         self.penalty = position.owed > 0
         if self.move == DRAWING:
