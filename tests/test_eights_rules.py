@@ -269,7 +269,7 @@ def test_a_reshuffled_stock_is_known_but_its_order_is_not():
 def test_luck_belongs_to_the_position_and_a_sample_has_its_own():
     def new_stock(position):
         while not position.reshuffles():
-            position.play(DRAW)
+            position.play(position.moves[-1])
         return tuple(position.face_down())
 
     real = dealt("reshuffle=true", 2, 20, 1, 0)

@@ -14,12 +14,15 @@ from cardsim.core import bits
 from cardsim.core.card import CARDS, Card
 from cardsim.core.piles import Hand
 from cardsim.core.rng import Rng
+from cardsim.games.eights.sources import Play, Sources
 
 _WARM_UP: Final = 8  # How many swaps each place is offered before the first deal.
 _STRIDE: Final = 16  # This many deals share one guess at which places hold the cards played.
 _SWAPS: Final = 256  # Between those guesses.
-_CLIMB: Final = 50  # While mending, one swap in so many may add a fault.
-_PATIENCE: Final = 50_000_000
+_CLIMB: Final = 2000  # While mending, one swap in so many may add a fault.
+_STEPS: Final = 500  # Of the first search for the stocks that the cards played came from.
+_MENDS: Final = 20  # How many swaps may follow, for each of those steps.
+_TRIES: Final = 40  # Each searches for longer than the last.
 
 
 @final
@@ -34,7 +37,7 @@ class Origins:
         self._stock_of: list[int] = []  # By place.
         self._starts: list[int] = [0]  # Where each stock starts, and where the last one ends.
         self._barred: list[int] = []  # By place, the cards that cannot have been held ever since.
-        self._plays: list[tuple[i64, i64, i64]] = []  # Seat, card, and the places drawn by then.
+        self._plays: list[Play] = []
         # By `seat * 52 + card`: twice the places drawn by then, plus 1 for a play or 0 for a pass.
         self._events: list[list[int]] = [[] for _ in range((players + 1) * 52)]
         self._places: list[list[int]] = []  # By card, where it lies.
@@ -63,8 +66,10 @@ class Origins:
 
     def played(self, seat: i64, card: i64) -> None:
         """Another seat played a card."""
-        self._plays.append((seat, card, len(self._owners)))
-        self._events[seat * 52 + card].append(2 * len(self._owners) + 1)
+        events = self._events[seat * 52 + card]
+        since = max([event >> 1 for event in events if not event & 1], default=0)
+        self._plays.append(Play(seat, card, since, len(self._owners)))
+        events.append(2 * len(self._owners) + 1)
 
     def lacked(self, seat: i64, cards: i64) -> None:
         """Another seat held none of these cards."""
@@ -83,10 +88,7 @@ class Origins:
     def deal(self, hands: list[Hand], taken: list[tuple[int, ...]], rng: Rng) -> list[Card]:
         """Adds to the other seats' empty hands and draws, and returns the stock."""
         if not self._deals:
-            self._close()
-            self._guess(rng)
-            self._mend(rng)
-            self._walk(_WARM_UP * len(self._row), rng)
+            self._begin(rng)
         elif not self._deals % _STRIDE:
             self._walk(_SWAPS, rng)
         self._deals += 1
@@ -115,36 +117,36 @@ class Origins:
             if not (i64(barred[here]) >> theirs | i64(barred[there]) >> ours) & 1:
                 row[here], row[there] = theirs, ours
 
-    def _guess(self, rng: Rng) -> None:
-        """Gives each card played the earliest place that it could have had, which nearly fits."""
-        row, starts = self._row, self._starts
-        stocks = [row[starts[each] : starts[each + 1]] for each in range(len(starts) - 1)]
-        free: list[list[int]] = [[] for _ in range(self._nobody + 1)]
-        for place, owner in enumerate(self._owners):
-            free[owner].append(place)
-        for seat, card, drawn in self._plays:
-            since: i64 = 0
-            for event in self._events[seat * 52 + card]:
-                if not event & 1 and event >> 1 < drawn:
-                    since = event >> 1
-            for place in free[seat]:
-                if since <= place < drawn and card in stocks[self._stock_of[place]]:
-                    stocks[self._stock_of[place]].remove(card)
-                    free[seat].remove(place)
-                    row[place] = card
-                    break
-        for places in free:
-            for place in places:
-                cards = stocks[self._stock_of[place]]
-                row[place] = cards.pop(rng._below(len(cards)))
+    def _begin(self, rng: Rng) -> None:
+        self._close()
+        for tries in range(i64(1), i64(_TRIES + 1)):
+            self._guess(tries * _STEPS, rng)
+            if self._mend(tries * _STEPS * _MENDS, rng):
+                self._walk(_WARM_UP * len(self._row), rng)
+                return
+        raise ValueError("No deal was found in which the cards played could all have been drawn.")
 
-    def _mend(self, rng: Rng) -> None:
-        """Moves the cards that are at fault until none is, as WalkSAT does."""
+    def _guess(self, steps: i64, rng: Rng) -> None:
+        """Finds a place for each card played, and puts the rest anywhere."""
+        row, starts = self._row, self._starts
+        sources = Sources(row, self._owners, self._stock_of, self._plays)
+        sources.settle(steps, rng)
+        placed = sources.placed()
+        stocks = [row[starts[each] : starts[each + 1]] for each in range(len(starts) - 1)]
+        for place, card in placed.items():
+            stocks[self._stock_of[place]].remove(card)
+            row[place] = card
+        for place, stock in enumerate(self._stock_of):
+            if place not in placed:
+                row[place] = stocks[stock].pop(rng._below(len(stocks[stock])))
+
+    def _mend(self, swaps: i64, rng: Rng) -> bool:
+        """Moves the cards that are at fault until none is, as WalkSAT does. Says if it could."""
         self._index()
         suspects = [key for key in range(len(self._events)) if self._events[key]]
-        for _ in range(_PATIENCE):
+        for _ in range(swaps):
             if not suspects:
-                return
+                break
             index = rng._below(len(suspects))
             seat, card = suspects[index] // 52, suspects[index] % 52
             if not self._faults(seat, card):
@@ -152,8 +154,6 @@ class Origins:
                 suspects.pop()
                 continue
             places = self._places[card]
-            if not places:
-                break
             here = places[rng._below(len(places))]
             there = self._beside(here, rng)
             if seat != self._owners[here] and seat != self._owners[there]:
@@ -167,7 +167,7 @@ class Origins:
                 for moved in (self._row[here], self._row[there]):
                     if owner * 52 + moved not in suspects:
                         suspects.append(owner * 52 + moved)
-        raise ValueError("No deal fits this view: the cards played cannot all have been drawn.")
+        return not suspects
 
     def _walk(self, swaps: i64, rng: Rng) -> None:
         """Offers swaps at random and keeps those that fit. Then finds the loose places."""
@@ -179,8 +179,8 @@ class Origins:
             if self._faults_at(here, there):
                 self._swap(here, there)
         unmatched = [0] * len(self._events)
-        for seat, card, _ in self._plays:
-            unmatched[seat * 52 + card] += 1
+        for play in self._plays:
+            unmatched[play.seat * 52 + play.card] += 1
         loose: dict[int, list[int]] = {}
         for place, owner in enumerate(self._owners):
             key = owner * 52 + self._row[place]
