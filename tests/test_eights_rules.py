@@ -310,6 +310,11 @@ def test_the_story_tells_each_effect():
     ]
 
 
+@pytest.mark.parametrize("rule", CHANGES)
+def test_the_instructions_follow_the_options(rule):
+    assert EIGHTS.words.rules(EIGHTS.size(4, rule=rule)) != EIGHTS.words.rules(EIGHTS.size(4))
+
+
 def test_the_prompts_offer_what_is_legal():
     position, words = eights(["2H 3C", "5C"], "3H", "7C 9C TC JC", ALL), EIGHTS.words
     assert "until you have drawn" in words.refusal(position.view(Rng(0)), PASS)[0]

@@ -5,7 +5,7 @@ from typing import Final
 from mypy_extensions import i64
 
 from cardsim.core import bits
-from cardsim.core.tactics import WIN
+from cardsim.core.position import WIN
 from cardsim.games.eights.house import EIGHTS
 from cardsim.games.eights.rules import EightsPosition
 

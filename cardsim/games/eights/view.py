@@ -172,6 +172,10 @@ class EightsView(View):
         return tuple([SUITS[lack & 3] if lack else None for lack in lacks])
 
     @property
+    def game(self) -> str:
+        return "crazy-eights"
+
+    @property
     def decision(self) -> str:
         return "name_suit" if self.decision_number() else "play"
 

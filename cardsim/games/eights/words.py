@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from cardsim.core.card import Card
+from cardsim.core.game import Size
 from cardsim.core.moves import DRAW, PASS, Move
 from cardsim.core.suits import Suit
 from cardsim.core.words import Line, Words, by_name, counted, listed, not_a_card
-from cardsim.games.eights.house import House
+from cardsim.games.eights.house import MOST_TURNS, House
 from cardsim.games.eights.rules import EightsPosition
 from cardsim.games.eights.view import EightsView
 
@@ -15,14 +16,38 @@ class EightsWords(Words[EightsPosition, EightsView]):
     """A passage is one player's turn: any draws, then a card or a pass."""
 
     title = "Crazy Eights"
-    rules = (
-        "Be the first with no cards. Match the face-up card by rank or by suit.",
-        "An eight goes on anything, and its player names the suit that must come next.",
-        "You may draw as often as you like, and must draw until you can play.",
-        "You may pass only when the stock is empty and nothing fits.",
-        "If everyone passes in a row the game is blocked, and the fewest cards win.",
-    )
     other_moves = (("d or draw", "draw a card"), ("pass", "pass, where the rules allow"))
+
+    def rules(self, size: Size) -> list[str]:
+        house: House = size.plan
+        lines = [
+            "Be the first with no cards. Match the face-up card by rank or by suit.",
+            "An eight goes on anything, and its player names the suit that must come next.",
+        ]
+        if house.one_draw:
+            lines.append(
+                "You may draw one card a turn, and must if nothing fits. Then play or pass."
+            )
+            lines.append(
+                "Without a draw, you may pass only when the stock is empty and nothing fits."
+            )
+        else:
+            lines.append("You may draw as often as you like, and must draw until you can play.")
+            lines.append("You may pass only when the stock is empty and nothing fits.")
+        if house.penalties:
+            lines.append("A two makes the next player draw two cards and miss a turn.")
+        if house.skips:
+            lines.append("A queen makes the next player miss a turn.")
+        if house.reversals:
+            lines.append("An ace changes the direction of play.")
+        if house.points:
+            lines.append("An eight left in hand counts 50 points, a court card 10 and an ace 1.")
+            lines.append("The other cards count their number.")
+        when = f"If everyone passes in a row{' without a draw,' if house.one_draw else ''}"
+        if house.reshuffle:
+            lines.append("An empty stock is refilled from all but the top discard.")
+            when = f"After {MOST_TURNS} turns"
+        return [*lines, f"{when} the game is blocked, and the fewest {_unit(house)}s win."]
 
     def opening(self, start: EightsPosition) -> list[Line]:
         stock = counted(len(start.stock), "card")
@@ -124,8 +149,8 @@ class EightsWords(Words[EightsPosition, EightsView]):
         why = "Everyone has passed" if end.passes == end.players else f"That was turn {end.turns}"
         return [[f"{why}, so the game is blocked and the fewest {_unit(end.house)}s win."]]
 
-    def score(self, points: int) -> str:
-        return f"{counted(points, 'card')} left"
+    def score(self, points: int, size: Size) -> str:
+        return f"{counted(points, _unit(size.plan))} left"
 
 
 def _unit(house: House) -> str:
