@@ -25,6 +25,7 @@ class Size(NamedTuple):
     lowest_wins: bool = False
     by: Literal["wins", "score"] = "wins"  # What its players would rank strategies by.
     plan: Any = None  # Whatever the game's own `deal` wants worked out beforehand.
+    score_name: str = ""  # Where the options make it differ from the game's.
 
     @property
     def sides(self) -> int:

@@ -11,7 +11,8 @@ from cardsim.games.eights.words import EightsWords
 
 def _shape(size: Size) -> Size:
     house = house_of(size.rules)
-    return size._replace(lowest_wins=True, by="score" if house.points else "wins", plan=house)
+    size = size._replace(lowest_wins=True, plan=house)
+    return size._replace(by="score", score_name="points left") if house.points else size
 
 
 EIGHTS = Game(

@@ -10,7 +10,7 @@ from cardsim.core.cards import Cards
 from cardsim.core.game import Size
 from cardsim.core.moves import DRAWING, NAMING, PASSING
 from cardsim.core.piles import Deck, Hand, stacked
-from cardsim.core.position import OVER, Position
+from cardsim.core.position import OVER, WIN, Position
 from cardsim.core.rng import Rng, resumed
 from cardsim.games.eights.house import EIGHTS, MOST_TURNS, points
 from cardsim.games.eights.shuffler import Shuffler
@@ -18,6 +18,7 @@ from cardsim.games.eights.view import UNNAMED, EightsView, Opening
 
 MOST_PLAYERS: Final = 14
 ANY_SUIT: Final = 0b1111 << NAMING
+_HOPELESS: Final = 240  # Search takes any more points than these to be no worse.
 _NOTHING: Final[tuple[int, ...]] = ()
 
 
@@ -182,6 +183,11 @@ class EightsPosition(Position):
     def _merit(self, seat: i64) -> i64:
         return -self._score(seat)
 
+    def _reward(self, seat: i64, winners: i64) -> i64:
+        if not self.house.points:
+            return self._win_share(seat, winners)
+        return max(_HOPELESS - self._score(seat), i64(0)) * (WIN // _HOPELESS)
+
     def face_up(self) -> Cards:
         return Cards(self.opening.starter)
 
@@ -189,7 +195,8 @@ class EightsPosition(Position):
         return self.stock.to_list()
 
     def _restock(self, cards: list[Card]) -> None:
-        self.stock = stacked(cards)
+        left = self.stock.left  # Any more cards than that are out of play.
+        self.stock = stacked(cards[:left] if len(cards) > left else cards)
 
     def _filled(self, rng: Rng) -> None:
         shuffler = self.shuffler

@@ -50,3 +50,8 @@ class EightsTactics(Tactics):
             mover = game.turn
             game._advance(choose(game, careful or mover == seat, rng))
         return share(game.winner_mask(0), seat)
+
+    def value(self, position: Position, move: i64, rng: Rng) -> i64:
+        game, seat = cast(EightsPosition, position), position.turn
+        chance = self.chance(game, move, rng)
+        return game._reward(seat, 0) if game.house.points else chance
