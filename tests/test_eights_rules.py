@@ -5,21 +5,22 @@ import json
 import pickle
 import random
 from collections import Counter
+from functools import partial
 
 import pytest
 from playthrough import eights, finished, random_moves, state
 
-from cardsim import DRAW, PASS, SUITS, Card, Deck, Rng, Suit, eights_view
+from cardsim import DRAW, PASS, SUITS, Card, Deck, EightsView, Rng, Suit, eights_view
 from cardsim.core.moves import read_move
 from cardsim.display.story import Narrator
 from cardsim.errors import UsageError
 from cardsim.games.eights import EIGHTS
 from cardsim.search import Sampler
+from cardsim.strategies.common.ismcts import Ismcts
+from cardsim.strategies.common.monte_carlo import MonteCarlo
 from cardsim.strategies.crazy_eights.blocker import Blocker
 from cardsim.strategies.crazy_eights.champion import Champion
-from cardsim.strategies.crazy_eights.ismcts import Ismcts
 from cardsim.strategies.crazy_eights.long_suit import LongSuit
-from cardsim.strategies.crazy_eights.monte_carlo import MonteCarlo
 
 CHANGES = [
     "draw=one",
@@ -291,10 +292,12 @@ def test_luck_belongs_to_the_position_and_a_sample_has_its_own():
 
 @pytest.mark.parametrize("rule", [ALL, "draw=one", "twos=draw,queens=skip"])
 def test_the_shipped_bots_stay_legal(rule):
-    bots = [Blocker(), LongSuit(), Champion(2), Ismcts(2), MonteCarlo(1)]
+    bots = [partial(EightsView.ask, player=bot) for bot in (Blocker(), LongSuit())]
+    bots += [bot.choose for bot in (Champion(2), Ismcts(2), MonteCarlo(1))]
     position = dealt(rule, 5, 9, 1, 0)
     while not position.over and len(position.history) < 60:
-        position.play(position.view(Rng(0)).ask(bots[position.turn]))
+        moves = position.moves
+        position.play(bots[position.turn](position.view(Rng(0))) if moves[1:] else moves[0])
 
 
 def test_the_story_tells_each_effect():
