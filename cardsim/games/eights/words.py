@@ -1,13 +1,13 @@
 """What Crazy Eights says to people."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 
 from cardsim.core.card import Card
 from cardsim.core.game import Size
 from cardsim.core.moves import DRAW, PASS, Move
 from cardsim.core.suits import Suit
 from cardsim.core.words import Line, Words, by_name, counted, listed, not_a_card
+from cardsim.games.eights.house import MOST_TURNS, House
 from cardsim.games.eights.rules import EightsPosition
 from cardsim.games.eights.view import EightsView
 
@@ -19,63 +19,110 @@ class EightsWords(Words[EightsPosition, EightsView]):
     other_moves = (("d or draw", "draw a card"), ("pass", "pass, where the rules allow"))
 
     def rules(self, size: Size) -> list[str]:
-        return [
+        house: House = size.plan
+        lines = [
             "Be the first with no cards. Match the face-up card by rank or by suit.",
             "An eight goes on anything, and its player names the suit that must come next.",
-            "You may draw as often as you like, and must draw until you can play.",
-            "You may pass only when the stock is empty and nothing fits.",
-            "If everyone passes in a row the game is blocked, and the fewest cards win.",
         ]
+        if house.one_draw:
+            lines.append(
+                "You may draw one card a turn, and must if nothing fits. Then play or pass."
+            )
+            lines.append(
+                "Without a draw, you may pass only when the stock is empty and nothing fits."
+            )
+        else:
+            lines.append("You may draw as often as you like, and must draw until you can play.")
+            lines.append("You may pass only when the stock is empty and nothing fits.")
+        if house.penalties:
+            lines.append("A two makes the next player draw two cards and miss a turn.")
+        if house.skips:
+            lines.append("A queen makes the next player miss a turn.")
+        if house.reversals:
+            lines.append("An ace changes the direction of play.")
+        if house.points:
+            lines.append("An eight left in hand counts 50 points, a court card 10 and an ace 1.")
+            lines.append("The other cards count their number.")
+        when = f"If everyone passes in a row{' without a draw,' if house.one_draw else ''}"
+        if house.reshuffle:
+            lines.append("An empty stock is refilled from all but the top discard.")
+            when = f"After {MOST_TURNS} turns"
+        return [*lines, f"{when} the game is blocked, and the fewest {_unit(house)}s win."]
 
     def opening(self, start: EightsPosition) -> list[Line]:
         stock = counted(len(start.stock), "card")
         return [["The starter is ", start.opening.starter, f", and the stock has {stock}."]]
 
     def ends_passage(self, before: EightsPosition, now: EightsPosition) -> bool:
-        return now.turn != before.turn
+        return now.turns != before.turns
 
     def passage(
         self, before: EightsPosition, after: EightsPosition, names: Sequence[str], reveal: bool
     ) -> list[Line]:
         name = names[before.turn]
         moves = [turn.move for turn in after.history[len(before.history) :]]
-        drawn = before.face_down()[: moves.count(DRAW)]
+        drawn: list[Card] = []
+        news: list[Line] = []
+        now = before.copy()
+        for move in moves:
+            if move is DRAW:
+                drawn.append(now.face_down()[0])
+            stocks = now.reshuffles()
+            now.play(move)
+            if now.reshuffles() > stocks:
+                news.append(
+                    [f"The discards make a new stock of {counted(len(now.stock), 'card')}."]
+                )
         deeds: list[Line] = []
         if drawn and reveal:
             deeds.append(["draws", *(piece for card in drawn for piece in (" ", card))])
         elif drawn:
             deeds.append([f"draws {counted(len(drawn), 'card')}"])
         deeds += [_deed(move) for move in moves if move is not DRAW]
+        if before.owed and not after.owed:
+            deeds.append(["misses a turn"])
         number = f"{self.moment(before)}: " if reveal else ""
-        lines: list[Line] = [[f"{number}{name} ", *listed(deeds, " and "), "."]]
+        lines: list[Line] = [[f"{number}{name} ", *listed(deeds, " and "), "."], *news]
         if drawn and not after.stock:
             lines.append(["The stock is now empty."])
-        if after.score(before.turn) == 1 and moves != [PASS]:
+        if len(after.hands[before.turn]) == 1 and moves != [PASS]:
             lines.append([f"{name} has one card left!"])
+        if after.direction != before.direction:
+            lines.append(["Play changes direction."])
+        following = after._after(before.turn)
+        if after.turns != before.turns and not after.over and after.turn != following:
+            lines.append([f"{names[following]} misses a turn."])
         return lines
 
     def moment(self, position: EightsPosition) -> str:
-        seats = [*(turn.seat for turn in position.history), position.turn]
-        return f"Turn {1 + sum(seat != following for seat, following in pairwise(seats))}"
+        return f"Turn {position.turns + 1}"
 
     def situation(self, view: EightsView, names: Sequence[str]) -> list[Line]:
         acts = view.top.rank == 8 and view.decision == "play"
         acting: Line = [", acting as ", view.suit] if acts else []
+        following = names[(view.seat + view.direction) % view.players]
+        order = [[f"Play is reversed, so {following} is next."]] if view.direction < 0 else []
         return [
             [f"Cards held: {by_name(names, view.hand_sizes)}. Stock: {view.stock_size}."],
             ["Face-up card: ", view.top, *acting],
+            *order,
         ]
 
     def question(self, view: EightsView) -> str:
         if view.decision == "name_suit":
             return "Name a suit (clubs, diamonds, hearts or spades)"
+        if view.owed:
+            return f"A two makes you draw {counted(view.owed, 'more card')}, so type d to draw"
+        other = "d to draw" if DRAW in view.moves else "pass" if PASS in view.moves else ""
         if view.legal:
-            return "Play a card, or d to draw" if view.stock_size else "Play a card"
-        return f"Nothing fits, so type {'d to draw' if view.stock_size else 'pass'}"
+            return f"Play a card, or {other}" if other else "Play a card"
+        return f"Nothing fits, so type {other}"
 
     def refusal(self, view: EightsView, move: Move) -> Line:
         if isinstance(move, Suit):
             return not_a_card(move)
+        if view.owed:
+            return ["After ", view.top, " you must draw, and miss your turn."]
         if isinstance(move, Card):
             rank = "" if view.top.rank == 8 else ", a card of the same rank"
             return [
@@ -86,8 +133,12 @@ class EightsWords(Words[EightsPosition, EightsView]):
                 view.suit,
                 f"{rank} or an eight.",
             ]
+        if move is DRAW and view.stock_size:
+            return ["You have had your one draw of this turn."]
         if move is DRAW:
             return ["The stock is empty, so you cannot draw."]
+        if view.stock_size and view.rules["draw"] == "one":
+            return ["You cannot pass until you have drawn a card."]
         if view.legal:
             return ["You cannot pass while you can play: ", view.legal, "."]
         return ["You cannot pass while there are cards to draw."]
@@ -95,10 +146,15 @@ class EightsWords(Words[EightsPosition, EightsView]):
     def ending(self, end: EightsPosition) -> list[Line]:
         if 0 in end.scores:
             return []
-        return [["Everyone has passed, so the game is blocked and the fewest cards win."]]
+        why = "Everyone has passed" if end.passes == end.players else f"That was turn {end.turns}"
+        return [[f"{why}, so the game is blocked and the fewest {_unit(end.house)}s win."]]
 
     def score(self, points: int, size: Size) -> str:
-        return f"{counted(points, 'card')} left"
+        return f"{counted(points, _unit(size.plan))} left"
+
+
+def _unit(house: House) -> str:
+    return "point" if house.points else "card"
 
 
 def _deed(move: Move) -> Line:
