@@ -1,4 +1,4 @@
-"""Prints the strength tables of docs/strategies.md. They are the same on every machine."""
+"""Prints the strength tables of the docs. They are the same on every machine."""
 
 import argparse
 import inspect
@@ -8,16 +8,25 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import cardsim
-from cardsim.bots.shipped import shipped_class, shipped_files
+from cardsim.bots.shipped import files_in, folder_of, shipped_class
 from cardsim.games import GAMES
 
 BASELINES = {"tricks": "lowest-discard", "crazy-eights": "save-eights"}
+SCORED = {  # The games that are ranked by score, each with its middling bot.
+    "hearts": "ducker",
+    "spades": "trick-counter",
+    "whist": "cheap-trick",
+    "oh-hell": "take-or-duck",
+    "euchre": "three-trumps",
+}
 SEARCHERS = ["monte-carlo", "ismcts", "champion"]
 
 # How many games each bot plays. The slow ones play fewer, and most go where the gaps are small.
 FAST_GAMES = 100_000
 SLOW_GAMES = 2_000
 CHAMPION_GAMES = {"tricks": 4_000, "crazy-eights": 12_000}
+SCORED_GAMES = 20_000
+SCORED_SLOW_GAMES = 600
 DUEL_GAMES = 6_000
 FIELD_GAMES = {"tricks": 600, "crazy-eights": 1_500}
 FIELD_SIZES = {2: 1, 3: 1, 4: 1, 6: 3}  # Players, and a multiple of those games.
@@ -34,7 +43,8 @@ def summary(options: argparse.Namespace, bots: list[str], games: float, **settin
             out=Path(folder, "run"),
             **settings,
         )
-        return [row for row in run.summary.itertuples() if row.strategy in bots]
+        labels = [bot.partition("=")[0] for bot in bots]
+        return [row for row in run.summary.itertuples() if row.strategy in labels]
 
 
 def rate(row: Any) -> str:
@@ -46,7 +56,7 @@ def baselines(options: argparse.Namespace) -> Iterator[str]:
     """Every shipped bot against three of its game's baseline."""
     for name, baseline in BASELINES.items():
         rows = []
-        for bot in shipped_files(GAMES[name]):
+        for bot in dict.fromkeys([*files_in(folder_of(GAMES[name])), *SEARCHERS]):
             games = SLOW_GAMES if bot in SEARCHERS else FAST_GAMES
             games = CHAMPION_GAMES[name] if bot == "champion" else games
             if bot != baseline:
@@ -56,6 +66,28 @@ def baselines(options: argparse.Namespace) -> Iterator[str]:
         for _, bot, won, played in sorted([*lines, (0.25, baseline, "25%", "")], reverse=True):
             idea = inspect.getdoc(shipped_class(GAMES[name], bot))
             yield f"| `{bot}` | {idea} | {won} | {played} |"
+        yield ""
+
+
+def scores(options: argparse.Namespace) -> Iterator[str]:
+    """The line-up and two searching bots against the middling bot, for each game's own page."""
+    for name in [options.game] if options.game else SCORED:
+        game, baseline, lines = GAMES[name], SCORED[name], []
+        size = game.size(4)
+        measure, style = ("margin", "+.2f") if size.team > 1 else ("score", ".2f")
+        for bot in [*game.lineup, "monte-carlo", "ismcts"]:
+            idea = inspect.getdoc(shipped_class(game, bot))
+            if bot == baseline and size.team > 1:
+                lines.append((0.0, f"| `{bot}` | {idea} | 0 |  |"))
+                continue
+            games = SCORED_SLOW_GAMES if bot in SEARCHERS else SCORED_GAMES
+            [row] = summary(options, [f"entrant={bot}"], games, game=name, against=[baseline])
+            columns = f"mean_{measure}", f"{measure}_ci_low", f"{measure}_ci_high"
+            mean, low, high = (getattr(row, column) for column in columns)
+            figure = f"{mean:{style}} ({low:{style}} to {high:{style}})"
+            lines.append((mean, f"| `{bot}` | {idea} | {figure} | {row.games:,} |"))
+        yield f"| {name} | idea | {measure} against `{baseline}` | games |\n|---|---|---|---|"
+        yield from (line for _, line in sorted(lines, reverse=not size.lowest_wins))
         yield ""
 
 
@@ -78,9 +110,10 @@ def fields(options: argparse.Namespace) -> Iterator[str]:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (baselines, duel, fields)}
+    parts = {part.__name__: part for part in (baselines, scores, duel, fields)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=list(parts))
+    parser.add_argument("--game", choices=list(SCORED), help="limits `scores` to one game")
     parser.add_argument("--seed", type=int, default=2027)
     parser.add_argument("--scale", type=float, default=1.0, help="multiplies the number of games")
     parser.add_argument("--workers", type=int)

@@ -52,7 +52,8 @@ def shipped_class(game: Game, name: str) -> type:
     """The class of a shipped bot, with a method for each of the game's decisions."""
     path = shipped_files(game)[name]
     guest = path.parent == folder_of(TRICKS) != folder_of(game)
-    return _fitted(class_in(path), game.player, tuple(game.decisions), guest)
+    base: type = game.player
+    return _fitted(class_in(path), base, tuple(game.decisions), guest)
 
 
 def class_in(path: Path) -> type:

@@ -7,7 +7,7 @@ from .three_trumps import callable_suits, same_colour, trumps_in
 RIGHT_BOWER, LEFT_BOWER = 1.0, 0.8
 TRUMPS = {14: 0.65, 13: 0.55, 12: 0.5, 10: 0.45, 9: 0.45}
 SIDE_CARDS = {14: 0.45, 13: 0.1}
-TO_CALL, TO_GO_ALONE = 2.0, 3.1
+TO_CALL, TO_GO_ALONE = 2.0, 2.8
 
 
 class NextCaller(EuchrePlayer):

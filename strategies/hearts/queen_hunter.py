@@ -3,7 +3,7 @@ from cardsim.strategies.common._cardplay import may_lose, seats_to_play
 
 QUEEN, JACK = Card("QS"), Card("JD")
 TOP_SPADES = Cards("QS KS AS")
-MOON_ALARM = 18  # A seat with this many points, when nobody else has any, may take them all.
+MOON_ALARM = 16  # A seat with this many points, when nobody else has any, may take them all.
 
 
 class QueenHunter(HeartsPlayer):

@@ -8,7 +8,8 @@ class ExactBidder(OhHellPlayer):
     """Bids from each card's chance, and plays to keep just the winners that it still needs."""
 
     def bid(self, view: TrickView) -> int:
-        return play.nearest_bid(view, sum(chances(view).values()))
+        # A spare winner is easier to lose than a missing one is to find, so it bids low.
+        return play.nearest_bid(view, sum(chances(view).values()) - 0.04 * len(view.hand))
 
     def lead(self, view: TrickView) -> Card:
         return best_play(view) if wanted(view) else play.escape(view)
@@ -58,8 +59,6 @@ def best_play(view: TrickView) -> Card:
             beaten = min(len(worth) / len(unseen) * int(view.to_play), 1) * 0.8
             now = 0.8 * (1 - beaten) ** higher if play.may_lose(view, card) else 1.0
         gap = total - worth[card] - need
-        # A spare winner is easier to lose than a missing one is to find.
-        won, lost = (abs(each - 0.15) ** 1.5 for each in (gap + 1, gap))
-        return float(now * won + (1 - now) * lost - 0.1 * now)
+        return now * (gap + 1) ** 2 + (1 - now) * gap**2 - 0.5 * now
 
     return min(view.legal, key=miss)

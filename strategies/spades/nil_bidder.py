@@ -16,7 +16,8 @@ class NilBidder(SpadesPlayer):
         hand, partner = view.hand, view.bids[view.partner]
         if partner != 0 and nil_chance(hand) + 0.03 * ((partner or 3) - 3) > 0.56:
             return 0
-        return play.nearest_bid(view, max(tricks_in(hand) - 0.1, 1))
+        # Falling short costs far more than a trick over, so it rounds down.
+        return play.nearest_bid(view, max(tricks_in(hand) - 0.4, 1))
 
     def lead(self, view: TrickView) -> Card:
         legal = view.legal
@@ -55,10 +56,9 @@ def tricks_in(hand: Cards) -> float:
     # A high spade wins if there is a low one to give to each higher spade that is out.
     high = sum(14 - card.rank < len(spades) for card in spades.above("TC"))
     long = max(len(spades) - 3, 0)
-    ruffs = sum(max(2.4 - lengths[suit], 0) for suit in SUITS[:3]) * 0.7
-    return honours + min(
-        high + long * 0.85 + min(ruffs, max(min(len(spades), 3) - high, 0) * 0.7), len(spades)
-    )
+    short = sum(max(2.4 - lengths[suit], 0) for suit in SUITS[:3])
+    spare = max(min(len(spades), 3) - high, 0)
+    return honours + min(high + 0.85 * long + 0.7 * min(short, spare), len(spades))
 
 
 def nil_chance(hand: Cards) -> float:
