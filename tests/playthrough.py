@@ -1,16 +1,99 @@
 """Deals and random games, for the tests of the rules and of what is built on them."""
 
 import random
+from functools import cache
+from itertools import count
 
-from cardsim import DRAW, Card, Deck, Hand, Rng
+from cardsim import DRAW, Card, Cards, Deck, Hand, Rng, TrickView
+from cardsim.core.bits import members
 from cardsim.core.cards import in_order
 from cardsim.core.rng import Streams
 from cardsim.games.eights.rules import EightsPosition
 from cardsim.games.eights.view import Opening
 
+MATCHES = {"tricks": 3, "hearts": 27, "spades": 100, "whist": 3, "oh-hell": 12, "euchre": 3}
 
-def deal(game, players=4, seed=0, hand_size=None, decks=None):
-    return game.deal(game.size(players, hand_size, decks), Streams(seed, "deal").stream(0))
+
+def deal(game, players=4, seed=0, hand_size=None, decks=None, rule=()):
+    return game.deal(game.size(players, hand_size, decks, rule), Streams(seed, "deal").stream(0))
+
+
+def tables(game):
+    """Arguments for `deal`: each extreme of size, a short deal, and a spread of the options."""
+    found = [{"players": players} for players in sorted({game.seats[0], 4, game.seats[-1]})]
+    for decks in game.decks:
+        if 3 in game.seats and 2 in game.hand_sizes(3, decks)[1]:
+            found.append({"players": 3, "hand_size": 2, "decks": decks})
+    # The second value of every option at once, then the last. A low target makes a short match.
+    rules = {
+        ",".join(f"{each.name}={each.values[at]}" for each in game.options if each.name != "to")
+        for at in (1, -1)
+    }
+    rules = sorted(rules - {""})
+    if game.name in MATCHES:
+        rules.append(f"to={MATCHES[game.name]}")
+    short = {"hand_size": 3} if 3 in game.hand_sizes(4, game.decks[0])[1] else {}
+    return found + [{"players": 4, **short, "rule": rule.lower()} for rule in rules]
+
+
+def label(game, size):
+    return "-".join(map(str, [game.name, *size.values()]))
+
+
+def rigged(game, hands, turned=None, rule=()):
+    """A trick game with these hands, which the last seat has dealt."""
+    held = [Hand(cards) for cards in hands]
+    for seed in count():
+        position = deal(game, len(held), seed, len(held[0]), rule=rule)
+        view = position.view(Rng(0))
+        if view.dealer == len(held) - 1 and view.turned == (turned and Card(turned)):
+            break
+    pack = Cards([*position.face_down(), *(card for hand in position.hands for card in hand)])
+    position.hands = held
+    position._restock((pack - " ".join(hands)).to_list())
+    position.begin()
+    return position
+
+
+def skew(position, luck):
+    """Deals a new trick game's hands again, with long suits or with one strong hand."""
+    noise, by_suit = luck.choice([0.3, 0.6, 1.5]), luck.random() < 0.5
+    cards = [card for hand in position.hands for card in hand]
+    cards.sort(key=lambda card: luck.gauss(int(card.suit) if by_suit else card.rank / 3, noise))
+    size = len(position.hands[0])
+    hands = [Hand(cards[start : start + size]) for start in range(0, len(cards), size)]
+    luck.shuffle(hands)
+    position.hands = hands
+    position.begin()
+
+
+def known_elsewhere(view):
+    """The cards in other hands whose place a seat knows."""
+    if not isinstance(view, TrickView):
+        return Cards()
+    return (view.given | Cards([view.turned] if view.turned else [])) & view.unseen
+
+
+def disguised(position, luck):
+    """A copy in which the cards that the seat to move cannot place have changed places."""
+    view, twin = position.view(Rng(0)), position.copy()
+    known = known_elsewhere(view)
+    hidden = (view.unseen - known).to_list()
+    shuffled = luck.sample(hidden, len(hidden))
+    swaps = {card: [] for card in hidden}
+    for card, other in zip(hidden, shuffled, strict=True):
+        swaps[card].append(other)
+    for seat, hand in enumerate(position.hands):
+        if seat != view.seat:
+            twin.hands[seat] = Hand([card if card in known else swaps[card].pop() for card in hand])
+    stock = position.stock if isinstance(view, TrickView) else position.face_down()
+    twin._restock([swaps[card].pop() for card in stock])
+    if isinstance(view, TrickView):  # What others gave or buried, and the deals to come.
+        swap = {old.number: new.number for old, new in zip(hidden, shuffled, strict=True)}
+        twin.secrets = [swap.get(card, card) for card in position.secrets]
+        twin.hidden = [sum(1 << swap.get(n, n) for n in members(mask)) for mask in position.hidden]
+        twin.luck = position.luck and luck.getrandbits(63) | 1
+    return twin
 
 
 def eights(hands, starter, stock=""):
@@ -48,12 +131,13 @@ def views(game, players, seed, **size):
 
 def fields(view):
     """Everything that a bot can read from a view."""
-    names = [name for name in dir(type(view)) if not name.startswith("_")]
-    return {
-        name: getattr(view, name)
-        for name in names
-        if name not in ("ask", "dealt_sizes", "decision_number", "numbers", "rng")
-    }
+    return {name: getattr(view, name) for name in _readable(type(view))}
+
+
+@cache
+def _readable(kind):
+    names = [name for name in dir(kind) if not name.startswith("_") and name != "rng"]
+    return [name for name in names if not callable(getattr(kind, name))]
 
 
 def state(position):
