@@ -5,6 +5,7 @@ from functools import cache
 from itertools import count
 
 from cardsim import DRAW, Card, Cards, Deck, Hand, Rng, TrickView
+from cardsim.about import COMPILED
 from cardsim.core.bits import members
 from cardsim.core.cards import in_order
 from cardsim.core.rng import Streams
@@ -113,6 +114,19 @@ def random_moves(position, seed, draws=0.1):
         move = luck.choice(moves)
         yield move
         position.play(move)
+
+
+def some_steps(position, seed, draws=0.1):
+    """Like `random_moves`, but it stops at fewer and fewer of them, and at each new decision."""
+    luck, kind = random.Random(seed), None
+    for step, move in enumerate(random_moves(position, seed, draws)):
+        if kind != (kind := position.kind) or luck.random() * step < (30 if COMPILED else 4):
+            yield move
+
+
+def moves_of(answer):
+    """The moves in a bot's answer, which are several when it gives cards."""
+    return list(answer) if isinstance(answer, Cards | list) else [answer]
 
 
 def finished(start, seed=0, draws=0.1):

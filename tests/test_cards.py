@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 from cardsim import DRAW, PASS, SUITS, Card, Cards, Deck, Hand, Rng, Suit, Turn
 from cardsim.core import bits, moves
 from cardsim.core.notation import read_suit
+from cardsim.core.said import Said
 
 PACK = [Card(rank + suit) for rank in "23456789TJQKA" for suit in "CDHS"]
 
@@ -226,6 +227,33 @@ def test_bit_masks_match_sets(numbers):
 def test_every_move_has_its_own_number_and_text():
     assert [moves.number_of(move) for move in moves.MOVES] == list(range(58))
     assert [moves.read_move(str(move)) for move in moves.MOVES] == [*PACK, DRAW, PASS, *SUITS]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["bid:0", "bid:13", "give:QH", "give:?", "bury:9C", "bury:?", "call:H", "alone", "together"],
+)
+def test_moves_of_other_kinds_are_read_and_written(text):
+    assert str(moves.read_move(text.upper())) == text
+    assert moves.write_history(moves.read_history([(2, text)])) == [(2, text)]
+
+
+@pytest.mark.parametrize(
+    ("kind", "answers"),
+    [
+        (moves.BID, [True, "3", 3.0, -1, 64, 2**70, None, Suit.HEARTS, Card("3C"), PASS]),
+        (moves.ALONE, [0, 1, None, "alone", Said("bid", 1)]),
+        (moves.CALL, [False, "H", 4, Said("call", None)]),
+        (moves.GIVE, [None, "QH", Said("give", None), Said("bury", Card("QH"))]),
+    ],
+)
+def test_lookalikes_are_not_moves_of_other_kinds(kind, answers):
+    assert {moves.number_in(kind, answer) for answer in answers} == {moves.NO_MOVE}
+
+
+def test_numpy_may_bid_and_go_alone():
+    assert moves.number_in(moves.BID, np.int64(3)) == 3
+    assert moves.number_in(moves.ALONE, np.True_) == 1
 
 
 @pytest.mark.parametrize(

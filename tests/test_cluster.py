@@ -63,13 +63,15 @@ def test_bots_travel_with_their_helpers_and_data(address):
 
 def test_compare_resume_and_crashes_come_out_as_they_do_locally(address):
     crasher = bot("b.py", "'2C' in view.hand and os._exit(1)\nreturn view.legal[0]")
-    options = {"games": 40, "seed": 1, "on_fault": "forfeit"}
+    plain, options = bot("plain.py"), {"games": 40, "seed": 1, "on_fault": "forfeit"}
     folders = []
     for cluster in (address, None):
         run = cardsim.tournament([crasher, "long-suit"], cluster=cluster, **options)
         cardsim.resume(run, games=90, cluster=cluster)
         duel = cardsim.compare("card-counter", "highest-card", seed=1, cluster=cluster)
-        folders.append([csv_bytes(run.folder), csv_bytes(duel.folder)])
+        rules = {"game": "euchre", "rule": "to=5,stick=false"}
+        match = cardsim.tournament([plain, "random"], cluster=cluster, **rules, **options)
+        folders.append([csv_bytes(each.folder) for each in (run, duel, match)])
     assert folders[0] == folders[1]
 
 

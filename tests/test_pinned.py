@@ -55,6 +55,42 @@ def test_short_games_are_pinned(options, hands, moves):
     assert " ".join(f"{seat}={move}" for seat, move in game.moves) == moves
 
 
+class Luck(cardsim.TrickPlayer):
+    """It leaves every decision to its seat's stream."""
+
+
+class Low(cardsim.TrickPlayer):
+    def lead(self, view):
+        return view.moves[0]
+
+    follow = discard = bid = call = bury = go_alone = lead
+
+    def give(self, view):
+        return view.legal.to_list()[:3]
+
+
+@pytest.mark.parametrize(
+    ("game", "players", "rule", "digest"),
+    [
+        ("tricks", 6, "trump=hearts,goal=fewest,teams=true,to=9", "@"),
+        ("hearts", 4, (), "@"),
+        ("hearts", 3, "to=50,jack=true", "@"),
+        ("spades", 4, (), "@"),
+        ("spades", 4, "to=200", "@"),
+        ("whist", 4, (), "@"),
+        ("whist", 4, "to=5", "@"),
+        ("oh-hell", 4, (), "@"),
+        ("oh-hell", 7, "series=down", "@"),
+        ("euchre", 4, (), "@"),
+        ("euchre", 4, "to=10,stick=false", "@"),
+    ],
+)
+def test_seeds_of_the_other_trick_games(game, players, rule, digest):
+    options = {"game": game, "players": players, "rule": rule, "games": 12, "seed": 2024}
+    run = cardsim.tournament([Luck, Low], workers=1, **options)
+    assert hashlib.sha256(csv_bytes(run.folder)["games.csv"]).hexdigest()[:16] == digest
+
+
 def test_the_released_sample_opens_whole_and_reproduces():
     sample = cardsim.load(CHECKOUT / "results" / "sample")
     assert sample.summary["games"].sum() == 4 * len(sample.games)

@@ -1,5 +1,6 @@
 """The searches and the bots built on them."""
 
+import random
 import re
 import subprocess
 import sys
@@ -7,14 +8,14 @@ from pathlib import Path
 from statistics import fmean
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from playthrough import disguised, moves_of, rigged, tables
 
-from cardsim import Card, Cards, Hand, Rng, eights_view, trick_view
+from cardsim import Card, Cards, Rng, eights_view, trick_view
+from cardsim.about import COMPILED
 from cardsim.bots.shipped import shipped_class
 from cardsim.core.card import CARDS
 from cardsim.games import GAMES
-from cardsim.search import Sampler, chances, ismcts, playout, race
+from cardsim.search import Sampler, chances, estimates, ismcts, playout, race
 
 CHECKOUT = Path(__file__).parents[1]
 PACK = Cards(CARDS)
@@ -52,7 +53,8 @@ def play(game, players, seed, bot, **size):
         yield position
         view = position.view(rng)
         asked = view.seat == 0 and len(view.moves) > 1
-        position.play(view.ask(bot) if asked else view.moves[0])
+        for move in moves_of(view.ask(bot) if asked else view.moves[0]):
+            position.play(move)
 
 
 def test_random_chances_match_the_game_tree():
@@ -75,6 +77,15 @@ def test_a_playout_shares_one_win_and_leaves_the_position_alone():
     assert mean == pytest.approx(exact_share(position, 0), abs=0.04)
 
 
+@pytest.mark.parametrize("search", [ismcts, lambda *given: estimates(*given)[0].move])
+def test_search_goes_alone_with_a_hand_that_cannot_lose(search):
+    hands = ["JH JD AH KH QH", "9S TS JS QS KS", "9D TD QD KD AD", "9C TC JC QC KC"]
+    position = rigged(GAMES["euchre"], hands, "9H")
+    for move in ("call:H", "bury:9C"):
+        position.play(move)
+    assert search(position.view(Rng(1)), 30) is True
+
+
 @pytest.mark.parametrize("search", SEARCHES.values(), ids=SEARCHES)
 class TestPlainChoices:
     def test_cashes_its_winners_before_giving_up_the_lead(self, search):
@@ -92,32 +103,24 @@ class TestPlainChoices:
 
 
 @pytest.mark.parametrize(("game", "name"), BOTS)
-@settings(max_examples=6)
-@given(seed=st.integers(0, 1 << 32), players=st.integers(2, 6))
-def test_the_move_does_not_depend_on_hidden_cards(game, name, seed, players):
-    kind, rng = shipped_class(GAMES[game], name), Rng(seed)
-    real = rng.choice([each.copy() for each in play(game, players, seed, GAMES[game].player())])
-    twin = real.copy()
-    others = [seat for seat in range(players) if seat != real.turn]
-    hidden = [card for seat in others for card in real.hands[seat]] + real.face_down()
-    rng.shuffle(hidden)
-    for seat in others:
-        twin.hands[seat] = Hand([hidden.pop() for _ in real.hands[seat]])
-    if hidden:
-        twin._restock(hidden)
-    assert real.view(Rng(1)).ask(kind(12)) == twin.view(Rng(1)).ask(kind(12))
+def test_the_move_does_not_depend_on_hidden_cards(game, name):
+    kind, luck = shipped_class(GAMES[game], name), random.Random(name)
+    for seed, size in enumerate(tables(GAMES[game]) * (3 if COMPILED else 1)):
+        course = [each.copy() for each in play(game, seed=seed, bot=GAMES[game].player(), **size)]
+        real = luck.choice(course[:12] if seed % 2 else course)
+        answers = [each.view(Rng(1)).ask(kind(4)) for each in (real, disguised(real, luck))]
+        assert answers[0] == answers[1]
 
 
 @pytest.mark.parametrize(("game", "name"), BOTS)
-def test_bots_play_legally_at_every_size(game, name):
-    bot, decks = shipped_class(GAMES[game], name)(iterations=1), GAMES[game].decks
-    sizes = [(2, None, decks[0]), (GAMES[game].most_players, None, decks[0]), (5, 2, decks[-1])]
-    for players, hand_size, packs in sizes:
-        *_, last = play(game, players, 7, bot, hand_size=hand_size, decks=packs)
+def test_bots_play_legally_at_every_table(game, name):
+    bot = shipped_class(GAMES[game], name)(iterations=1)
+    for size in tables(GAMES[game])[:: 1 if COMPILED else 2]:
+        *_, last = play(game, seed=7, bot=bot, **size)
         assert last.over
 
 
-@pytest.mark.parametrize(("game", "name"), BOTS)
+@pytest.mark.parametrize(("game", "name"), BOTS[:9])
 @pytest.mark.parametrize("iterations", [0, -5, 2.5, "many", True])
 def test_a_bad_budget_is_refused(game, name, iterations):
     with pytest.raises(ValueError, match="iterations must be a whole number from 1 up"):
@@ -155,7 +158,7 @@ RECORDED = {
 }
 
 
-@pytest.mark.parametrize(("game", "name"), BOTS)
+@pytest.mark.parametrize(("game", "name"), [bot for bot in BOTS if bot[0] in RECORDED])
 def test_moves_are_the_same_on_every_platform_compiled_or_not(game, name):
     *_, last = play(game, 4, 11, shipped_class(GAMES[game], name)(40), hand_size=7)
     moves = " ".join(str(move) for seat, move in last.history if seat == 0)

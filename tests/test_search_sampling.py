@@ -5,11 +5,13 @@ from itertools import permutations
 from math import prod
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
+from playthrough import fields
 from scipy.stats import chisquare
 
 from cardsim import DRAW, PASS, Card, Cards, Rng, eights_view, trick_view
+from cardsim.about import COMPILED
 from cardsim.core.card import CARDS
 from cardsim.core.holding import Holding
 from cardsim.games import GAMES, game_of
@@ -126,12 +128,13 @@ def test_a_draw_is_evidence_but_not_proof():
 
 
 @st.composite
-def positions(draw):
-    game = draw(st.sampled_from(list(GAMES.values())))
-    players, decks = draw(st.integers(2, game.most_players)), draw(st.sampled_from(game.decks))
-    hand_size = draw(st.integers(1, (52 * decks - game.turned_up) // players))
+def positions(draw, game):
+    players, decks = draw(st.sampled_from(game.seats)), draw(st.sampled_from(game.decks))
+    hand_size = draw(st.sampled_from(game.hand_sizes(players, decks)[1]))
+    rule = {each.name: draw(st.sampled_from(each.values[:2])) for each in game.options}
+    rule = {} if draw(st.booleans()) or players % 2 else rule
     rng = Rng(draw(st.integers(0, 1 << 32)))
-    position, seen = game.deal(game.size(players, hand_size, decks), rng), []
+    position, seen = game.deal(game.size(players, hand_size, decks, rule), rng), []
     while not position.over:
         seen.append(position.copy())
         position.play(rng.choice(position.moves))
@@ -143,23 +146,30 @@ def assert_fits(sample, truth):
     view = truth.view(Rng(0))
     assert [len(hand) for hand in sample.hands] == [len(hand) for hand in truth.hands]
     assert sample.hands[view.seat].cards == view.hand
-    assert (sample.turn, sample.moves, sample.history) == (truth.turn, truth.moves, truth.history)
+    assert (sample.turn, sample.moves) == (truth.turn, truth.moves)
+    assert fields(sample.view(Rng(0))) == fields(view)
     hidden = [card for hand in sample.hands for card in hand] + sample.face_down()
-    assert Cards(hidden) == view.unseen + view.hand
-    top, suit, lead = getattr(view, "starter", None), None, None
-    for index, (seat, move) in enumerate(view.history):
+    assert Cards(hidden) == view.unseen + view.hand + (getattr(view, "buried", None) or "")
+    if view.game != "crazy-eights":
+        for hand, voids in zip(sample.hands, view.voids, strict=True):
+            assert not voids & {view.suit_of(card) for card in hand}
+        return
+    if view.rules.get("reshuffle") or view.rules.get("draw") == "one":
+        return  # A pass proves less under these rules.
+    top, suit = view.starter, None
+    for seat, move in view.history:
         held = sample.hands[seat].cards
-        if top is None:
-            lead = lead if index % view.players else move.suit
-            assert move.suit is lead or not held.of_suit(lead)
-        elif move is PASS:
+        if move is PASS:
             assert not held.of_suit(suit or top.suit) | held.of_rank(top.rank) | held.of_rank(8)
         elif move is not DRAW:
             top, suit = (move, None) if isinstance(move, Card) else (top, move)
 
 
-@given(positions(), st.booleans())
-def test_samples_fit_all_that_the_seat_has_seen(position, weighted):
+@pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
+@settings(max_examples=25 if COMPILED else 12)
+@given(data=st.data(), weighted=st.booleans())
+def test_samples_fit_all_that_the_seat_has_seen(game, data, weighted):
+    position = data.draw(positions(game))
     view = position.view(Rng(1))
     sampler = Sampler(view, game_of(view).tactics(view) if weighted else None)
     for _ in range(3):

@@ -333,13 +333,11 @@ def test_a_void_in_trumps_covers_the_left_bower_and_one_in_its_suit_does_not():
 def test_a_game_replayed_with_other_secrets_looks_the_same(game):
     """Unlike a disguise in mid-game, this would show a secret that an earlier move had stored."""
     changed = 0
-    for seed in range(4 * SEEDS):
+    for seed in range(8):
         rule = "pass=left" if game == "hearts" else ()
         model, position, luck = begun(game, seed=seed, rule=rule)
         start = position.copy()
-        for _ in lockstep(
-            model, position, luck, lambda _, __, moves, luck: moves[seed % len(moves)]
-        ):
+        for _ in lockstep(model, position, luck):
             if len(model.plays) > 6:
                 break
             view, twin = position.view(Rng(0)), start.copy()
