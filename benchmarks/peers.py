@@ -6,6 +6,12 @@ import time
 import pyspiel
 
 OH_HELL = "oh_hell(players=4,num_tricks_fixed=12)"
+TRICK_GAMES = {  # By cardsim's name, with its usual table and hand size.
+    "hearts": "hearts",
+    "spades": "spades",
+    "euchre": "euchre",
+    "oh-hell": "oh_hell(players=4,num_tricks_fixed=10)",
+}
 CRAZY_EIGHTS = "crazy_eights(players=4,max_draw_cards=200,max_turns=1000)"
 
 

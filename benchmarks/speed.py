@@ -24,6 +24,7 @@ FOUR = ["random-follow", "highest-card", "lowest-discard", "cheapest-win"]
 EIGHTS = ["--game", "crazy-eights"]
 BEGINNER = Path(__file__).with_name("beginner.py").resolve()
 GAMBLER = BEGINNER.with_name("gambler.py")
+PLAIN = sorted(BEGINNER.with_name("plain").glob("*.py"))
 
 
 def rivals(bench):
@@ -43,6 +44,20 @@ def rivals(bench):
     yield "engine and bots", "games/s", "times OpenSpiel C++", "times OpenSpiel Python"
     for name, rate in rates.items():
         yield name, f"{rate:,.0f}", f"{rate / cpp_rate:.2f}", f"{rate / python_rate:.2f}"
+
+
+def trick_games(bench):
+    """One core, the other trick games with four plain Python bots"""
+    runs = {}
+    for game, theirs in peers.TRICK_GAMES.items():
+        times = 2 if game == "euchre" else 1  # Its deals are short.
+        runs[game, "OpenSpiel"] = (150_000 * times, peers.all_cpp(theirs))
+        runs[game, "cardsim"] = (1_500_000 * times, [*PLAIN, "--game", game])
+    rates = _rates(bench, runs)
+    yield "game", "cardsim, games/s", "OpenSpiel with C++ bots, games/s", "times OpenSpiel"
+    for game in peers.TRICK_GAMES:
+        ours, theirs = rates[game, "cardsim"], rates[game, "OpenSpiel"]
+        yield f"`{game}`", f"{ours:,.0f}", f"{theirs:,.0f}", f"{ours / theirs:.2f}"
 
 
 def eights(bench):
@@ -200,6 +215,7 @@ def _moves(bench, strategies, games=5_000):
 def main():
     """Prints the chosen sections as Markdown."""
     sections = {f.__name__: f for f in (rivals, eights, tables, sizes, commands, scaling, guarding)}
+    sections = {"rivals": rivals, "games": trick_games} | sections
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(sections))
     parser.add_argument("--repeats", type=int, default=3)

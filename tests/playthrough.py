@@ -92,7 +92,7 @@ def disguised(position, luck):
     twin._restock([swaps[card].pop() for card in stock])
     if isinstance(view, TrickView):  # What others gave or buried, and the deals to come.
         swap = {old.number: new.number for old, new in zip(hidden, shuffled, strict=True)}
-        twin.secrets = [swap.get(card, card) for card in position.secrets]
+        twin.secrets = position.secrets and luck.choice(hidden or view.hand).number
         twin.hidden = [sum(1 << swap.get(n, n) for n in members(mask)) for mask in position.hidden]
         twin.luck = position.luck and luck.getrandbits(63) | 1
     return twin

@@ -72,17 +72,17 @@ class Low(cardsim.TrickPlayer):
 @pytest.mark.parametrize(
     ("game", "players", "rule", "digest"),
     [
-        ("tricks", 6, "trump=hearts,goal=fewest,teams=true,to=9", "@"),
-        ("hearts", 4, (), "@"),
-        ("hearts", 3, "to=50,jack=true", "@"),
-        ("spades", 4, (), "@"),
-        ("spades", 4, "to=200", "@"),
-        ("whist", 4, (), "@"),
-        ("whist", 4, "to=5", "@"),
-        ("oh-hell", 4, (), "@"),
-        ("oh-hell", 7, "series=down", "@"),
-        ("euchre", 4, (), "@"),
-        ("euchre", 4, "to=10,stick=false", "@"),
+        ("tricks", 6, "trump=hearts,goal=fewest,teams=true,to=9", "81256952d7235610"),
+        ("hearts", 4, (), "ff07d22dae244ae1"),
+        ("hearts", 3, "to=50,jack=true", "ca1abf6a53e9fccc"),
+        ("spades", 4, (), "8edfbd38025474fe"),
+        ("spades", 4, "to=200", "bc80771f47035774"),
+        ("whist", 4, (), "dc750f6d8068d540"),
+        ("whist", 4, "to=5", "ebcad09631aac022"),
+        ("oh-hell", 4, (), "230e775169f5a95a"),
+        ("oh-hell", 7, "series=down", "dda7c6acc94a543a"),
+        ("euchre", 4, (), "7138b8bf73c6a51d"),
+        ("euchre", 4, "to=10,stick=false", "1823f7bfa3173b59"),
     ],
 )
 def test_seeds_of_the_other_trick_games(game, players, rule, digest):

@@ -68,7 +68,8 @@ for line in sys.stdin:
 
 
 def answering(decision, answer):
-    return write("bad.py", f"{FIRST}\n    def {decision}(self, view):\n        return {answer}\n")
+    method = f"    def {decision}(self, view):\n        return {answer}\n"
+    return "bad=" + write("bad.py", FIRST + method)
 
 
 @pytest.mark.parametrize("game", RULES)
@@ -107,6 +108,7 @@ def test_a_bare_trick_player_plays_a_match_that_replays(game):
 )
 def test_a_wrong_answer_is_illegal_and_its_side_cannot_win(game, decision, answer):
     options = {"game": game, "games": 4, "seed": 1, "workers": 1, "on_fault": "forfeit"}
+    options["rule"] = "pass=left" if game == "hearts" else ()
     run = cardsim.tournament([answering(decision, answer), "random"], **options)
     assert set(run.faults["kind"]) == {"illegal"}
     assert set(run.faults["strategy"]) == {"bad"}
