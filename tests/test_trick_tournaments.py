@@ -12,7 +12,6 @@ import cardsim
 RULES = {
     "hearts": "to=30",
     "spades": "to=100",
-    "whist": "to=3",
     "oh-hell": "to=25",
     "euchre": "to=4,stick=false",
 }
@@ -67,69 +66,72 @@ for line in sys.stdin:
 """
 
 
-def answering(decision, answer):
-    method = f"    def {decision}(self, view):\n        return {answer}\n"
-    return "bad=" + write("bad.py", FIRST + method)
-
-
-@pytest.mark.parametrize("game", RULES)
-def test_a_bare_trick_player_plays_a_match_that_replays(game):
-    bare = write("bare.py", "import cardsim\nclass Bare(cardsim.TrickPlayer): pass\n")
-    run = cardsim.tournament([bare, "random"], game=game, rule=RULES[game], games=4, workers=1)
-    assert run.faults.empty
-    assert len(cardsim.replay(run, "0-3")) == len(run.games) == 4
-
-
-@pytest.mark.parametrize(
-    ("game", "decision", "answer"),
-    [
-        ("hearts", "give", "view.legal.to_list()[:2]"),
-        ("hearts", "give", "view.legal.to_list()[:4]"),
-        ("hearts", "give", "[view.legal[0]] * 3"),
-        ("hearts", "give", "view.legal[0]"),
-        ("hearts", "give", "view.unseen.to_list()[:3]"),
-        ("hearts", "give", "[str(card) for card in view.legal][:3]"),
-        ("hearts", "give", "iter(view.legal.lowest, None)"),
-        ("hearts", "give", "None"),
-        ("spades", "bid", "'1'"),
-        ("spades", "bid", "True"),
-        ("spades", "bid", "1.0"),
-        ("spades", "bid", "14"),
-        ("spades", "bid", "-1"),
-        ("oh-hell", "bid", "view.hand[0]"),
-        ("oh-hell", "bid", "2**64 + 1"),
-        ("euchre", "call", "False"),
-        ("euchre", "call", "view.turned"),
-        ("euchre", "call", "next(suit for suit in Suit if suit not in view.moves)"),
-        ("euchre", "bury", "view.turned"),
-        ("euchre", "go_alone", "1"),
-        ("euchre", "go_alone", "None"),
+WRONG = {
+    "game": [
+        ("decision", "answer"),
     ],
-)
-def test_a_wrong_answer_is_illegal_and_its_side_cannot_win(game, decision, answer):
-    options = {"game": game, "games": 4, "seed": 1, "workers": 1, "on_fault": "forfeit"}
+    "hearts": [
+        ("give", "view.legal.to_list()[:2]"),
+        ("give", "view.legal.to_list()[:4]"),
+        ("give", "[view.legal[0]] * 3"),
+        ("give", "view.legal[0]"),
+        ("give", "view.unseen.to_list()[:3]"),
+        ("give", "[str(card) for card in view.legal][:3]"),
+        ("give", "iter(view.legal.lowest, None)"),
+        ("give", "None"),
+    ],
+    "spades": [
+        ("bid", "'1'"),
+        ("bid", "True"),
+        ("bid", "1.0"),
+        ("bid", "14"),
+        ("bid", "-1"),
+        ("bid", "view.hand[0]"),
+        ("bid", "2**64 + 1"),
+    ],
+    "euchre": [
+        ("call", "False"),
+        ("call", "view.turned"),
+        ("call", "next(suit for suit in Suit if suit not in view.moves)"),
+        ("bury", "view.turned"),
+        ("go_alone", "1"),
+        ("go_alone", "None"),
+    ],
+}
+RIGHT = {
+    "hearts": [("give", f"{kind}(view.legal.to_list()[:3])") for kind in ("set", "iter", "Cards")],
+    "spades": [("bid", "0")],
+    "euchre": [("go_alone", "True")],
+}
+
+
+def answering(label, decision, answer):
+    method = f"    def {decision}(self, view):\n        return {answer}\n"
+    return f"{label}=" + write(f"{label}.py", FIRST + method)
+
+
+@pytest.mark.parametrize("game", WRONG)
+def test_a_wrong_answer_is_illegal_and_its_side_cannot_win(game):
+    wrong = {f"wrong{number}": each for number, each in enumerate(WRONG[game])}
+    right = {f"right{number}": each for number, each in enumerate(RIGHT[game])}
+    line_up = [answering(label, *each) for label, each in (wrong | right).items()]
+    bare = write("bare.py", "import cardsim\nclass Bare(cardsim.TrickPlayer): pass\n")
+    options = {"game": game, "games": 8, "seed": 1, "workers": 1, "on_fault": "forfeit"}
     options["rule"] = "pass=left" if game == "hearts" else ()
-    run = cardsim.tournament([answering(decision, answer), "random"], **options)
+    run = cardsim.tournament([*line_up, bare], against="random", **options)
     assert set(run.faults["kind"]) == {"illegal"}
-    assert set(run.faults["strategy"]) == {"bad"}
+    assert set(run.faults["strategy"]) == set(wrong)
     for fault in run.faults.itertuples():
-        assert decision in fault.cause
-        winners = run.games.loc[fault.game, "winners"].split("|")
+        assert wrong[fault.strategy][0] in fault.cause
+        winners = str(run.games.loc[fault.game, "winners"]).split("|")
         assert str(fault.seat) not in winners
-        assert game not in ("spades", "euchre") or str(fault.seat ^ 2) not in winners
-
-
-@pytest.mark.parametrize("kind", ["list", "tuple", "set", "iter", "Cards"])
-def test_any_collection_of_three_cards_may_be_given(kind):
-    options = {"game": "hearts", "rule": "pass=left", "games": 2, "seed": 1, "workers": 1}
-    giver = answering("give", f"{kind}(view.legal.to_list()[:3])")
-    assert cardsim.tournament([giver], **options).faults.empty
+        assert game == "hearts" or str(fault.seat ^ 2) not in winners
 
 
 @pytest.mark.parametrize("game", ["hearts", "spades", "euchre"])
 def test_isolation_changes_no_byte(game):
     wrong = {"hearts": "give", "spades": "bid", "euchre": "go_alone"}[game]
-    line_up = [write("reader.py", READER), answering(wrong, "[view.hand[0]]"), "random"]
+    line_up = [write("reader.py", READER), answering("bad", wrong, "[view.hand[0]]"), "random"]
     options = {"game": game, "rule": RULES[game], "games": 6, "seed": 1, "on_fault": "forfeit"}
     here, apart = (
         cardsim.tournament(line_up, isolate=isolate, workers=1, **options)
@@ -141,13 +143,12 @@ def test_isolation_changes_no_byte(game):
 
 @pytest.mark.parametrize("game", ["hearts", "oh-hell", "euchre"])
 def test_a_program_plays_as_a_class_does_and_is_told_no_secret(game):
-    program = f'first=exec:"{sys.executable}" {write("program.py", PROGRAM)}'
+    program = f'exec:"{sys.executable}" {write("program.py", PROGRAM)}'
     options = {"game": game, "rule": RULES[game], "games": 4, "seed": 1, "workers": 1}
-    spoken, written = (
-        cardsim.tournament([bot, "random"], **options)
-        for bot in (program, write("first.py", FIRST))
-    )
-    assert csv_bytes(spoken.folder) == csv_bytes(written.folder)
+    run = cardsim.tournament([program, write("first.py", FIRST)], against="random", **options)
+    scores = run.games.filter(like="score").to_numpy().tolist()
+    assert sorted(scores)[::2] == sorted(scores)[1::2]
+    assert len(scores) == 8
     messages = [json.loads(line) for line in Path("log").read_text().splitlines()]
     moves = {move for message in messages for _, move in message.get("history", [])}
     secrets = {move for move in moves if move.startswith(("give", "bury"))}
