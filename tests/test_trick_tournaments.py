@@ -67,9 +67,6 @@ for line in sys.stdin:
 
 
 WRONG = {
-    "game": [
-        ("decision", "answer"),
-    ],
     "hearts": [
         ("give", "view.legal.to_list()[:2]"),
         ("give", "view.legal.to_list()[:4]"),
