@@ -30,7 +30,6 @@ from cardsim.games.tricks.variant import (
     NEXT_CARD,
     NO_CARD,
     NO_SEAT,
-    NO_SUIT,
     PASSED_CARDS,
     Outcome,
     Variant,
@@ -48,7 +47,7 @@ class TrickPosition(Position):
     """A deal in progress, with the deals of its match before it. Its lists are never changed."""
 
     __slots__ = (
-        "beating", "facts", "hidden", "in_trick", "lead", "lead_suit", "luck", "pile", "previous",
+        "beating", "facts", "hidden", "in_trick", "lead_suit", "luck", "pile", "previous",
         "secrets", "stock", "taker", "tricks_left", "unplayed", "voids", "winning", "won",
     )  # fmt: skip
 
@@ -66,8 +65,7 @@ class TrickPosition(Position):
         self.voids: tuple[i64, i64, i64, i64] = (0, 0, 0, 0)  # By suit, the seats that lack it.
         self.pile: i64 = 0  # The cards of the current trick.
         self.in_trick: i64 = 0  # How many those are.
-        self.lead: i64 = NO_SUIT
-        self.lead_suit: i64 = 0  # All the cards of that suit.
+        self.lead_suit: i64 = 0  # All the cards of the suit that was led.
         self.winning: i64 = NO_CARD
         self.beating: i64 = bits.ALL_CARDS  # The cards that would take the trick so far.
         self.taker: i64 = NO_SEAT  # The seat that played the winning card.
@@ -105,38 +103,40 @@ class TrickPosition(Position):
         if self.kind:
             self._advance_before_play(move)
             return
-        card, facts = bits.bit(move), self.facts
+        card = bits.bit(move)
         if not card & self.lead_suit:
-            self._lead_or_discard(move)
-        self.hands[self.turn]._drop(card)
+            if self.facts.rules.has_bans and card & self._banned():
+                self._note_only_banned()
+            if self.in_trick:
+                self._note_void()
+            else:
+                self.lead_suit = self.facts.order.cards_of(self.facts.order.suit_of(move))
+        self.hands[self.turn].mask &= ~card
         self.unplayed &= ~card
         self.pile |= card
         if card & self.beating:
             self.winning, self.taker = move, self.turn
-            self.beating = facts.order.beating(move)
+            self.beating = self.facts.order.beating(move)
         self.in_trick += 1
-        if self.in_trick < self.players - i64(facts.resting != NO_SEAT):
+        if self.in_trick < self.players - i64(self.facts.resting != NO_SEAT):
             self.turn = self._after(self.turn)
         else:
             self._take_trick()
 
-    def _lead_or_discard(self, move: i64) -> None:
-        """Sets the lead suit, and notes what the card shows of the hand."""
-        facts, seat = self.facts, bits.bit(self.turn)
-        if facts.rules.has_bans and bits.bit(move) & self._banned():
-            lacking = i64(facts.barred[self.turn]) | bits.ALL_CARDS & ~self._banned()
-            self._facts().barred = changed(facts.barred, self.turn, lacking)
-        if self.in_trick:
-            clubs, diamonds, hearts, spades = self.voids
-            self.voids = (
-                clubs | seat * i64(self.lead == 0),
-                diamonds | seat * i64(self.lead == 1),
-                hearts | seat * i64(self.lead == 2),
-                spades | seat * i64(self.lead == 3),
-            )
-        else:
-            self.lead = facts.order.suit_of(move)
-            self.lead_suit = facts.order.cards_of(self.lead)
+    def _note_only_banned(self) -> None:
+        barred = self.facts.barred
+        lacking = i64(barred[self.turn]) | bits.ALL_CARDS & ~self._banned()
+        self._facts().barred = changed(barred, self.turn, lacking)
+
+    def _note_void(self) -> None:
+        """The first four cards are the twos, so the lead suit's two tells which suit it is."""
+        (clubs, diamonds, hearts, spades), twos, seat = self.voids, self.lead_suit, self.turn
+        self.voids = (
+            clubs | (twos & 1) << seat,
+            diamonds | (twos >> 1 & 1) << seat,
+            hearts | (twos >> 2 & 1) << seat,
+            spades | (twos >> 3 & 1) << seat,
+        )
 
     def _take_trick(self) -> None:
         facts, taker = self.facts, self.taker
@@ -146,7 +146,7 @@ class TrickPosition(Position):
             self._facts().taken = changed(facts.taken, taker, taken)
         self.tricks_left -= 1
         self.pile = self.in_trick = self.lead_suit = 0
-        self.lead, self.winning, self.beating = NO_SUIT, NO_CARD, bits.ALL_CARDS
+        self.winning, self.beating = NO_CARD, bits.ALL_CARDS
         self.turn = taker
         if not self.tricks_left:
             self._end_deal()
@@ -154,7 +154,7 @@ class TrickPosition(Position):
     def _after(self, seat: i64) -> i64:
         """The next seat that plays."""
         seat = i64(0) if seat + 1 == self.players else seat + 1
-        return self._after(seat) if seat == self.facts.resting else seat
+        return (seat + 1) % self.players if seat == self.facts.resting else seat
 
     def _facts(self) -> Facts:
         """The facts, ready to be changed."""
@@ -376,7 +376,7 @@ class TrickPosition(Position):
             rng,
             facts,
             (self.kind, self.unplayed, self.won, mine, received),
-            (self.pile, self.lead, self.winning, self.taker),
+            (self.pile, self.lead_suit, self.winning, self.taker),
             self.voids,
         )
 
@@ -390,7 +390,7 @@ class TrickPosition(Position):
         twin.stock, twin.hidden, twin.secrets = self.stock, self.hidden, self.secrets
         twin.luck, twin.previous, twin.voids = self.luck, self.previous, self.voids
         twin.unplayed, twin.tricks_left, twin.won = self.unplayed, self.tricks_left, self.won
-        twin.pile, twin.in_trick, twin.lead = self.pile, self.in_trick, self.lead
+        twin.pile, twin.in_trick = self.pile, self.in_trick
         twin.lead_suit, twin.winning, twin.beating = self.lead_suit, self.winning, self.beating
         twin.taker = self.taker
 
@@ -399,7 +399,7 @@ class TrickPosition(Position):
 
 
 _STATE: Final = (
-    *("beating", "hidden", "in_trick", "kind", "lead", "lead_suit", "luck", "pile", "previous"),
+    *("beating", "hidden", "in_trick", "kind", "lead_suit", "luck", "pile", "previous"),
     *("secrets", "stock", "taker", "tricks_left", "unplayed", "voids", "winning", "won"),
 )
 

@@ -67,7 +67,7 @@ def imagine(view: TrickView) -> TrickPosition:
     position.tricks_left, position.taker = tricks_left(view), view._taker
     if view._pile:
         position.pile, position.in_trick = view._pile, bits.count(view._pile)
-        position.lead, position.lead_suit = view._lead, facts.order.cards_of(view._lead)
+        position.lead_suit = view._lead
         position.winning, position.beating = view._winning, facts.order.beating(view._winning)
     if facts.rules.has_secrets:
         position.hidden = [0] * facts.players

@@ -53,7 +53,7 @@ class TrickView(View):
         self._mine: Final = deal[3]  # The cards that this seat has given away or buried.
         self._received: Final = deal[4]
         self._pile: Final = trick[0]
-        self._lead: Final = trick[1]
+        self._lead: Final = trick[1]  # All the cards of the lead suit.
         self._winning: Final = trick[2]
         self._taker: Final = trick[3]
         self._voids: Final = voids
@@ -88,7 +88,7 @@ class TrickView(View):
     @property
     def lead_suit(self) -> Suit | Any:
         """The suit to follow. None when you lead."""
-        return _suit(self._lead)
+        return SUITS[bits.lowest(self._lead)] if self._lead else None
 
     @property
     def winning(self) -> Card | Any:
@@ -228,17 +228,15 @@ class TrickView(View):
     def decision_number(self) -> i64:
         if self._kind:
             return 3 + i64(self._kind == BURY) + 2 * i64(self._kind == ALONE)
-        if self._lead == NO_SUIT:
-            return 0
-        return 1 if self._moves & self._facts.order.cards_of(self._lead) else 2
+        return i64(self._lead != 0) << i64(self._moves & self._lead == 0)
 
     def _call(self, player: Any) -> object:
         if self._kind:  # Any TrickPlayer may play, and need not know of this decision.
             known = callable(getattr(type(player), self.decision, None))
             return getattr(player, self.decision)(self) if known else self.at_random()
-        if self._lead == NO_SUIT:
-            return player.lead(self)
-        return player.follow(self) if self.decision_number() == 1 else player.discard(self)
+        if self._moves & self._lead:
+            return player.follow(self)
+        return player.discard(self) if self._lead else player.lead(self)
 
     def at_random(self) -> Any:
         """A legal answer, each as likely as the next."""

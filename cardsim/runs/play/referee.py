@@ -7,7 +7,7 @@ from mypy_extensions import i64, mypyc_attr
 
 from cardsim.bots.python.current import CURRENT, SeatState
 from cardsim.core import bits
-from cardsim.core.moves import number_of
+from cardsim.core.moves import NO_MOVE, number_of
 from cardsim.core.position import OVER, Position
 from cardsim.core.rng import Rng, Streams
 from cardsim.core.view import View
@@ -116,20 +116,20 @@ class Referee:
             seat = seats[number]
             if seat.player is not None and self._begin(seat, number, step):
                 try:
-                    view = position._view(seat.rng, legal)
-                    answer = _ask(seat, view)
-                    chosen = view.chosen(answer) if position.kind else bits.bit(number_of(answer))
+                    answer = _ask(seat, position._view(seat.rng, legal))
+                    move = (
+                        _last_of(answer, position, legal, seat.rng)
+                        if position.kind
+                        else number_of(answer)
+                    )
                 except BaseException as error:
                     self._forfeit(seat, number, faults.raised(error, step, self._debugging))
                 else:
-                    if chosen and not chosen & ~legal:
-                        while chosen:  # Cards are given several at a time.
-                            position._record(bits.lowest(chosen))
-                            chosen &= chosen - 1
+                    if legal & bits.bit(move):
+                        position._record(move)
                         continue
-                    self._forfeit(
-                        seat, number, faults.illegal(position.view(seat.rng), answer, step)
-                    )
+                    fault = faults.illegal(position.view(seat.rng), answer, step)
+                    self._forfeit(seat, number, fault)
             if self._stop_at_fault:
                 return
             position._record(position._random_move(seat.rng))
@@ -156,6 +156,17 @@ class Referee:
         seat.rng = self._stand_ins.stream(self._number, number)
         if fault is not None:
             self.faults[number] = fault
+
+
+def _last_of(answer: object, position: Position, legal: i64, rng: Rng) -> i64:
+    """The last move of an answer, which may hold several. If it is legal, the others are made."""
+    chosen = position._view(rng, legal).chosen(answer)
+    if not chosen or chosen & ~legal:
+        return NO_MOVE
+    while chosen & (chosen - 1):
+        position._record(bits.lowest(chosen))
+        chosen &= chosen - 1
+    return bits.lowest(chosen)
 
 
 def _make(seat: _Seat) -> object:
