@@ -1,22 +1,23 @@
 """`cardsim.check`."""
 
-from collections.abc import Iterator
-from contextlib import ExitStack
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from msgspec.structs import replace
 
 from cardsim.api.notices import warn_of_gaps
 from cardsim.bots.diagnose.examine import Finding
-from cardsim.bots.select.lineup import Lineup, isolation_hint
+from cardsim.bots.select.lineup import isolation_hint
 from cardsim.bots.select.targets import Strategy
 from cardsim.commands import command
+from cardsim.core.game import Game
+from cardsim.core.options import Rule, typed
 from cardsim.display.notes import duration
 from cardsim.errors import UsageError
-from cardsim.games import GAMES
+from cardsim.games import DEFAULT_GAME, GAMES, find_game
 from cardsim.runs.batches import Batch, Chunk, Usage
 from cardsim.runs.checks.determinism import Recheck
-from cardsim.runs.entering import open_lineup
+from cardsim.runs.entering import open_lineup, own_games
 from cardsim.runs.faults import Fault, Ledger, Spoilt
 from cardsim.runs.job import Job
 from cardsim.runs.settings import (
@@ -24,7 +25,6 @@ from cardsim.runs.settings import (
     DEFAULT_MEMORY,
     DEFAULT_MOVE_TIME,
     ISOLATED_TIME_BUDGET,
-    Settings,
     checked_settings,
 )
 from cardsim.runs.workers.pool import lone_worker, play_on
@@ -33,10 +33,11 @@ if TYPE_CHECKING:
     import pandas as pd
 
 GAMES_A_TABLE = 200
+TABLES = (3, 4, 6, 13)  # Tried where a game allows them, besides its smallest and its largest.
 SLOW = 0.1  # Seconds for one decision. At this pace 10,000 games take hours.
 
 _REMEDIES = {
-    "illegal": "Return one of view.moves; a card must come from view.legal.",
+    "illegal": "Return one of view.moves; cards must come from view.legal.",
     "exception": "Fix the line named above.",
     "memory": "Keep less from one decision to the next.",
     "timeout": "Look for a loop that never ends.",
@@ -57,6 +58,7 @@ def check(
     strategy: Strategy,
     *,
     game: str | None = None,
+    rule: Rule = (),
     move_time: float = DEFAULT_MOVE_TIME,
     load_time: float = DEFAULT_LOAD_TIME,
     memory: int = DEFAULT_MEMORY,
@@ -70,65 +72,66 @@ def check(
     import pandas as pd
 
     limits = {"move_time": move_time, "load_time": load_time, "memory": memory}
-    return pd.DataFrame(remarks(strategy, game, **limits, isolate=isolate, trust=trust))
+    return pd.DataFrame(remarks(strategy, game, rule, **limits, isolate=isolate, trust=trust))
 
 
-def remarks(strategy: Strategy, game: str | None, **options: Any) -> Iterator[Remark]:
-    """The same as plain records, as they are made."""
-    lineups: list[tuple[Settings, Lineup]] = []
-    refusals = []
-    with ExitStack() as stack:
-        for name in GAMES if game is None else [game]:
-            settings = checked_settings(name, 2, GAMES_A_TABLE, 1, **options)
-            try:
-                opened = open_lineup(
-                    replace(settings, on_fault="forfeit"), [[strategy]], ["default"]
-                )
-                lineups.append((settings, stack.enter_context(opened)))
-            except UsageError as refusal:
-                refusals.append(refusal)
-        if not lineups:
-            raise refusals[0]
-        warn_of_gaps(lineups[0][1].entrants())
-        for note in lineups[0][1].left_out:
-            yield Remark(str(strategy), "files", "warning", note)
-        for settings, lineup in lineups:
-            yield from _remarks_in(settings, lineup, strategy, [each for _, each in lineups])
-
-
-def _remarks_in(
-    settings: Settings, lineup: Lineup, strategy: Strategy, lineups: list[Lineup]
+def remarks(
+    strategy: Strategy, game: str | None, rule: Rule = (), **options: Any
 ) -> Iterator[Remark]:
-    entrants = lineup.entrants()
-    opponents = [each for each in entrants if each.opponent]
-    labelled = [each for each in entrants if not each.opponent]
-    for finding, entrant in zip(lineup.find(strategy), labelled, strict=True):
-        if not entrant.failure:
+    """The same as plain records, as they are made."""
+    games = own_games(strategy, **options) if game is None else [find_game(str(game))]
+    for place, (rules, tables) in enumerate(_tables(games or [GAMES[DEFAULT_GAME]], rule)):
+        settings = checked_settings(rules.name, tables[0], GAMES_A_TABLE, 1, rule=rule, **options)
+        forgiving = replace(settings, on_fault="forfeit")
+        with open_lineup(forgiving, [[strategy]], ["default"]) as lineup:
+            entrants = lineup.entrants()
+            if not place:
+                warn_of_gaps(entrants)
+                yield from (Remark(str(strategy), "files", "warning", n) for n in lineup.left_out)
+            opponents = [each for each in entrants if each.opponent]
+            labelled = [each for each in entrants if not each.opponent]
             alone = strategy if isinstance(strategy, str) and len(labelled) == 1 else None
-            yield from _remarks_on(Job(settings, [entrant, *opponents]), finding, alone)
-        elif _home_of(finding, strategy, lineups, lineup) is lineup:
-            detail = f"it {entrant.failure}\n{finding.detail}".strip()
-            remedy = "Fix that, and check again." + isolation_hint(entrant, entrant.failure)
-            yield Remark(entrant.label, "loads", "failed", detail, remedy)
+            for finding, entrant in zip(lineup.find(strategy), labelled, strict=True):
+                if game is None and not _belongs(finding, rules, is_first=not place):
+                    continue
+                if entrant.failure:
+                    detail = f"it {entrant.failure}\n{finding.detail}".strip()
+                    remedy = "Fix that, and check again." + isolation_hint(entrant, entrant.failure)
+                    yield Remark(entrant.label, "loads", "failed", detail, remedy)
+                else:
+                    job = Job(settings, [entrant, *opponents])
+                    yield from _remarks_on(job, tables, finding, alone)
 
 
-def _home_of(failure: Finding, strategy: Strategy, lineups: list[Lineup], own: Lineup) -> Lineup:
-    """The game in which to tell of a failure. A file fails in every game but its own."""
+def _tables(games: Sequence[Game], rule: Rule) -> list[tuple[Game, list[int]]]:
+    """Those of the games that have these rules, each with the sizes of table to try."""
+    found, refusals = [], []
+    for game in games:
+        try:
+            tables = game.tables(rule=rule)
+        except UsageError as refusal:
+            refusals.append(refusal)
+        else:
+            found.append((game, [n for n in tables if n in (*TABLES, tables[0], tables[-1])]))
+    if not found:
+        raise refusals[0]
+    return found
 
-    def fit(lineup: Lineup) -> int:
-        same = [f for f in lineup.find(strategy) if f.entrant.source == failure.entrant.source]
-        return max((not f.other_game) + (not f.entrant.failure) for f in same) if same else -1
 
-    is_of_a_class = failure.entrant.kind == "file" and failure.entrant.class_name
-    return own if is_of_a_class and "created" in failure.entrant.failure else max(lineups, key=fit)
+def _belongs(finding: Finding, game: Game, is_first: bool) -> bool:
+    """Whether this is the game in which to tell of a bot. A file with no game is told of once."""
+    if finding.homes:
+        return (finding.entrant.class_name, game.name) in finding.homes
+    return is_first or finding.entrant.ours
 
 
-def _remarks_on(job: Job, finding: Finding, typed: str | None) -> Iterator[Remark]:
+def _remarks_on(
+    job: Job, sizes: list[int], finding: Finding, given: str | None
+) -> Iterator[Remark]:
     label, game = job.labels[0], job.settings.rules
     for mistake in finding.mistakes:
         problem, _, remedy = mistake.partition(". ")
         yield Remark(label, "code", "failed", problem, remedy)
-    sizes = sorted({2, 3, 4, 6, min(13, game.most_players), game.most_players})
     usage: list[Usage] = []
     faults: dict[str, Remark] = {}
     games, differs = 0, False
@@ -141,7 +144,7 @@ def _remarks_on(job: Job, finding: Finding, typed: str | None) -> Iterator[Remar
         outcome = _trial(table)
         if fault := outcome if isinstance(outcome, Fault) else outcome.stopped_by:
             # One bug gives different cards in each game, but the same kind and the same traceback.
-            faults.setdefault(fault.kind + fault.detail, _fault_remark(table, fault, typed))
+            faults.setdefault(fault.kind + fault.detail, _fault_remark(table, fault, given))
         if isinstance(outcome, Fault):
             break
         games += len(outcome.games)
@@ -151,7 +154,9 @@ def _remarks_on(job: Job, finding: Finding, typed: str | None) -> Iterator[Remar
     yield from faults.values()
     if not faults:
         tables = ", ".join(map(str, sizes))
-        yield Remark(label, "legal", "ok", f"{games:,} games at tables of {tables} players")
+        yield Remark(
+            label, "legal", "ok", f"{games:,} games of {game.name} at tables of {tables} players"
+        )
     if differs:
         remedy = "Keep state on self, where it lasts one game, and do not read the clock."
         yield Remark(label, "reproducible", "failed", "the same game came out differently", remedy)
@@ -172,13 +177,15 @@ def _trial(job: Job) -> Batch | Fault:
             return Fault("crash", cause, 0, str(sign).strip().rpartition("\n")[2])
 
 
-def _fault_remark(job: Job, fault: Fault, typed: str | None) -> Remark:
+def _fault_remark(job: Job, fault: Fault, given: str | None) -> Remark:
     settings = job.settings
     detail = f"with {settings.players} players it {fault.cause}\n{fault.detail}".strip()
     remedy = _REMEDIES.get(fault.kind, "A bot must keep its process alive, and answer with moves.")
-    if typed is not None:
+    if given is not None:
         options = ["--game", settings.game, "--players", settings.players, "--seed", settings.seed]
-        again = command("tournament", typed, "--against", "default", *options)
+        for name, value in settings.rule.items():
+            options += ["--rule", f"{name}={typed(value)}"]
+        again = command("tournament", given, "--against", "default", *options)
         remedy += f"\nTo stop at that game: {again}"
     return Remark(job.labels[0], "legal", "failed", detail, remedy)
 

@@ -1,16 +1,16 @@
 """`cardsim.play`: a game at the keyboard."""
 
-from collections.abc import Iterable
-from contextlib import ExitStack
+from collections.abc import Iterable, Sequence
 
 from cardsim.api.launch import listed
 from cardsim.api.notices import warn_of_gaps
-from cardsim.bots.select.targets import Strategy
+from cardsim.bots.select.targets import Strategy, is_shipped
+from cardsim.core.game import Game
+from cardsim.core.options import Rule
 from cardsim.display.keyboard.sitting import Sitting, sit_down
-from cardsim.errors import UsageError
-from cardsim.games import GAMES
-from cardsim.runs.entering import keyboard_bots
-from cardsim.runs.settings import checked_settings, fresh_seed
+from cardsim.games import GAMES, find_game
+from cardsim.runs.entering import keyboard_bots, own_games
+from cardsim.runs.settings import checked_settings, fresh_seed, whole
 
 USUAL_GAME = "crazy-eights"
 
@@ -19,6 +19,7 @@ def play(
     bots: Iterable[Strategy] | Strategy = (),
     *,
     game: str | None = None,
+    rule: Rule = (),
     seed: int | None = None,
     hand_size: int | None = None,
     decks: int | None = None,
@@ -26,22 +27,40 @@ def play(
 ) -> Sitting:
     """Plays one game on standard input and output, between people and any `bots`.
 
-    By default the game is Crazy Eights, or else the one that the bots play. Raises UsageError for
-    a bad argument, and BotFault if a bot raises or breaks a rule.
+    By default the game is the bots' own, or else Crazy Eights. Seats that the game needs and nobody
+    takes go to more bots. Raises UsageError for a bad argument, and BotFault if a bot raises or
+    breaks a rule.
     """
-    strategies, refusals = listed(bots), []
-    with ExitStack() as stack:
-        for name in dict.fromkeys([USUAL_GAME, *GAMES]) if game is None else [game]:
-            settings = checked_settings(name, 2, 1, seed, trust=trust)
-            try:
-                seated = stack.enter_context(keyboard_bots(strategies, settings))
-            except UsageError as refusal:
-                refusals.append(refusal)
-                continue
-            warn_of_gaps(entrants := [entrant for entrant, _ in seated])
-            secret = seed is None and any(entrant.isolated for entrant in entrants)
-            players = [(entrant.label, make) for entrant, make in seated]
-            chosen = fresh_seed(secret) if secret else settings.seed
-            return sit_down(settings.rules, players, chosen, hand_size, decks)
-    # A refusal that only points to another game says less than that game's own.
-    raise min(refusals, key=lambda refusal: "--game" in str(refusal))
+    strategies = listed(bots)
+    rules = _game_for(strategies, trust) if game is None else find_game(str(game))
+    hand_size = None if hand_size is None else whole("hand-size", hand_size)
+    decks = None if decks is None else whole("decks", decks)
+    sizes = {n: rules.size(n, hand_size, decks, rule) for n in rules.tables(hand_size, decks, rule)}
+    settings = checked_settings(
+        rules.name, min(sizes), 1, seed, hand_size, decks, trust=trust, rule=rule
+    )
+    with keyboard_bots(strategies or [rules.lineup[-1]], settings) as (seated, given):
+        warn_of_gaps(entrants := [entrant for entrant, _ in seated[:given]])
+        secret = seed is None and any(entrant.isolated for entrant in entrants)
+        players = [(entrant.label, start) for entrant, start in seated]
+        chosen = fresh_seed(secret) if secret else settings.seed
+        return sit_down(rules, sizes, players, given if strategies else 0, chosen)
+
+
+def _game_for(strategies: Sequence[Strategy], trust: bool) -> Game:
+    """A game that all the bots can play, and if possible one that they were written for."""
+    homes = {each: own for each in strategies if (own := own_games(each, trust=trust))}
+
+    def suits(game: Game, strategy: Strategy) -> bool:
+        own = homes[strategy]
+        if is_shipped(own[0], strategy):
+            return game in own
+        return any(issubclass(home.player, game.accepts) for home in own)
+
+    def merit(game: Game) -> tuple[object, ...]:
+        at_home = [len(own) for own in homes.values() if game in own]
+        is_special = game.player is not game.accepts and 1 in at_home
+        able = sum(suits(game, each) for each in homes)
+        return able, is_special, len(at_home), game.name == USUAL_GAME
+
+    return max(GAMES.values(), key=merit)

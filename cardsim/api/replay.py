@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, nullcontext
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
@@ -12,7 +12,8 @@ from msgspec.structs import replace
 from cardsim.api.load import Run, load
 from cardsim.api.notices import warn_of_edits, warn_of_gaps
 from cardsim.bots.python.surroundings import bots_running
-from cardsim.core.moves import write_history
+from cardsim.core.moves import Turn, write_history
+from cardsim.core.position import Position
 from cardsim.display.output import log
 from cardsim.errors import UsageError
 from cardsim.runs.batches import Transcript
@@ -110,25 +111,47 @@ def _play(state: tasks.WorkerState, game: int, ledger: Ledger) -> Transcript:
 
 def as_data(run: Run, transcript: Transcript, review: int | None) -> dict[str, Any]:
     """A game as `replay --json` prints it."""
-    start, labels = transcript.start, run.record.job.labels
-    return {
+    start, end, labels = transcript.start, transcript.end, run.record.job.labels
+    data = {
         "game": transcript.game,
         "strategies": [labels[entrant] for entrant in transcript.seats],
+        **_deal(start, end.history, end.scores),
+        "winners": transcript.winners,
+        "faults": [{"seat": f.seat, "kind": f.kind, "cause": f.cause} for f in transcript.faults],
+    }
+    if start.deal_number() is not None:
+        data["deals"] = list(_deals(start, end.history))
+    return data | ({} if review is None else {"review": _mistakes(run, transcript, review)})
+
+
+def _deal(start: Position, history: Sequence[Turn], scores: list[int]) -> dict[str, Any]:
+    return {
         "first": start.turn,
+        **start.particulars(),
         "hands": [str(hand).split() for hand in start.hands],
         "table": str(start.face_up()).split(),
         "stock": [str(card) for card in start.face_down()],
-        "moves": [list(move) for move in write_history(transcript.end.history)],
-        "scores": transcript.end.scores,
-        "winners": transcript.winners,
-        "faults": [{"seat": f.seat, "kind": f.kind, "cause": f.cause} for f in transcript.faults],
-    } | ({} if review is None else {"review": _mistakes(run, transcript, review)})
+        "moves": [list(move) for move in write_history(history)],
+        "scores": scores,
+    }
+
+
+def _deals(start: Position, history: Sequence[Turn]) -> Iterator[dict[str, Any]]:
+    """Each deal of a match in which a move was made, with its own scores and the totals so far."""
+    position, first = start.copy(), 0
+    for made, turn in enumerate(history, 1):
+        position.play(turn.move)
+        if position.deal_number() != start.deal_number() or made == len(history):
+            gains = [now - then for now, then in zip(position.scores, start.scores, strict=True)]
+            yield _deal(start, history[first:made], gains) | {"totals": position.scores}
+            start, first = position.copy(), made
 
 
 def _mistakes(run: Run, transcript: Transcript, seat: int) -> list[dict[str, Any]]:
     from cardsim.display.regrets import regrets
 
-    words = run.record.job.settings.rules.words
+    settings, history = run.record.job.settings, transcript.end.history
+    words, spread = settings.rules.words, settings.size.spread
     return [
         {
             "moment": words.moment(each.position),
@@ -136,8 +159,9 @@ def _mistakes(run: Run, transcript: Transcript, seat: int) -> list[dict[str, Any
             "better": str(each.better),
             "loss": round(each.loss, 4),
             "margin": round(each.margin, 4),
+            "unit": "points" if spread else "chance",
         }
-        for each in regrets(transcript.start, transcript.end.history, seat, run.seed)
+        for each in regrets(transcript.start, history, seat, run.seed, spread=spread)
     ]
 
 

@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from cardsim.about import COMPILED, VERSION, WHY_SLOW
-from cardsim.cli import bots, matches, play, runs
+from cardsim.cli import bots, games, matches, play, runs
 from cardsim.display.output import guard_output
 from cardsim.errors import CardsimError
 
@@ -24,7 +24,7 @@ app = typer.Typer(
 )
 for function in (
     *(matches.tournament, matches.compare, play.play),
-    *(bots.strategies, bots.new, bots.check),
+    *(games.games, bots.strategies, bots.new, bots.check),
     *(runs.replay, runs.report, runs.reproduce, runs.resume),
 ):
     app.command()(function)

@@ -48,6 +48,7 @@ def new(
 def check(
     strategy: Annotated[str, Argument(metavar="STRATEGY", help=options.STRATEGY_FORMS)],
     game: options.AnyGame = None,
+    rule: options.Rule = [],  # noqa: B006
     move_time: options.MoveTime = DEFAULT_MOVE_TIME,
     load_time: options.LoadTime = DEFAULT_LOAD_TIME,
     memory: options.Memory = DEFAULT_MEMORY,
@@ -60,7 +61,7 @@ def check(
 
     console, failed = out_console(), False
     limits = {"move_time": move_time, "load_time": load_time, "memory": memory}
-    made = remarks(strategy, game, **limits, isolate=isolate, trust=trust)
+    made = remarks(strategy, game, rule, **limits, isolate=isolate, trust=trust)
     for label, group in groupby(made, lambda each: each.strategy):
         console.print(label, style="bold")
         for remark in group:

@@ -12,10 +12,13 @@ STRATEGY_FORMS = (
     "exec:COMMAND. "
     "Label it with NAME=STRATEGY, and set parameters with STRATEGY:a=1|2,b=x."
 )
+GAME_NAMES = f"One of {', '.join(GAMES)}."
 
 Run = Annotated[str, Argument(metavar="RUN", help="A run folder.")]
-GameName = Annotated[str, Option("--game", metavar="|".join(GAMES), help="The game to play.")]
-AnyGame = Annotated[str | None, Option("--game", metavar="|".join(GAMES), help="Only this game.")]
+GameName = Annotated[str, Option("--game", metavar="GAME", help=GAME_NAMES)]
+AnyGame = Annotated[
+    str | None, Option("--game", metavar="GAME", help=f"Only this game. {GAME_NAMES}")
+]
 Rule = Annotated[
     list[str],
     Option(metavar="NAME=VALUE", help="A house rule. Repeatable. `cardsim games GAME` lists them."),

@@ -1,6 +1,6 @@
 """What a game tells the rest of cardsim about itself."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, Literal, NamedTuple
 
 from cardsim.core.holding import Holding
@@ -24,6 +24,7 @@ class Size(NamedTuple):
     team: int = 1  # How many seats a side has. Sides alternate, so a seat's is `seat % sides`.
     lowest_wins: bool = False
     by: Literal["wins", "score"] = "wins"  # What its players would rank strategies by.
+    spread: int = 0  # In a game of points, the lead in one deal that search counts as a full win.
     plan: Any = None  # Whatever the game's own `deal` wants worked out beforehand.
     score_name: str = ""  # Where the options make it differ from the game's.
 
@@ -96,6 +97,25 @@ class Game(NamedTuple):
                 f"Use a --hand-size {'from' if len(fitting) > 1 else 'of'} {span(fitting)}."
             )
         return self.shape(Size(players, hand_size, decks, choose(self.name, self.options, rule)))
+
+    def tables(
+        self, hand_size: int | None = None, decks: int | None = None, rule: Rule = ()
+    ) -> list[int]:
+        """The numbers of players that can play so. Raises the first refusal if there are none."""
+        fitting, refusals = [], []
+        for players in self.seats:
+            try:
+                fitting.append(self.size(players, hand_size, decks, rule).players)
+            except UsageError as refusal:
+                refusals.append(refusal)
+        if not fitting:
+            raise refusals[0]
+        return fitting
+
+
+def usual_table(tables: Sequence[int]) -> int:
+    """The one of these numbers of players that is nearest to four."""
+    return min(tables, key=lambda players: abs(players - 4))
 
 
 def span(numbers: range) -> str:

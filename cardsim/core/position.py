@@ -92,6 +92,14 @@ class Position:
         """The cards that are still to be drawn, in order."""
         return []
 
+    def deal_number(self) -> int | None:
+        """Which deal of its match this is, from 0. None if the game is not a match."""
+        return None
+
+    def particulars(self) -> dict[str, Any]:
+        """What the deal settled besides the cards, for `replay --json`."""
+        return {}
+
     def _restock(self, cards: list[Card]) -> None:
         """Replaces the cards that are still to be drawn, in a game that has any."""
         raise NotImplementedError

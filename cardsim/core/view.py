@@ -7,7 +7,18 @@ from mypy_extensions import i64, mypyc_attr
 from cardsim.core import bits
 from cardsim.core.cards import Cards, masked
 from cardsim.core.history import Pages, Reader, unchained
-from cardsim.core.moves import ALONE, BID, NO_MOVE, PLAIN, Answer, Turn, moves_in, number_in
+from cardsim.core.moves import (
+    ALONE,
+    BID,
+    NO_MOVE,
+    PLAIN,
+    Answer,
+    Move,
+    Turn,
+    moves_in,
+    number_in,
+    said,
+)
 from cardsim.core.piles import Hand
 from cardsim.core.rng import Rng
 
@@ -133,6 +144,10 @@ class View:
         """Whether an answer is legal."""
         chosen = self.chosen(answer)
         return chosen != 0 and chosen & ~self._moves == 0
+
+    def _made(self, answer: object) -> list[Move]:
+        """The moves in an answer, as a history shows them."""
+        return [said(self._kind, number) for number in bits.members(self.chosen(answer))]
 
     def numbers(self) -> list[Any]:
         """All but `rng` as plain numbers, for another process. A game's view appends its own."""

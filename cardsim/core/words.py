@@ -34,7 +34,7 @@ class Words(Generic[P, V]):
         """How to play under the options in force, a few sentences at a time."""
         raise NotImplementedError
 
-    def opening(self, start: P) -> list[Line]:
+    def opening(self, start: P, names: Sequence[str]) -> list[Line]:
         """What everyone sees of the deal."""
         raise NotImplementedError
 
@@ -58,8 +58,12 @@ class Words(Generic[P, V]):
         """The prompt for a move."""
         raise NotImplementedError
 
+    def cards_wanted(self, view: V) -> int:
+        """How many cards a player may name in one answer."""
+        return 1
+
     def refusal(self, view: V, move: Move) -> Line:
-        """Why a move is illegal where a card is wanted. If it is a card, the player holds it."""
+        """Why a move is illegal. If it is a card, the player holds it."""
         raise NotImplementedError
 
     def ending(self, end: P) -> list[Line]:
@@ -90,6 +94,16 @@ def listed(items: Iterable[Line], last: str = ", ") -> list[Piece]:
 def by_name(names: Sequence[str], numbers: Sequence[int]) -> str:
     """A number for each seat: `Ann (3), Bob (0)`. A name may itself end in a digit."""
     return ", ".join(f"{name} ({number})" for name, number in zip(names, numbers, strict=True))
+
+
+def side_names(names: Sequence[str], sides: int) -> list[str]:
+    """A name for each side, such as `Ann and Cy`. Sides alternate."""
+    return [joined(names[side::sides]) for side in range(sides)]
+
+
+def joined(items: Iterable[object], last: str = " and ") -> str:
+    """`Ann, Bob and Cy`."""
+    return "".join(map(str, listed(([str(item)] for item in items), last)))
 
 
 def not_a_card(suit: Suit) -> Line:

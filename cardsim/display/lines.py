@@ -5,6 +5,7 @@ from rich.text import Text
 
 from cardsim.core.card import Card
 from cardsim.core.cards import Cards
+from cardsim.core.said import Said
 from cardsim.core.suits import Suit
 from cardsim.core.words import Line, Piece, by_suit
 from cardsim.display.console import has_symbols
@@ -33,4 +34,6 @@ def _text(piece: Piece, symbols: bool) -> Text:
         return Text(face, COLOURS[piece.suit])
     if isinstance(piece, Suit):
         return Text(piece.name.lower(), COLOURS[piece])
+    if isinstance(piece, Said) and not isinstance(piece.value, bool):
+        return Text(f"{piece.kind} ") + _text(piece.value, symbols)
     return Text(str(piece))

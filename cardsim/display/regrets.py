@@ -1,4 +1,4 @@
-"""Finds the decisions at which a seat gave up most of its chance of winning."""
+"""Finds the decisions at which a seat gave up most of its chance of winning, or of its lead."""
 
 from collections.abc import Iterator, Sequence
 from math import sqrt
@@ -8,8 +8,9 @@ from typing import NamedTuple
 from cardsim.core.moves import Move, Turn
 from cardsim.core.position import Position
 from cardsim.core.rng import Streams
+from cardsim.core.said import made_together
 from cardsim.core.view import View
-from cardsim.search import chances
+from cardsim.display.advice import in_units, rated
 
 BATCHES = 8
 CONFIDENCE = 3.5  # Student's t for a 99% interval from eight batches.
@@ -23,44 +24,59 @@ class Regret(NamedTuple):
     view: View
     played: Move
     better: Move
-    chance: float  # The share of the win after the move played.
+    value: float  # After the move played: the share of the win, or the lead in points.
     loss: float  # How much more the better move would have had.
     margin: float  # The loss is known to within this much either way.
 
 
 def decisions(
     start: Position, history: Sequence[Turn], seat: int
-) -> Iterator[tuple[Position, Move]]:
-    """Each position in which `seat` had a choice, with the move that it made."""
+) -> Iterator[tuple[Position, int]]:
+    """Each position in which `seat` had a choice, with the place of its move in the history."""
     position = start.copy()
-    for turn in history:
+    for place, turn in enumerate(history):
         if turn.seat == seat and len(position.moves) > 1:
-            yield position.copy(), turn.move
+            yield position.copy(), place
         position.play(turn.move)
 
 
 def regrets(
-    start: Position, history: Sequence[Turn], seat: int, seed: int, iterations: int = 400
+    start: Position,
+    history: Sequence[Turn],
+    seat: int,
+    seed: int,
+    iterations: int = 400,
+    spread: int = 0,
 ) -> list[Regret]:
     """The seat's clear mistakes, the costliest first. Each batch samples `iterations` deals."""
-    luck = Streams(seed, "review")
-    judged = (
-        _judge(position, position.view(luck.stream(len(position.history), seat)), move, iterations)
-        for position, move in decisions(start, history, seat)
-    )
-    return sorted((regret for regret in judged if regret), key=lambda regret: -regret.loss)
+    luck, found = Streams(seed, "review"), []
+    for position, place in decisions(start, history, seat):
+        view, played = position.view(luck.stream(place, seat)), history[place].move
+        if verdict := _judge(view, played, made_together(history, place), iterations):
+            better, worth, loss, margin = verdict
+            value, scale = in_units(worth, spread), in_units(1, spread) - in_units(0, spread)
+            found.append(
+                Regret(position, view, played, better, value, loss * scale, margin * scale)
+            )
+    return sorted(found, key=lambda regret: -regret.loss)
 
 
-def _judge(position: Position, view: View, played: Move, iterations: int) -> Regret | None:
-    rated = chances(view, 3 * iterations)
-    better, best = rated[0]
-    if best - dict(rated)[played] < SMALLEST_LOSS:
+def _judge(
+    view: View, played: Move, made: Sequence[Move], iterations: int
+) -> tuple[Move, float, float, float] | None:
+    """A move that was not `made` and is clearly better, the worth of `played`, and the gap."""
+
+    def worths(deals: int) -> dict[Move, float]:
+        return {each.move: each.worth for each in rated(view, deals)}
+
+    first = worths(3 * iterations)
+    better = next((move for move in first if move not in made), played)
+    if first[better] - first[played] < SMALLEST_LOSS:
         return None
     # The top of many noisy estimates is flattered by luck, so the gap is measured on fresh deals.
-    batches = [dict(chances(view, iterations)) for _ in range(BATCHES)]
+    batches = [worths(iterations) for _ in range(BATCHES)]
     gaps = [batch[better] - batch[played] for batch in batches]
     loss, margin = fmean(gaps), CONFIDENCE * stdev(gaps) / sqrt(BATCHES)
     if loss < max(margin, SMALLEST_LOSS):
         return None
-    chance = fmean(batch[played] for batch in batches)
-    return Regret(position, view, played, better, chance, loss, margin)
+    return better, fmean(batch[played] for batch in batches), loss, margin

@@ -8,7 +8,7 @@ from rich.console import Console
 from cardsim.core.game import Game, Size
 from cardsim.core.moves import Move, Turn
 from cardsim.core.position import Position
-from cardsim.core.words import Line, listed
+from cardsim.core.words import Line, listed, side_names
 from cardsim.display.lines import say
 
 
@@ -17,20 +17,33 @@ class Narrator:
 
     def __init__(self, game: Game, start: Position, names: Sequence[str], reveal: bool) -> None:
         self.position = start.copy()
-        self._told = start.copy()
+        self._told: Position | None = None  # Where the moves that are still untold began.
         self._words = game.words
         self._names = names
         self._reveal = reveal
 
+    def opening(self) -> list[Line]:
+        """The deal that has just been made."""
+        position, number = self.position, self.position.deal_number()
+        lines: list[Line] = [] if number is None else [[f"Deal {number + 1}"]]
+        if self._reveal:
+            seats = _column([f"Seat {seat}" for seat in range(position.players)])
+            hands = (hand.cards for hand in position.hands)
+            lines += zip(seats, _column(self._names), hands, strict=True)
+        return lines + self._words.opening(position, self._names)
+
     def play(self, move: Move) -> list[Line]:
         """Makes a move, and returns the passage that it completes, if any."""
+        before = self._told = self._told or self.position.copy()
         self.position.play(move)
-        return self.catch_up() if self._words.ends_passage(self._told, self.position) else []
+        if before.deal_number() != self.position.deal_number():
+            return [*self.catch_up(), [], *self.opening()]
+        return self.catch_up() if self._words.ends_passage(before, self.position) else []
 
     def catch_up(self) -> list[Line]:
         """The moves that have not been told yet."""
-        before, self._told = self._told, self.position.copy()
-        if len(before.history) == len(self.position.history):
+        before, self._told = self._told, None
+        if before is None:
             return []
         return self._words.passage(before, self.position, self._names, self._reveal)
 
@@ -45,15 +58,11 @@ def tell(
     console: Console,
 ) -> None:
     """Prints a game with every card shown. `history` may stop before the end."""
-    seats = _column([f"Seat {seat}" for seat in range(start.players)])
-    for seat, name, hand in zip(seats, _column(names), start.hands, strict=True):
-        say(console, [seat, name, hand.cards])
-    say(console, *game.words.opening(start), [])
-
     distinct = [
         f"{name} ({seat})" if names.count(name) > 1 else name for seat, name in enumerate(names)
     ]
     narrator = Narrator(game, start, distinct, reveal=True)
+    say(console, *narrator.opening(), [])
     for turn in history:
         say(console, *narrator.play(turn.move))
     say(console, *narrator.catch_up())
@@ -73,11 +82,11 @@ def tell_result(
         say(console, *game.words.ending(end), [])
     else:
         say(console, [f"The game stopped here, with {names[end.turn]} to move."], [])
-    for name, points in zip(_column(names), end.scores, strict=True):
+    for name, points in zip(_column(side_names(names, size.sides)), end.scores, strict=False):
         say(console, [name, game.words.score(points, size)])
 
     who = listed(([names[seat]] for seat in winners), " and ") or ["Nobody"]
-    verb = " share the win" if len(winners) > 1 else " wins"
+    verb = " share the win" if len(winners) > size.team else " win" if winners[1:] else " wins"
     by_forfeit = winners and not (end.over and sorted(winners) == end.winners)
     say(console, [*who, verb, " after a forfeit." if by_forfeit else "."], style="bold")
 

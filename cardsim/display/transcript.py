@@ -22,5 +22,5 @@ def show_transcript(job: Job, transcript: Transcript, review_seat: int | None) -
     if review_seat is not None:
         from cardsim.display.review import review
 
-        review(game, start, history, review_seat, job.settings.seed, console)
+        review(game, job.settings.size, start, history, review_seat, job.settings.seed, console)
     console.print()

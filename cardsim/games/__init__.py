@@ -28,3 +28,10 @@ def find_game(name: str) -> Game:
 def game_of(view: View) -> Game:
     """The game that a view belongs to."""
     return GAMES[view.game]
+
+
+def home_of(player: type) -> Game | None:
+    """The game that a bot was written for: the first to have the nearest of its bases."""
+    return next(
+        (game for base in player.__mro__ for game in GAMES.values() if game.player is base), None
+    )

@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from functools import partial
+from operator import methodcaller
 from typing import Any
 
 from msgspec.structs import replace
@@ -21,15 +22,19 @@ from cardsim.bots.remote.janitor import Janitor
 from cardsim.bots.remote.protocol import RemoteFault, Report
 from cardsim.bots.select import labels
 from cardsim.bots.select.lineup import Lineup, Policy
-from cardsim.bots.select.targets import Strategy
+from cardsim.bots.select.targets import Strategy, is_shipped, locate
+from cardsim.core.game import Game
 from cardsim.core.view import View
 from cardsim.errors import UsageError
+from cardsim.games import DEFAULT_GAME, GAMES, home_of
 from cardsim.runs.job import Job
 from cardsim.runs.play.contestant import Contestant
-from cardsim.runs.settings import Settings
+from cardsim.runs.settings import Settings, checked_settings
 from cardsim.runs.workers import tasks
 from cardsim.runs.workers.inline import InlineWorker
 from cardsim.runs.workers.process import WorkerLost
+
+Decide = Callable[[View], object]
 
 
 @contextmanager
@@ -91,33 +96,54 @@ def _findings(entrant: Entrant, grid: Sequence[dict[str, str]], report: Report) 
         bot = replace(entrant, class_name=each.class_name, parameters=typed)
         bot = failed(bot, one_line(each.failure)).entrant if each.failure else bot
         mistakes = tuple(map(one_line, each.mistakes[:20]))
-        found.append(Finding(bot, each.detail[-8000:], each.empty, each.other_game, mistakes))
+        found.append(Finding(bot, each.detail[-8000:], each.empty, each.homes, mistakes))
     return found or [failed(entrant, "wrote into the pipe that is cardsim's own")]
+
+
+def own_games(strategy: Strategy, **options: Any) -> list[Game]:
+    """The games that a STRATEGY's bots were written for. A program or a broken file has none.
+
+    `options` are those of `checked_settings`.
+    """
+    if isinstance(strategy, type):
+        return [home] if (home := home_of(strategy)) else []
+    if shipping := [game for game in GAMES.values() if is_shipped(game, strategy)]:
+        return shipping
+    usual = GAMES[DEFAULT_GAME]
+    if locate(usual, strategy).kind == "program":
+        return []
+    settings = checked_settings(usual.name, usual.seats[0], 1, 1, on_fault="forfeit", **options)
+    with open_lineup(settings, [[strategy]]) as lineup:
+        return [game for game in GAMES.values() if game.name in lineup.homes]
 
 
 @contextmanager
 def keyboard_bots(
     strategies: Sequence[Strategy], settings: Settings
-) -> Iterator[list[tuple[Entrant, Callable[[], Any]]]]:
-    """Each bot under a label of its own, in the order given, and what makes its player."""
+) -> Iterator[tuple[list[tuple[Entrant, Callable[[], Decide]]], int]]:
+    """Bots for every seat, each with its own label and what starts it, and how many were given.
+
+    Those that were given come first, in order, and are then repeated.
+    """
     with open_lineup(settings, [strategies]) as lineup, ExitStack() as stack:
         found = [each.entrant for strategy in strategies for each in lineup.find(strategy)]
         # Each seat needs a name of its own, so a bot that is seated twice is numbered.
         named = [replace(each, label=each.label or labels.plain_label(each)) for each in found]
-        job = Job(replace(settings, players=len(found) + 1), labels.distinct(named))
+        seats = max(len(found), settings.rules.most_players)
+        repeated = list(itertools.islice(itertools.cycle(named), seats))
+        job = Job(replace(settings, players=seats), labels.distinct(repeated))
         state = stack.enter_context(closing(tasks.WorkerState(job, None)))
         stack.enter_context(bots_running([vars(module) for module in users_modules()]))
-        yield [(each, partial(_player, state, n)) for n, each in enumerate(job.entrants)]
+        yield [(e, partial(_start, state, n)) for n, e in enumerate(job.entrants)], len(found)
 
 
-def _player(state: tasks.WorkerState, number: int) -> Any:
+def _start(state: tasks.WorkerState, number: int) -> Decide:
     bot = Contestant(number, state.job.entrants[number])
     if bot.remote:
-        process = state.processes.start(number, bot.entrant, 0, lambda _: None)
-        return _Proxy(process.new_player().decide)
+        return state.processes.start(number, bot.entrant, 0, lambda _: None).new_player().decide
     bot.load(state.job.settings.rules)
     if not bot.local:
-        return bot.make()
+        return methodcaller("ask", bot.make())
     with bot.local.loading():
         player = bot.make()
     seat = bot.local.new_seat()
@@ -132,14 +158,4 @@ def _player(state: tasks.WorkerState, number: int) -> Any:
         finally:
             CURRENT.leave()
 
-    return _Proxy(decide)
-
-
-class _Proxy:
-    """A Player that has one function for all its decisions."""
-
-    def __init__(self, decide: Callable[[View], object]) -> None:
-        self._decide = decide
-
-    def __getattr__(self, decision: str) -> Callable[[View], object]:
-        return self._decide
+    return decide

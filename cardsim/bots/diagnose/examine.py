@@ -14,7 +14,7 @@ from cardsim.bots.shipped import players_in
 from cardsim.core.game import Game
 from cardsim.core.player import Player
 from cardsim.errors import UsageError, suggest
-from cardsim.games import GAMES
+from cardsim.games import home_of
 
 
 class Finding(NamedTuple):
@@ -23,7 +23,7 @@ class Finding(NamedTuple):
     entrant: Entrant
     detail: str = ""  # The traceback of a failure.
     empty: bool = False  # The file is sound, and merely holds no bot.
-    other_game: bool = False  # The file has bots, but not for this game.
+    homes: tuple[tuple[str, str], ...] = ()  # Each bot in the file, with the name of its own game.
     mistakes: tuple[str, ...] = ()  # Likely mistakes that are not faults.
 
 
@@ -44,12 +44,18 @@ def examine(game: Game, bot: LocalBot, grid: Sequence[dict[str, str]]) -> list[F
             )
     except BaseException as error:
         return [_unloadable(entrant, error)]
+    homes = tuple(
+        (name, home.name)
+        for name, player in players.items()
+        if (name == entrant.class_name if entrant.class_name else not name.startswith("_"))
+        and (home := home_of(player))
+    )
     if not (chosen := _chosen(game, entrant, players)):
         finding = failed(entrant, _why_empty(game, players))
-        return [finding._replace(empty=not players, other_game=bool(players))]
+        return [finding._replace(empty=not players, homes=homes)]
     with bot.loading():
         return [
-            tried(game, replace(entrant, class_name=name), player, given)
+            tried(game, replace(entrant, class_name=name), player, given)._replace(homes=homes)
             for name, player in chosen.items()
             for given in grid
         ]
@@ -93,7 +99,7 @@ def _chosen(game: Game, entrant: Entrant, players: dict[str, type]) -> dict[str,
 
 def _why_empty(game: Game, players: dict[str, type]) -> str:
     cause = f"defines no subclass of {game.accepts.__name__}"
-    for other in GAMES.values():
-        if other is not game and any(issubclass(each, other.player) for each in players.values()):
+    for other in filter(None, map(home_of, players.values())):
+        if other is not game:
             return f"{cause}; for its {other.player.__name__}, add --game {other.name}"
     return f"{cause}; `cardsim new FILE` writes an example"

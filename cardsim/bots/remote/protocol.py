@@ -62,7 +62,7 @@ class Examined(Struct):
     failure: str
     detail: str
     empty: bool
-    other_game: bool
+    homes: tuple[tuple[str, str], ...]
     mistakes: tuple[str, ...]
 
 

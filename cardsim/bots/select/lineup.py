@@ -57,6 +57,7 @@ class Lineup:
         self._new_folder = new_folder
         self._entrants: dict[object, Entrant] = {}
         self._findings: dict[object, list[Finding]] = {}
+        self.homes: set[str] = set()  # The own games of all the bots that have been examined.
         self.warnings: list[str] = []
         self.left_out: list[str] = []  # A sentence on each thing in a folder that is no bot.
 
@@ -90,7 +91,7 @@ class Lineup:
                 entrant = replace(
                     class_entrant(self._game, strategy), isolated=self._policy.isolate
                 )
-                self._findings[strategy] = self._examiner(entrant, [{}])
+                self._findings[strategy] = self._examine(entrant, [{}])
             else:
                 target = locate(self._game, strategy)
                 self._findings[strategy] = _labelled(target.spec, list(self._read(target)))
@@ -150,6 +151,11 @@ class Lineup:
         self.left_out += notes
         return found
 
+    def _examine(self, entrant: Entrant, grid: Sequence[dict[str, str]]) -> list[Finding]:
+        found = self._examiner(entrant, grid)
+        self.homes.update(game for finding in found for _, game in finding.homes)
+        return found
+
     def _examined(
         self, entrant: Entrant, own: list[Path], spec: Spec, language: str = ".py"
     ) -> list[Finding]:
@@ -157,7 +163,7 @@ class Lineup:
             entrant = replace(with_files(entrant, own, language), isolated=self._isolating)
             if entrant.isolated and entrant.data:  # So that an edit cannot change the run.
                 entrant = lay_out(entrant, data_paths(entrant), self._new_folder())
-            return self._examiner(entrant, spec.grid)
+            return self._examine(entrant, spec.grid)
         except OSError as error:
             if not error.filename:
                 raise

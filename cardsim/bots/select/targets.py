@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -53,6 +54,13 @@ def locate(game: Game, strategy: str | os.PathLike[str]) -> Target:
     if path.suffix.lower() != ".py":
         raise UsageError(f'{path} is not a .py file. To run a program, write "exec:COMMAND".')
     return Target("file", spec, "", [path.parent.resolve() / path.name])
+
+
+def is_shipped(game: Game, strategy: Strategy) -> bool:
+    """Whether a STRATEGY names bots that come with this game."""
+    with suppress(UsageError):
+        return not isinstance(strategy, type) and locate(game, strategy).kind == "shipped"
+    return False
 
 
 def has_others_code(targets: Sequence[Target]) -> bool:

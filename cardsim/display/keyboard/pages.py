@@ -1,30 +1,42 @@
 """What a player is shown: the instructions, a numbered hand and a hint."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from rich.console import Console
 from rich.text import Text
 
-from cardsim.core.game import Size
-from cardsim.core.moves import Move
+from cardsim.core.game import Game, Size
+from cardsim.core.said import Said
 from cardsim.core.view import View
-from cardsim.core.words import Words, by_suit, listed
+from cardsim.core.words import by_suit, listed
+from cardsim.display.advice import in_units
+from cardsim.display.keyboard.answers import wants_cards
 from cardsim.display.lines import render, say
+from cardsim.search.flat import Estimate
 
 HINTED_MOVES = 4
 CELL_WIDTH = 9
 
+_KEYS = {
+    "give": ("1 5 qs", "pass those cards; or give them one at a time"),
+    "bid": ("0, 1, 2...", "bid that many tricks, when a bid is wanted"),
+    "call": ("h or pass", "call hearts, or pass; c, d and s are the other suits"),
+    "go_alone": ("y or n", "play alone, or with your partner"),
+}
 
-def show_instructions(console: Console, words: Words[Any, Any], size: Size) -> None:
+
+def show_instructions(console: Console, game: Game, size: Size) -> None:
     """Prints the rules, and what to type."""
+    words = game.words
     say(console, [], [f"How to play {words.title}"], style="bold")
     say(console, *([rule] for rule in words.rules(size)), [])
+    outlook = "expected points" if size.spread else "chance of winning"
     keys = (
         ("3", "play the third card in your hand"),
         ("qh or 10 h", "play a card by name; th and ten of hearts work too"),
         *words.other_moves,
-        ("hint", "see your best moves, and your chance of winning with each"),
+        *(_KEYS[decision] for decision in game.decisions if decision in _KEYS),
+        ("hint", f"see your best moves, and your {outlook} with each"),
         ("help", "see this again"),
         ("quit", "leave the game"),
     )
@@ -33,14 +45,17 @@ def show_instructions(console: Console, words: Words[Any, Any], size: Size) -> N
 
 def show_hand(console: Console, view: View) -> None:
     """Prints the hand with a number for each card, and a star for each that can be played."""
-    legal = view.legal
+    if not wants_cards(view):
+        say(console, ["Your hand: ", view.hand])
+        return
+    legal, verb = view.legal, "chosen" if view._kind else "played"
     cells = [
         render(console, [f"{number:>2}) ", card, "*"], "bold")
         if card in legal
         else render(console, [f"{number:>2}) ", card])
         for number, card in enumerate(by_suit(view.hand), 1)
     ]
-    say(console, ["Your hand (* can be played):" if legal else "Your hand:"])
+    say(console, [f"Your hand (* can be {verb}):" if legal else "Your hand:"])
     for cell in cells:
         cell.pad_left(1)
         cell.align("left", CELL_WIDTH)
@@ -51,7 +66,14 @@ def show_hand(console: Console, view: View) -> None:
         console.print(row)
 
 
-def show_hint(console: Console, chances: Sequence[tuple[Move, float]]) -> None:
-    """Prints the best moves, each with its estimated chance of winning."""
-    best = listed([move, f" {chance:.0%}"] for move, chance in chances[:HINTED_MOVES])
-    say(console, ["Estimated chance of winning: ", *best])
+def show_hint(console: Console, estimates: Sequence[Estimate], size: Size) -> None:
+    """Prints the best moves, each with its expected points or its chance of winning."""
+    best = estimates[:HINTED_MOVES]
+    title, figures = "Estimated chance of winning", [f"{each.chance:.0%}" for each in best]
+    if size.spread and best[0].score is not None:
+        points = "points" if size.by == "score" else "total"
+        title = f"Expected {points} (and lead over the others in this deal)"
+        figures = [f"{each.score:.1f} ({in_units(each.worth, size.spread):+.1f})" for each in best]
+    colon = ":" * any(isinstance(each.move, Said) and each.move.kind == "bid" for each in best)
+    moves = ([each.move, f"{colon} {figure}"] for each, figure in zip(best, figures, strict=True))
+    say(console, [f"{title}: ", *listed(moves)])

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from cardsim.core.game import Game
+from cardsim.core.game import Game, usual_table
 from cardsim.display.keyboard.answers import plain
 from cardsim.display.keyboard.terminal import Terminal
 from cardsim.errors import UsageError
@@ -11,35 +11,27 @@ LONGEST_NAME = 24
 _NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 
 
-def room_for_people(game: Game, bots: int, hand_size: int | None, decks: int | None) -> range:
+def room_for_people(game: Game, tables: Sequence[int], bots: int) -> range:
     """How many people can join the bots. Raises UsageError if none can."""
-    if bots >= game.most_players:
+    if bots >= tables[-1]:
         raise UsageError(
-            f"{game.name} has {game.most_players} seats, and a person needs one. "
-            f"Use --bot for at most {game.most_players - 1} bots, not {bots}."
+            f"This game of {game.name} has {tables[-1]} seats, and a person needs one. "
+            f"Use --bot for at most {tables[-1] - 1} bots, not {bots}."
         )
-    fewest = max(1, 2 - bots)
-    game.size(bots + fewest, hand_size, decks)
-    most = fewest
-    while _fits(game, bots + most + 1, hand_size, decks):
-        most += 1
-    return range(fewest, most + 1)
+    return range(2 if game.seats[0] == 2 and not bots else 1, tables[-1] - bots + 1)
+
+
+def table_for(players: int, tables: Sequence[int]) -> int:
+    """The table at which so many play. If it is larger, more bots fill it."""
+    return players if players in tables else usual_table([n for n in tables if n > players])
 
 
 def ask_names(terminal: Terminal, room: range, bots: Sequence[str]) -> list[str]:
     """Asks how many people there are, and then for a different name for each."""
     names: list[str] = []
-    for number in range(1, _ask_count(terminal, room, bool(bots)) + 1):
+    for number in range(1, _ask_count(terminal, room, room[0] == 1) + 1):
         names.append(_ask_name(terminal, f"Player {number}", [*names, *bots]))
     return names
-
-
-def _fits(game: Game, players: int, hand_size: int | None, decks: int | None) -> bool:
-    try:
-        game.size(players, hand_size, decks)
-    except UsageError:
-        return False
-    return True
 
 
 def _ask_count(terminal: Terminal, room: range, with_bots: bool) -> int:

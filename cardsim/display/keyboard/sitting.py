@@ -1,17 +1,18 @@
 """A whole sitting: who is playing, the game, and the seed to take away."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from cardsim.core.game import Game
+from cardsim.core.game import Game, Size
 from cardsim.core.moves import Turn
-from cardsim.core.player import Player
+from cardsim.core.words import joined
 from cardsim.display.console import out_console
 from cardsim.display.keyboard.opponent import Opponent
 from cardsim.display.keyboard.pages import show_instructions
-from cardsim.display.keyboard.seating import ask_names, room_for_people
+from cardsim.display.keyboard.seating import ask_names, room_for_people, table_for
 from cardsim.display.keyboard.table import Table
 from cardsim.display.keyboard.terminal import Leaving, Terminal
+from cardsim.runs.entering import Decide
 
 
 class Sitting(NamedTuple):
@@ -26,23 +27,30 @@ class Sitting(NamedTuple):
 
 def sit_down(
     game: Game,
-    bots: Sequence[tuple[str, Callable[[], Player]]],
+    sizes: Mapping[int, Size],
+    bots: Sequence[tuple[str, Callable[[], Decide]]],
+    invited: int,
     seed: int,
-    hand_size: int | None,
-    decks: int | None,
 ) -> Sitting:
-    """Seats the people beside the bots and plays. However that ends, the seed is shown."""
-    room = room_for_people(game, len(bots), hand_size, decks)
+    """Seats the people beside the bots and plays. However that ends, the seed is shown.
+
+    `sizes` are by the number of players. The first bots are `invited`, and the rest fill seats
+    that would be empty.
+    """
+    room = room_for_people(game, list(sizes), invited)
     bot_names = [label for label, _ in bots]
     terminal = Terminal(out_console())
     table = None
     try:
-        opponents = [Opponent(name, make) for name, make in bots]
-        against = f" against {', '.join(bot_names)}" if bots else ""
+        opponents = [Opponent(*bot) for bot in bots[:invited]]
+        against = f" against {', '.join(bot_names[:invited])}" if invited else ""
         terminal.say([game.words.title, against], style="bold")
         people = ask_names(terminal, room, bot_names)
-        size = game.size(len(people) + len(bots), hand_size, decks)
-        show_instructions(terminal.console, game.words, size)
+        size = sizes[table_for(len(people) + invited, list(sizes))]
+        if extras := [Opponent(*bot) for bot in bots[invited : size.players - len(people)]]:
+            opponents += extras
+            terminal.say([f"The table is made up with {joined(bot.name for bot in extras)}."])
+        show_instructions(terminal.console, game, size)
         table = Table(terminal, game, size, seed, people, opponents)
         table.play()
     except Leaving:

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from contextlib import nullcontext
 
 from cardsim.core.game import Game, Size
+from cardsim.core.moves import DRAW, Move
 from cardsim.core.rng import Streams
-from cardsim.core.words import Line
+from cardsim.core.words import Line, side_names
 from cardsim.display.keyboard.opponent import Opponent
 from cardsim.display.keyboard.person import ask_person
 from cardsim.display.keyboard.terminal import Terminal
@@ -37,7 +38,7 @@ class Table:
         self._rngs = {seat: Streams(seed, "bots").stream(0, seat) for seat in self._bots}
         self._hints = Streams(seed, "hints")
         self._hiding = terminal.live and len(people) > 1
-        self._news: list[Line] = game.words.opening(start)
+        self._news: list[Line] = [*_sides(self.names, size), *self._narrator.opening()]
         self._read: defaultdict[int, int] = defaultdict(int)  # How much news each reader has had.
 
     def play(self) -> None:
@@ -46,8 +47,7 @@ class Table:
         self._terminal.say(*self._unread(EVERYONE))
         while not position.over:
             if (seat := position.turn) in self._bots:
-                move = self._bots[seat].choose(position.view(self._rngs[seat]))
-                self._news += self._narrator.play(move)
+                self._make(self._bots[seat].choose(position.view(self._rngs[seat])))
             else:
                 with self._terminal.private(self.names[seat]) if self._hiding else nullcontext():
                     self._take_turn(seat)
@@ -68,12 +68,19 @@ class Table:
                 terminal.say([f"{self.names[seat]}'s turn"], style="bold underline")
                 announced = True
             view = position.view(self._hints.stream(len(position.history), seat))
-            move = ask_person(terminal, self._game.words, self._size, view, self.names)
+            self._make(moves := ask_person(terminal, self._game, self._size, view, self.names))
+            if moves[0] is DRAW:
+                terminal.say([], ["You draw ", position.hands[seat].cards - view.hand, "."])
+
+    def _make(self, moves: Sequence[Move]) -> None:
+        for move in moves:
             self._news += self._narrator.play(move)
-            if drawn := position.hands[seat].cards - view.hand:
-                terminal.say([], ["You draw ", drawn, "."])
 
     def _unread(self, reader: int) -> list[Line]:
         news = self._news[self._read[reader] :]
         self._read[reader] = len(self._news)
         return news
+
+
+def _sides(names: Sequence[str], size: Size) -> list[Line]:
+    return [[" play against ".join(side_names(names, size.sides)), "."]] if size.team > 1 else []

@@ -49,7 +49,7 @@ class EightsWords(Words[EightsPosition, EightsView]):
             when = f"After {MOST_TURNS} turns"
         return [*lines, f"{when} the game is blocked, and the fewest {_unit(house)}s win."]
 
-    def opening(self, start: EightsPosition) -> list[Line]:
+    def opening(self, start: EightsPosition, names: Sequence[str]) -> list[Line]:
         stock = counted(len(start.stock), "card")
         return [["The starter is ", start.opening.starter, f", and the stock has {stock}."]]
 

@@ -47,7 +47,9 @@ def trick_game(
         plan = variant(size.players, size.rules)
         plan.key = name, size.players, size.hand_size, size.options
         by: Any = "score" if plan.spread and not plan.is_match else "wins"
-        return size._replace(team=plan.team, lowest_wins=plan.lowest_wins, by=by, plan=plan)
+        return size._replace(
+            team=plan.team, lowest_wins=plan.lowest_wins, by=by, spread=plan.spread, plan=plan
+        )
 
     return Game(
         name=name,

@@ -338,6 +338,12 @@ class TrickPosition(Position):
         buried = self.hidden[self.facts.dealer] if self.facts.rules.calling else 0
         return self.stock + masked(buried, 0).to_list()
 
+    def deal_number(self) -> int | None:
+        return int(self.facts.number) if self.facts.rules.is_match else None
+
+    def particulars(self) -> dict[str, Any]:
+        return {"dealer": self.facts.dealer, "passing": self.facts.passing}
+
     def _restock(self, cards: list[Card]) -> None:
         self.stock = cards
 

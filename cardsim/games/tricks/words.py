@@ -1,22 +1,21 @@
-"""What tricks says to people."""
+"""What the trick games say to people."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
-from cardsim.core.card import Card
 from cardsim.core.game import Size
-from cardsim.core.moves import Move, Turn
-from cardsim.core.suits import Suit
-from cardsim.core.words import Line, Piece, Words, by_name, counted, listed, not_a_card
+from cardsim.core.moves import BID, GIVE, Move
+from cardsim.core.words import Line, Words, counted
+from cardsim.games.tricks import narration, prompts
 from cardsim.games.tricks.rules import TrickPosition
-from cardsim.games.tricks.variant import Variant
+from cardsim.games.tricks.variant import MOST_DEALS, Variant
 from cardsim.games.tricks.view import TrickView
 
 HowToPlay = Callable[[int, dict[str, Any]], list[str]]
 
 
 class TrickWords(Words[TrickPosition, TrickView]):
-    """A passage is one trick."""
+    """A passage is one trick, the passing of cards, or one other move before the tricks."""
 
     def __init__(self, title: str, how_to_play: HowToPlay, unit: str) -> None:
         self.title, self._how_to_play, self._unit = title, how_to_play, unit
@@ -24,42 +23,41 @@ class TrickWords(Words[TrickPosition, TrickView]):
     def rules(self, size: Size) -> list[str]:
         return self._how_to_play(size.players, size.rules) + _match_rules(size.plan)
 
-    def opening(self, start: TrickPosition) -> list[Line]:
-        return [["Face-up leftovers: ", start.face_up() or "none"]]
+    def opening(self, start: TrickPosition, names: Sequence[str]) -> list[Line]:
+        return narration.opening(start, names)
 
     def ends_passage(self, before: TrickPosition, now: TrickPosition) -> bool:
-        return now.in_trick == 0
+        return now.kind != GIVE if before.kind == GIVE else now.in_trick == 0
 
     def passage(
         self, before: TrickPosition, after: TrickPosition, names: Sequence[str], reveal: bool
     ) -> list[Line]:
-        plays = _plays(after.history[len(before.history) :], names)
-        taken = "" if after.in_trick else f" {names[after.taker]} takes it."
-        return [[f"{self.moment(before)}: ", *plays, f".{taken}"]]
+        return narration.passage(before, after, names, reveal)
 
     def moment(self, position: TrickPosition) -> str:
-        return f"Trick {sum(position.tricks_won) + 1}"
+        stage = f"trick {sum(position.tricks_won) + 1}"
+        if position.kind:
+            stage = {GIVE: "passing", BID: "bidding"}.get(position.kind, "calling trumps")
+        number = position.deal_number()
+        return stage.capitalize() if number is None else f"Deal {number + 1}, {stage}"
 
     def situation(self, view: TrickView, names: Sequence[str]) -> list[Line]:
-        lines: list[Line] = [["Face-up leftovers: ", view.table]] if view.table else []
-        lines.append([f"Tricks won: {by_name(names, view.tricks_won)}"])
-        if view.trick:
-            plays = _plays(view.history[-len(view.trick) :], names)
-            lines.append(["Trick so far: ", *plays, ". ", view.winning, " is winning."])
-        return lines
+        return prompts.situation(view, names)
 
     def question(self, view: TrickView) -> str:
-        if view.decision == "lead":
-            return "Lead a card"
-        suit = view.lead_suit.name.lower()
-        return f"Follow {suit}" if view.decision == "follow" else f"No {suit}, so discard a card"
+        return prompts.question(view)
+
+    def cards_wanted(self, view: TrickView) -> int:
+        return prompts.cards_wanted(view)
 
     def refusal(self, view: TrickView, move: Move) -> Line:
-        if isinstance(move, Card):
-            return ["You must follow ", view.lead_suit, " while you hold any: ", view.legal, "."]
-        if isinstance(move, Suit):
-            return not_a_card(move)
-        return [f"You cannot {move} in this game. Play a card."]
+        return prompts.refusal(view, move)
+
+    def ending(self, end: TrickPosition) -> list[Line]:
+        if (number := end.deal_number()) is None:
+            return []
+        limit = ", which is the limit" * (number + 1 == MOST_DEALS)
+        return [[f"The match is over after {counted(number + 1, 'deal')}{limit}."]]
 
     def score(self, points: int, size: Size) -> str:
         return counted(points, self._unit)
@@ -78,7 +76,3 @@ def _match_rules(plan: Variant) -> list[str]:
             f"It ends once a {side} has reached {plan.target}{floor}, and one alone is in front."
         )
     return [*rules, f"The {'lowest' if plan.lowest_wins else 'highest'} total wins."]
-
-
-def _plays(turns: Iterable[Turn], names: Sequence[str]) -> list[Piece]:
-    return listed([f"{names[seat]} ", move] for seat, move in turns)

@@ -4,6 +4,7 @@ from contextlib import suppress
 from threading import Event
 from typing import Any
 
+from cardsim.core.said import made_together
 from cardsim.core.words import by_suit
 from cardsim.runs.batches import Transcript
 from cardsim.runs.checks.determinism import each_alone, played_again
@@ -37,8 +38,8 @@ def _first_difference(job: Job, a: Transcript, b: Transcript) -> dict[str, Any]:
                 "moment": settings.rules.words.moment(position),
                 "seat": ours.seat,
                 "hand": hand,
-                "a": str(ours.move),
-                "b": str(theirs.move),
+                "a": " ".join(map(str, made_together(a.end.history, number - 1))),
+                "b": " ".join(map(str, made_together(b.end.history, number - 1))),
             }
         position.play(ours.move)
     return {}

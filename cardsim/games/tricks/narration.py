@@ -1,0 +1,134 @@
+"""Tells what happens in a trick game, from the deal to its score."""
+
+from collections.abc import Iterable, Sequence
+
+from cardsim.core.card import CARDS
+from cardsim.core.cards import Cards
+from cardsim.core.moves import GIVE, Move, Turn
+from cardsim.core.said import Said
+from cardsim.core.suits import SUITS
+from cardsim.core.words import Line, Piece, by_name, counted, listed, side_names
+from cardsim.games.tricks.facts import Facts
+from cardsim.games.tricks.rules import TrickPosition
+from cardsim.games.tricks.variant import LEFTOVERS, NO_CARD, NO_SEAT, NO_SUIT
+
+
+def opening(start: TrickPosition, names: Sequence[str]) -> list[Line]:
+    """What everyone sees of a deal."""
+    facts, rules = start.facts, start.facts.rules
+    line: list[Piece] = []
+    if rules.spread or rules.is_match:
+        turned: Line = [] if facts.turned == NO_CARD else [" and turns up ", CARDS[facts.turned]]
+        line += [f"{names[facts.dealer]} deals", *turned, ". "]
+    if facts.order.trump != NO_SUIT:
+        line += ["Trumps are ", SUITS[facts.order.trump], ". "]
+    if facts.passing or any(rules.passing):
+        line.append(f"Cards are {_direction(facts)}. ")
+    lines: list[Line] = [[*line[:-1], str(line[-1]).rstrip()]] if line else []
+    if rules.turn_up == LEFTOVERS and not rules.spread:
+        lines.append(["Face-up leftovers: ", start.face_up() or "none"])
+    return lines
+
+
+def passage(
+    before: TrickPosition, after: TrickPosition, names: Sequence[str], reveal: bool
+) -> list[Line]:
+    """The moves between two positions of one deal, and its result if they end it."""
+    dealt_again = after.facts.number != before.facts.number
+    now = after.previous if dealt_again and after.previous else after
+    turns = _this_deal(now)[len(_this_deal(before)) :]
+    lines: list[Line]
+    if before.kind == GIVE:
+        lines = _gifts(turns, now.facts, names) if reveal else [["The cards are passed."]]
+    elif before.kind:
+        lines = [[names[seat], *_deed(move, now, names, reveal), "."] for seat, move in turns]
+    else:
+        points = sum(now.facts.points()) - sum(before.facts.points())
+        worth = f", with {counted(points, 'point')}" if points else ""
+        taken = "" if now.in_trick else f" {names[now.taker]} takes it{worth}."
+        lines = [[f"Trick {sum(before.tricks_won) + 1}: ", *plays(turns, names), f".{taken}"]]
+    return lines + (_result(now, names) if now.over else [])
+
+
+def plays(turns: Iterable[Turn], names: Sequence[str]) -> list[Piece]:
+    """The cards of a trick, each with its player."""
+    return listed([f"{names[seat]} ", move] for seat, move in turns)
+
+
+def by_side(names: Sequence[str], numbers: Sequence[int], facts: Facts) -> str:
+    """A number for each side, from those of the seats, where partners have the same."""
+    sides = facts.players // facts.rules.team
+    return by_name(side_names(names, sides), numbers[:sides])
+
+
+def totals(names: Sequence[str], facts: Facts) -> list[Line]:
+    """How a match stands."""
+    lines: list[Line] = [[f"Match score: {by_side(names, facts.scores, facts)}"]]
+    if any(facts.bags):
+        lines.append([f"Bags: {by_side(names, facts.bags, facts)}"])
+    return lines
+
+
+def tricks_won(names: Sequence[str], tricks: Sequence[int], facts: Facts) -> Line:
+    """Each seat's tricks, beside its bid if it has made one."""
+    if facts.rules.bidding is None:
+        return [f"Tricks won: {by_name(names, tricks)}"]
+    counts = (f"{name} ({tricks[seat]}, bid {facts.bids[seat]})" for seat, name in enumerate(names))
+    return [f"Tricks won: {', '.join(counts)}"]
+
+
+def _this_deal(position: TrickPosition) -> list[Turn]:
+    alone = position.copy()
+    alone.previous = None
+    return alone.history
+
+
+def _direction(facts: Facts) -> str:
+    ways = {0: "not passed", 1: "passed to the left", facts.players - 1: "passed to the right"}
+    return ways.get(facts.passing, "passed across")
+
+
+def _gifts(turns: Sequence[Turn], facts: Facts, names: Sequence[str]) -> list[Line]:
+    given: dict[int, Cards] = {}
+    for seat, move in turns:
+        if isinstance(move, Said):
+            given[seat] = given.get(seat, Cards()) + move.value
+    return [
+        [f"{names[seat]} gives ", cards, f" to {names[(seat + facts.passing) % facts.players]}."]
+        for seat, cards in given.items()
+    ]
+
+
+def _deed(move: Move, now: TrickPosition, names: Sequence[str], reveal: bool) -> Line:
+    facts = now.facts
+    if not isinstance(move, Said):
+        if facts.calls == facts.players:
+            return [" passes and turns ", CARDS[facts.turned], " down"]
+        return [" passes"]
+    if move.kind == "bid":
+        return [f" bids {move.value}"]
+    if move.kind == "call":
+        return [" calls ", move.value]
+    if move.kind == "bury":
+        return [" takes ", CARDS[facts.turned], " and buries ", move.value if reveal else "a card"]
+    if move.value:
+        return [f" plays alone, so {names[facts.resting]} sits out"]
+    return [f" plays with {names[(facts.caller + facts.players // 2) % facts.players]}"]
+
+
+def _result(end: TrickPosition, names: Sequence[str]) -> list[Line]:
+    facts, rules, tricks = end.facts, end.facts.rules, end.tricks_won
+    lines: list[Line] = []
+    if not any(tricks):
+        lines.append(["Nobody has called trumps, so nobody scores."])
+    elif rules.points:
+        points = facts.points()
+        shooters = [name for seat, name in enumerate(names) if facts.gains[seat] < points[seat]]
+        lines += [[f"{name} shoots the moon!"] for name in shooters]
+    elif rules.spread:
+        lines.append(tricks_won(names, tricks, facts))
+    if facts.caller != NO_SEAT and not facts.gains[facts.caller]:
+        lines.append([f"{names[facts.caller]} is euchred."])
+    if rules.is_match:
+        lines += [[f"This deal: {by_side(names, facts.gains, facts)}"], *totals(names, facts)]
+    return lines
