@@ -114,6 +114,14 @@ def test_each_bot_of_a_class_is_checked_in_its_own_game(monkeypatch):
     assert remarks["strategy"][remarks["status"] == "failed"].tolist() == ["cy"]
 
 
+def test_a_bot_is_checked_in_its_own_game_under_the_rules_given(monkeypatch):
+    monkeypatch.setattr("cardsim.api.check.GAMES_A_TABLE", 2)
+    code = "class B(cardsim.OhHellPlayer):\n def bid(self, view): return 0"
+    file = write("b.py", f"import cardsim\n{code}")
+    legal = cardsim.check(file, rule="hook=false").query("check == 'legal'")["detail"].tolist()
+    assert legal == ["8 games of oh-hell at tables of 3, 4, 6, 7 players"]
+
+
 def test_a_breakpoint_under_check_points_to_replay():
     remarks = cardsim.check(bot("b.py", "breakpoint()\nreturn view.legal[0]"), game="tricks")
     assert "works under `cardsim replay`" in remarks["detail"][0]

@@ -32,7 +32,8 @@ def sit(monkeypatch, capsys):
 
 
 def answer(typed, view):
-    return read_answer(typed, view, game_of(view).words)
+    (move,) = read_answer(typed, view, game_of(view).words)
+    return move
 
 
 HOLDING = eights_view("2C 8C 5D TH QH QH", "5H")
@@ -84,7 +85,7 @@ def test_an_illegal_move_is_explained(view, typed, reason):
     assert reason in "".join(map(str, slip.value.line))
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", ["tricks", "crazy-eights"])
 def test_no_slip_costs_a_turn(sit, game):
     end = finished(deal(GAMES[game], 2, seed=1, hand_size=6))
     lines = [line for _, move in end.history for line in [*SLIPS, str(move)]]
@@ -140,7 +141,7 @@ def test_a_blocked_game_is_announced(sit):
     assert sitting.winners == end.winners
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", ["tricks", "crazy-eights"])
 def test_a_hint_rates_legal_moves_and_changes_nothing(sit, game):
     options = {"game": game, "hand_size": 3}
     bot = GAMES[game].lineup[0]

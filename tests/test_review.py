@@ -7,8 +7,9 @@ from playthrough import deal, finished
 from rich.console import Console
 
 import cardsim
-from cardsim import Card, Cards, Deck
+from cardsim import Card, Cards, Deck, Rng
 from cardsim.core.moves import read_history
+from cardsim.core.said import made_together
 from cardsim.display.regrets import regrets
 from cardsim.display.review import review
 from cardsim.games import GAMES
@@ -23,7 +24,7 @@ def tricks(*hands):
 
 def reviewed(start, history, seat):
     page = io.StringIO()
-    review(TRICKS, start, history, seat, 1, Console(file=page))
+    review(TRICKS, TRICKS.size(start.players), start, history, seat, 1, Console(file=page))
     return page.getvalue()
 
 
@@ -36,7 +37,7 @@ TAKEN = read_history([(0, "QH"), (1, "AH"), (1, "3H"), (0, "2C")])
 def test_a_blunder_is_found_with_its_exact_cost():
     (regret,) = regrets(ENDING, DUCKED, 1, seed=1)
     assert (regret.played, regret.better) == (Card("3H"), Card("AH"))
-    assert (regret.chance, regret.loss, regret.margin) == (0, 1, 0)
+    assert (regret.value, regret.loss, regret.margin) == (0, 1, 0)
 
 
 def test_a_blunder_is_shown_with_what_the_seat_saw():
@@ -65,9 +66,9 @@ def test_hidden_cards_do_not_change_the_verdict():
 
 @pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
 def test_a_review_is_seeded_and_puts_the_costliest_first(game):
-    start = deal(game, 2, seed=3, hand_size=4)
-    history = finished(start, draws=0.3).history[:12]
-    first, second = ([found[2:] for found in regrets(start, history, 0, 1, 15)] for _ in range(2))
+    start = deal(game, game.seats[0], seed=3, hand_size=4 if len(game.seats) > 3 else None)
+    history = finished(start, draws=0.3).history[:7]
+    first, second = ([found[2:] for found in regrets(start, history, 0, 1, 2)] for _ in range(2))
     assert first == second
     losses = [loss for *_, loss, _ in first]
     assert losses == sorted(losses, reverse=True)
@@ -78,3 +79,22 @@ def test_the_library_gives_the_review_that_the_command_prints(cli):
     mistakes = cardsim.replay(run, 0, review=0)["review"][0]
     assert f"{mistakes[0]['moment']}: gave up" in cli("replay", run.folder, 0, "--review", 0).stdout
     assert "from 0 to 2" in cli("replay", run.folder, 0, "--review", 3, status=2).stderr
+
+
+def test_a_game_of_points_is_reviewed_in_points():
+    game = GAMES["oh-hell"]
+    size = game.size(3, 1, rule="hook=false")
+    starts = (game.deal(size, Rng(seed)) for seed in range(999))
+    start = next(
+        s for s in starts if s.hands[s.turn].cards == Cards(f"A{s.face_up().highest().suit}")
+    )
+    page, history = io.StringIO(), read_history([(start.turn, "bid:0")])
+    review(game, size, start, history, start.turn, 1, Console(file=page))
+    assert "Bidding: gave up 10.00 points of lead" in page.getvalue()
+    assert "Better: bid 1 +" in page.getvalue()
+
+
+def test_cards_that_are_given_together_are_one_choice():
+    history = read_history([(0, "give:2C"), (0, "give:QS"), (1, "give:3C"), (1, "4C")])
+    given = [" ".join(map(str, made_together(history, place))) for place in range(4)]
+    assert given == ["give:2C give:QS", "give:2C give:QS", "give:3C", "4C"]

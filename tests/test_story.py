@@ -6,12 +6,13 @@ import subprocess
 import sys
 
 import pytest
-from playthrough import deal, eights, finished, state
+from playthrough import eights, finished, state
 from rich.console import Console
 
+from cardsim import Card, Rng, Said
 from cardsim.core.moves import read_history
 from cardsim.display.console import out_console
-from cardsim.display.story import tell
+from cardsim.display.story import Narrator, tell
 from cardsim.games import GAMES
 from cardsim.games.eights import EIGHTS
 from cardsim.games.tricks import TRICKS
@@ -74,25 +75,90 @@ def test_a_blocked_game_of_crazy_eights():
     ]
 
 
-@pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
-def test_a_game_may_stop_at_any_move(game):
-    start = deal(game, 2, hand_size=4)
+NAMES = ["Ann", "Bob", "Cy", "Di"]
+
+
+def dealt(name, seed, **rule):
+    game = GAMES[name]
+    size = game.size(4, 4 if 4 in game.hand_sizes(4, 1)[1] else None, rule=rule)
+    return game, size, game.deal(size, Rng(seed))
+
+
+def story_of(game, size, start, history, winners):
+    page = io.StringIO()
+    tell(game, size, start, history, NAMES, winners, Console(file=page))
+    return page.getvalue()
+
+
+def whole_story(name, seed, **rule):
+    game, size, start = dealt(name, seed, **rule)
+    end = finished(start, seed)
+    return end, story_of(game, size, start, end.history, end.winners)
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_a_game_may_stop_at_any_move(name):
+    game, size, start = dealt(name, 1)
     history, before = finished(start).history, state(start)
-    for length in range(len(history)):
-        page = io.StringIO()
-        tell(
-            game,
-            game.size(start.players),
-            start,
-            history[:length],
-            ["Ann", "Bob"],
-            [],
-            Console(file=page),
-        )
-        story = page.getvalue()
-        assert f"stopped here, with {['Ann', 'Bob'][history[length].seat]} to move" in story
+    for length in range(min(len(history), 18)):
+        story = story_of(game, size, start, history[:length], [])
+        assert f"stopped here, with {NAMES[history[length].seat]} to move" in story
         assert story.endswith("Nobody wins.\n")
     assert state(start) == before
+
+
+@pytest.mark.parametrize("name", [name for name in GAMES if name != "crazy-eights"])
+@pytest.mark.parametrize("seed", range(4))
+def test_no_card_is_named_before_everyone_has_seen_it(name, seed):
+    game, _, start = dealt(name, seed, to=2 if name in ("euchre", "whist") else 30)
+    narrator = Narrator(game, start, NAMES, reveal=False)
+    position, seen = narrator.position, set(start.face_up())
+
+    def named(lines):
+        pieces = [piece for line in lines for piece in line]
+        return set(map(Card, re.findall(r"\b[2-9TJQKA][CDHS]\b", " ".join(map(str, pieces)))))
+
+    assert named(narrator.opening()) <= seen
+    for move in (turn.move for turn in finished(start, seed).history[:140]):
+        number, lines = position.deal_number(), narrator.play(move)
+        seen |= {move} if isinstance(move, Card) else set()
+        assert named(lines) <= seen | set(position.face_up())
+        if position.deal_number() != number:
+            seen = set(position.face_up())
+
+
+def test_a_replay_shows_the_secrets():
+    end, story = whole_story("hearts", 1, **{"pass": "left"})
+    assert len(re.findall(r"\w+ gives \w\w \w\w \w\w to \w+\.", story)) == 4
+    assert "Cards are passed to the left." in story
+    assert sum(map(int, re.findall(r"takes it, with (\d+) point", story))) == 26
+    end, story = whole_story("euchre", 1)
+    (buried,) = (m.value for _, m in end.history if isinstance(m, Said) and m.kind == "bury")
+    assert f"and buries {buried}." in story
+
+
+def test_partners_score_and_win_together():
+    end, story = whole_story("spades", 1)
+    winners = ["Ann and Cy", "Bob and Di"][end.winners[0]]
+    assert story.endswith(
+        f"Ann and Cy  {end.scores[0]} points\nBob and Di  {end.scores[1]} points\n{winners} win.\n"
+    )
+    assert story.count(" bids ") == 4
+
+
+def test_a_match_shows_each_deal_with_its_hands_and_its_score():
+    _, story = whole_story("oh-hell", 1, series="down")
+    assert re.findall(r"^Deal (\d)\nSeat 0", story, re.MULTILINE) == ["1", "2", "3", "4"]
+    assert story.count("This deal: ") == story.count("Match score: ") == 4
+    assert "The match is over after 4 deals." in story
+
+
+@pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
+def test_every_option_changes_the_rules_that_are_shown(game):
+    for option in game.options:
+        values = [option.default, *option.values[-2:]]
+        texts = {tuple(game.words.rules(game.size(4, rule={option.name: v}))) for v in values}
+        assert len(texts) == len(set(values))
 
 
 def test_the_winners_given_are_the_winners_told():

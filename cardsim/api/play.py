@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from cardsim.api.launch import listed
 from cardsim.api.notices import warn_of_gaps
-from cardsim.bots.select.targets import Strategy, is_shipped
+from cardsim.bots.select.targets import Strategy, kind_in
 from cardsim.core.game import Game
 from cardsim.core.options import Rule
 from cardsim.display.keyboard.sitting import Sitting, sit_down
@@ -53,7 +53,7 @@ def _game_for(strategies: Sequence[Strategy], trust: bool) -> Game:
 
     def suits(game: Game, strategy: Strategy) -> bool:
         own = homes[strategy]
-        if is_shipped(own[0], strategy):
+        if kind_in(own[0], strategy) == "shipped":
             return game in own
         return any(issubclass(home.player, game.accepts) for home in own)
 

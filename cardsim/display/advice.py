@@ -4,9 +4,10 @@ from cardsim.core.view import View
 from cardsim.search.flat import Estimate, estimates
 
 
-def rated(view: View, iterations: int = 400) -> list[Estimate]:
+def rated(view: View, iterations: int = 400, skilled: bool = True) -> list[Estimate]:
     """The estimates of a view's moves, best first, with each move as a history shows it."""
-    return [each._replace(move=view._made(each.move)[0]) for each in estimates(view, iterations)]
+    found = estimates(view, iterations, skilled)
+    return [each._replace(move=view._made(each.move)[0]) for each in found]
 
 
 def in_units(worth: float, spread: int) -> float:

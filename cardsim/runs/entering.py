@@ -22,7 +22,7 @@ from cardsim.bots.remote.janitor import Janitor
 from cardsim.bots.remote.protocol import RemoteFault, Report
 from cardsim.bots.select import labels
 from cardsim.bots.select.lineup import Lineup, Policy
-from cardsim.bots.select.targets import Strategy, is_shipped, locate
+from cardsim.bots.select.targets import Strategy, kind_in
 from cardsim.core.game import Game
 from cardsim.core.view import View
 from cardsim.errors import UsageError
@@ -107,10 +107,10 @@ def own_games(strategy: Strategy, **options: Any) -> list[Game]:
     """
     if isinstance(strategy, type):
         return [home] if (home := home_of(strategy)) else []
-    if shipping := [game for game in GAMES.values() if is_shipped(game, strategy)]:
+    if shipping := [game for game in GAMES.values() if kind_in(game, strategy) == "shipped"]:
         return shipping
     usual = GAMES[DEFAULT_GAME]
-    if locate(usual, strategy).kind == "program":
+    if kind_in(usual, strategy) in (None, "program"):
         return []
     settings = checked_settings(usual.name, usual.seats[0], 1, 1, on_fault="forfeit", **options)
     with open_lineup(settings, [[strategy]]) as lineup:

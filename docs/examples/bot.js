@@ -1,14 +1,19 @@
-// A bot for both games. Try it with: cardsim tournament "exec:node bot.js" default
+// A bot for every game. Try it with: cardsim tournament "exec:node bot.js" default
 const readline = require("node:readline");
 
-const RANKS = "23456789TJQKA";
-const rank = (card) => RANKS.indexOf(card[0]);
+const isHigh = (card) => "KA".includes(card[0]);
+const length = (hand, suit) => hand.filter((card) => card[1] === suit).length;
 
-// Each takes the message and returns one of its legal moves, which run from low to high.
+// Each takes the message and answers from its legal moves, which run from low to high.
 const decisions = {
   lead: ({ legal }) => legal.at(-1),
-  follow: ({ legal, winning }) => legal.find((card) => rank(card) > rank(winning)) ?? legal[0],
+  follow: ({ legal, winners }) => winners[0] ?? legal[0],
   discard: ({ legal }) => legal[0],
+  give: ({ legal }) => legal.slice(-3),
+  bid: ({ legal, hand }) => legal[hand.filter(isHigh).length] ?? legal.at(-1),
+  call: ({ legal, hand }) => legal.find((move) => length(hand, move[5]) >= 3) ?? legal[0],
+  bury: ({ legal }) => legal[0],
+  go_alone: () => "together",
   play: ({ legal }) => legal.find((move) => move !== "draw" && move[0] !== "8") ?? legal[0],
   name_suit: ({ hand }) => hand.at(-1)[1],
 };

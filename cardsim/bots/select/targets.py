@@ -56,11 +56,11 @@ def locate(game: Game, strategy: str | os.PathLike[str]) -> Target:
     return Target("file", spec, "", [path.parent.resolve() / path.name])
 
 
-def is_shipped(game: Game, strategy: Strategy) -> bool:
-    """Whether a STRATEGY names bots that come with this game."""
+def kind_in(game: Game, strategy: Strategy) -> str | None:
+    """The kind of a STRATEGY's target in a game. None for a class, or if there is no target."""
     with suppress(UsageError):
-        return not isinstance(strategy, type) and locate(game, strategy).kind == "shipped"
-    return False
+        return None if isinstance(strategy, type) else locate(game, strategy).kind
+    return None
 
 
 def has_others_code(targets: Sequence[Target]) -> bool:

@@ -21,6 +21,7 @@ _BIDS = {"nil": 0, "none": 0} | {
 }
 _YES, _NO = ("y", "yes"), ("n", "no")
 _ORDERS = (*_YES, "call", "order up", "order it up", "pick up", "pick it up")
+_FORMS = {BID: "a number of tricks", CALL: "c, d, h, s or pass", ALONE: "y or n"}
 _VERB = re.compile(r"^(bid|give|pass|bury|call)[\s:]+(the )?")
 
 
@@ -43,7 +44,7 @@ def read_answer(typed: str, view: View, words: Words[Any, Any]) -> list[Move]:
     if view._kind in _SAYINGS:
         move = _SAYINGS[view._kind](text, view)
         if move is None:
-            raise Slip([f"That is not an answer here.{_hunch(text)} Type help to see them all."])
+            raise Slip([f"That is not an answer.{_hunch(text)} Type {_FORMS[view._kind]}."])
         if not view.allows(move):
             raise Slip(words.refusal(view, move))
         return [move]
@@ -144,4 +145,4 @@ def _puzzled(text: str, view: View) -> str:
 
 
 def _hunch(text: str) -> str:
-    return suggest(text[:20], _COMMANDS)
+    return suggest(text[:20], _COMMANDS) if text.isalpha() else ""

@@ -1,6 +1,7 @@
 """What a player is shown: the instructions, a numbered hand and a hint."""
 
 from collections.abc import Sequence
+from operator import attrgetter
 
 from rich.console import Console
 from rich.text import Text
@@ -30,7 +31,7 @@ def show_instructions(console: Console, game: Game, size: Size) -> None:
     words = game.words
     say(console, [], [f"How to play {words.title}"], style="bold")
     say(console, *([rule] for rule in words.rules(size)), [])
-    outlook = "expected points" if size.spread else "chance of winning"
+    outlook = "expected points" if in_points(size) else "chance of winning"
     keys = (
         ("3", "play the third card in your hand"),
         ("qh or 10 h", "play a card by name; th and ten of hearts work too"),
@@ -66,14 +67,23 @@ def show_hand(console: Console, view: View) -> None:
         console.print(row)
 
 
+def in_points(size: Size) -> bool:
+    """Whether hints are in points, and not in chances of winning."""
+    return size.by == "score" or size.spread > 0
+
+
 def show_hint(console: Console, estimates: Sequence[Estimate], size: Size) -> None:
     """Prints the best moves, each with its expected points or its chance of winning."""
-    best = estimates[:HINTED_MOVES]
-    title, figures = "Estimated chance of winning", [f"{each.chance:.0%}" for each in best]
-    if size.spread and best[0].score is not None:
+    if size.spread:
         points = "points" if size.by == "score" else "total"
-        title = f"Expected {points} (and lead over the others in this deal)"
+        title, best = f"Expected {points} (and lead over the others in this deal)", estimates
         figures = [f"{each.score:.1f} ({in_units(each.worth, size.spread):+.1f})" for each in best]
+    elif in_points(size):
+        best = sorted(estimates, key=attrgetter("score"), reverse=not size.lowest_wins)
+        title, figures = "Expected points", [f"{each.score:.1f}" for each in best]
+    else:
+        title, best = "Estimated chance of winning", estimates
+        figures = [f"{each.chance:.0%}" for each in best]
     colon = ":" * any(isinstance(each.move, Said) and each.move.kind == "bid" for each in best)
-    moves = ([each.move, f"{colon} {figure}"] for each, figure in zip(best, figures, strict=True))
+    moves = ([each.move, f"{colon} {figures[n]}"] for n, each in enumerate(best[:HINTED_MOVES]))
     say(console, [f"{title}: ", *listed(moves)])

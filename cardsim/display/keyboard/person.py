@@ -7,7 +7,7 @@ from cardsim.core.moves import Move
 from cardsim.core.view import View
 from cardsim.display.advice import rated
 from cardsim.display.keyboard.answers import Slip, plain, read_answer
-from cardsim.display.keyboard.pages import show_hand, show_hint, show_instructions
+from cardsim.display.keyboard.pages import in_points, show_hand, show_hint, show_instructions
 from cardsim.display.keyboard.terminal import Terminal
 from cardsim.search.flat import Estimate
 
@@ -33,7 +33,7 @@ def ask_person(
             show_instructions(console, game, size)
             show_table()
         elif plain(typed) == "hint":
-            hint = hint or rated(view)
+            hint = hint or rated(view, skilled=not in_points(size))
             show_hint(console, hint, size)
         else:
             try:

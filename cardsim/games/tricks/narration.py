@@ -121,7 +121,7 @@ def _result(end: TrickPosition, names: Sequence[str]) -> list[Line]:
     lines: list[Line] = []
     if not any(tricks):
         lines.append(["Nobody has called trumps, so nobody scores."])
-    elif rules.points:
+    elif rules.point_cards:
         points = facts.points()
         shooters = [name for seat, name in enumerate(names) if facts.gains[seat] < points[seat]]
         lines += [[f"{name} shoots the moon!"] for name in shooters]

@@ -126,7 +126,9 @@ def _tricks(view: TrickView, names: Sequence[str]) -> list[Line]:
     if view.received and not any(view.tricks_won):
         giver = names[(view.seat - view.passing) % view.players]
         lines.append(["Gave ", view.given, ", and got ", view.received, f" from {giver}."])
-    if view._facts.rules.points:
+    if view.buried is not None:
+        lines.append(["Buried: ", view.buried])
+    if view._facts.rules.point_cards:
         lines.append([f"Points taken: {by_name(names, view.points)}"])
     else:
         lines.append(tricks_won(names, view.tricks_won, view._facts))
