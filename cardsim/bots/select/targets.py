@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -53,6 +54,13 @@ def locate(game: Game, strategy: str | os.PathLike[str]) -> Target:
     if path.suffix.lower() != ".py":
         raise UsageError(f'{path} is not a .py file. To run a program, write "exec:COMMAND".')
     return Target("file", spec, "", [path.parent.resolve() / path.name])
+
+
+def kind_in(game: Game, strategy: Strategy) -> str | None:
+    """The kind of a STRATEGY's target in a game. None for a class, or if there is no target."""
+    with suppress(UsageError):
+        return None if isinstance(strategy, type) else locate(game, strategy).kind
+    return None
 
 
 def has_others_code(targets: Sequence[Target]) -> bool:
