@@ -23,14 +23,16 @@ SIZES = {
 }
 
 
-def played(game, size, bots, seed):
-    """The end of a game. An illegal answer fails the test."""
+def played(game, size, bots, seed, answers=None):
+    """The end of a game. An illegal answer fails the test. `answers` gets each with its view."""
     rng = Rng(seed)
     position = game.deal(size, rng)
     while not position.over:
         view = position.view(rng)
         answer = view.ask(bots[view.seat])
         assert view.allows(answer), (type(bots[view.seat]), view, answer)
+        if answers is not None:
+            answers.append((view, answer))
         if view.decision == "give" and not isinstance(answer, cardsim.Said):
             for card in answer:
                 position.play(cardsim.Said("give", card))
@@ -77,6 +79,49 @@ def test_the_starter_is_legal_under_every_option(name):
     assert names["Mine"].__base__ is game.player
     for seed, (players, hand_size, rule) in enumerate(SIZES[name] * 5):
         played(game, game.size(players, hand_size, rule=rule), [names["Mine"]()] * players, seed)
+
+
+def club_play(name, games=60):
+    """Every view and answer of a game's best bot, at a table of its own."""
+    game, answers = GAMES[name], []
+    bot, size = shipped_class(game, game.lineup[-1]), game.size(4)
+    for seed in range(games):
+        played(game, size, [bot() for _ in range(4)], seed, answers)
+    return answers
+
+
+def test_the_queen_is_dropped_on_another_seats_trick():
+    queen = cardsim.Card("QS")
+    dropped = [
+        answer == queen
+        for view, answer in club_play("hearts")
+        if view.trick and queen in view.legal - view.winners
+    ]
+    assert dropped
+    assert all(dropped)
+
+
+def test_a_partners_nil_is_covered():
+    covered = [
+        answer in view.winners
+        for view, answer in club_play("spades")
+        if view.taker == view.partner and view.winners
+        if view.bids[view.partner] == view.tricks_won[view.partner] == 0
+    ]
+    assert covered
+    assert all(covered)
+
+
+@pytest.mark.parametrize("name", ["whist", "euchre"])
+def test_a_partners_ace_is_not_trumped(name):
+    trumped = [
+        answer in view.winners
+        for view, answer in club_play(name)
+        if view.decision == "discard" and view.taker == view.partner and view.winning.rank == 14
+        if view.winners and view.legal - view.trumps
+    ]
+    assert trumped
+    assert not any(trumped)
 
 
 def test_a_bot_works_as_a_file_and_its_shared_code_is_recorded():
