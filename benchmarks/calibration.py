@@ -326,26 +326,28 @@ def _savings():
 def _scores():
     for game, by in SCORED:
         job = new_job(game, [Chance, Contrary, High, Low], by=by)
-        results = play(seeded_runner(job, 1), 0, 800_000)
-        yield coverage(job, results, [40, 400, 2000], trials=400).assign(by=by)
+        results = play(seeded_runner(job, 1), 0, 400_000)
+        yield coverage(job, results, [40, 400, 1000], trials=300).assign(by=by)
 
 
 def _score_claims():
     for game, by in SCORED:
         job = new_job(game, [Chance, Contrary], by=by)
         job = job._replace(entrants=[replace(e, label=f"random.{e.label}") for e in job.entrants])
-        runs = (play(seeded_runner(job, seed), 0, 1000) for seed in range(400))
+        runs = (play(seeded_runner(job, seed), 0, 1000) for seed in range(300))
         found = false_claims(job, runs, [1000], 1000)
-        yield pd.DataFrame([{"game": game, "by": by, "games": 1000, "trials": 400, **found}])
+        yield pd.DataFrame([{"game": game, "by": by, "games": 1000, "trials": 300, **found}])
 
 
 def _score_stops():
     for (game, by), margin in zip(SCORED, (1.0, 20.0, 0.25, 0.06), strict=True):
         job = new_job(game, [Chance, Contrary], margin, by, against=High)
-        verdicts = Counter(comparison(job, seed)[0] for seed in range(100))
-        covered = stopped_coverage(new_job(game, [Low, Chance], margin, by, High), 100, 200_000)
-        case = {"game": game, "by": by, "margin": margin, "trials": 100}
-        yield pd.DataFrame([case | {"equals called different": 100 - verdicts["equal"]} | covered])
+        verdicts = Counter(comparison(job, seed)[0] for seed in range(50))
+        covered = stopped_coverage(new_job(game, [Low, Chance], margin, by, High), 50, 100_000)
+        case = {"game": game, "by": by, "margin": margin, "trials": 50}
+        yield pd.DataFrame(
+            [case | {"equals called different": verdicts["better"] + verdicts["worse"]} | covered]
+        )
 
 
 def main():

@@ -15,7 +15,7 @@ class Wording:
     def __init__(self, settings: Settings) -> None:
         self._size = size = settings.size
         self._measure = settings.measure
-        self._score_name = size.score_name or settings.rules.score_name
+        self.score_name = size.score_name or settings.rules.score_name
         self.noun = COLUMNS[self._measure][0].replace("_", " ")
         self.partners = size.team > 1
         self.lower_is_better = size.lowest_wins and not self.is_rate
@@ -67,7 +67,7 @@ class _ScoreWording(Wording):
         rivals = "the other side" if self._size.sides == 2 else "the average of the other sides"
         what = f"{self.noun} over {rivals}" if self.partners else self.noun
         order = "Lower" if self.lower_is_better else "Higher"
-        return f"Ranked by {what}, in {self._score_name}. {order} is better."
+        return f"Ranked by {what}, in {self.score_name}. {order} is better."
 
     def even(self, seats: Any) -> float:
         return float(self.figures(seats)[0].mean())
@@ -79,7 +79,7 @@ class _ScoreWording(Wording):
         return f"has a {self.noun} of {self.figure(value)}"
 
     def amount(self, gap: float, form: str = ",.2f") -> str:
-        return f"{gap:{form}} {self._score_name}"
+        return f"{gap:{form}} {self.score_name}"
 
     def difference(self, gap: float, low: float, high: float) -> str:
         form = "+,.3f" if high - low < 10 else "+,.1f"

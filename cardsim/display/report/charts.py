@@ -45,11 +45,7 @@ def charts(record: Record, survey: Survey) -> dict[str, Chart]:
         drawn = {"ranking": _ranking(played.head(MOST_BARS), even, words)}
         if not head_to_head.empty:
             drawn["head_to_head"] = _heat_map(played, head_to_head, words)
-        drawn["scores"] = _scores(
-            played.head(MOST_LINES),
-            survey.scores,
-            settings.size.score_name or settings.rules.score_name,
-        )
+        drawn["scores"] = _scores(played.head(MOST_LINES), survey.scores, words.score_name)
         drawn["seats"] = _seats(survey.claims.seats, even, words)
         if len(survey.trend) > 1:
             drawn["trend"] = _trend(played.head(MOST_LINES), survey.trend, words)
