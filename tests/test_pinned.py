@@ -55,6 +55,42 @@ def test_short_games_are_pinned(options, hands, moves):
     assert " ".join(f"{seat}={move}" for seat, move in game.moves) == moves
 
 
+class Luck(cardsim.TrickPlayer):
+    """It leaves every decision to its seat's stream."""
+
+
+class Low(cardsim.TrickPlayer):
+    def lead(self, view):
+        return view.moves[0]
+
+    follow = discard = bid = call = bury = go_alone = lead
+
+    def give(self, view):
+        return view.legal.to_list()[:3]
+
+
+@pytest.mark.parametrize(
+    ("game", "players", "rule", "digest"),
+    [
+        ("tricks", 6, "trump=hearts,goal=fewest,teams=true,to=9", "81256952d7235610"),
+        ("hearts", 4, (), "ff07d22dae244ae1"),
+        ("hearts", 3, "to=50,jack=true", "ca1abf6a53e9fccc"),
+        ("spades", 4, (), "8edfbd38025474fe"),
+        ("spades", 4, "to=200", "bc80771f47035774"),
+        ("whist", 4, (), "dc750f6d8068d540"),
+        ("whist", 4, "to=5", "ebcad09631aac022"),
+        ("oh-hell", 4, (), "230e775169f5a95a"),
+        ("oh-hell", 7, "series=down", "dda7c6acc94a543a"),
+        ("euchre", 4, (), "7138b8bf73c6a51d"),
+        ("euchre", 4, "to=10,stick=false", "1823f7bfa3173b59"),
+    ],
+)
+def test_seeds_of_the_other_trick_games(game, players, rule, digest):
+    options = {"game": game, "players": players, "rule": rule, "games": 12, "seed": 2024}
+    run = cardsim.tournament([Luck, Low], workers=1, **options)
+    assert hashlib.sha256(csv_bytes(run.folder)["games.csv"]).hexdigest()[:16] == digest
+
+
 def test_the_released_sample_opens_whole_and_reproduces():
     sample = cardsim.load(CHECKOUT / "results" / "sample")
     assert sample.summary["games"].sum() == 4 * len(sample.games)
