@@ -14,7 +14,7 @@ from cardsim.core.position import OVER, WIN, Position
 from cardsim.core.rng import Rng, resumed
 from cardsim.games.eights.house import EIGHTS, MOST_TURNS, points
 from cardsim.games.eights.shuffler import Shuffler
-from cardsim.games.eights.view import UNNAMED, EightsView, Opening
+from cardsim.games.eights.view import UNNAMED, EightsView, Opening, table
 
 MOST_PLAYERS: Final = 14
 ANY_SUIT: Final = 0b1111 << NAMING
@@ -81,7 +81,7 @@ class EightsPosition(Position):
 
     def _may_pass(self) -> bool:
         """Whether the seat to move has had its one draw, and so need not play."""
-        return self.drawn and self.house.one_draw
+        return self.house.one_draw and self.drawn
 
     def _legal(self) -> i64:
         if self.suit == UNNAMED:
@@ -117,8 +117,9 @@ class EightsPosition(Position):
         self.suit = card & 3
         self.passes = 0
         # A card that ends a run of draws came from the stock, so the lack of its suit stands.
-        if self.drew_on >> 3 * self.turn & 7 == 4 + self.suit and not self.drawn:
-            self.drew_on &= ~(i64(7) << 3 * self.turn)
+        shift = 3 * self.turn & 63
+        lack = self.drew_on >> shift & 7
+        self.drew_on ^= lack * i64(lack + 8 * i64(self.drawn) == 4 + self.suit) << shift
         if not hand.mask:
             self._end_turn(OVER)
             return
@@ -161,15 +162,14 @@ class EightsPosition(Position):
             self.pile = self.pile_doubles = 0
 
     def _note_lack(self) -> None:
-        shift = 3 * self.turn
+        shift = 3 * self.turn & 63
         self.drew_on = self.drew_on & ~(i64(7) << shift) | 4 + self.suit << shift
 
     def _after(self, seat: i64) -> i64:
         """The next seat in the direction of play."""
         seat += self.direction
-        if seat == self.players:
-            return 0
-        return self.players - 1 if seat < 0 else seat
+        seat += self.players & seat >> 63
+        return i64(0) if seat == self.players else seat
 
     def _end_turn(self, following: i64) -> None:
         self.drawn = False
@@ -220,14 +220,9 @@ class EightsPosition(Position):
             self.page,
             rng,
             self.opening,
-            self.top,
-            self.suit,
-            self.stock.left,
+            table(self.top, self.suit, self.stock.left, self.direction, self.owed, self.drew_on),
             self.pile,
             self.pile_doubles,
-            self.direction,
-            self.owed,
-            self.drew_on,
             None if self.shuffler is None else self.shuffler.taken[self.turn],
         )
 
@@ -249,9 +244,9 @@ class EightsPosition(Position):
         return twin
 
     def __reduce__(self) -> tuple[object, ...]:
-        table = ("top", "suit", "pile", "pile_doubles", "direction", "shuffler")
+        cards = ("top", "suit", "pile", "pile_doubles", "direction", "shuffler")
         course = ("drawn", "owed", "passes", "turns", "drew_on")
-        return self._pickled((self.hands, self.stock, self.opening), table + course)
+        return self._pickled((self.hands, self.stock, self.opening), cards + course)
 
 
 def deal(size: Size, rng: Rng) -> EightsPosition:

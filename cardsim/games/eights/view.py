@@ -18,6 +18,11 @@ from cardsim.games.eights.house import HOUSES, House
 UNNAMED: Final = -1
 
 
+def table(top: i64, suit: i64, stock_size: i64, direction: i64, owed: i64, drew_on: i64) -> i64:
+    """A view's small numbers in one word, since a larger view takes longer to make."""
+    return top | suit + 1 << 6 | stock_size << 9 | direction + 1 << 16 | owed << 18 | drew_on << 20
+
+
 @final
 @mypyc_attr(acyclic=True)
 class Opening:
@@ -58,18 +63,7 @@ def _opening(numbers: Any) -> Opening:
 class EightsView(View):
     """What you know when it is your turn in Crazy Eights."""
 
-    __slots__ = (
-        "_direction",
-        "_drew_on",
-        "_opening",
-        "_owed",
-        "_pile",
-        "_pile_doubles",
-        "_stock_size",
-        "_suit",
-        "_taken",
-        "_top",
-    )
+    __slots__ = ("_opening", "_pile", "_pile_doubles", "_table", "_taken")
 
     def __init__(
         self,
@@ -81,26 +75,16 @@ class EightsView(View):
         page: i64,
         rng: Rng,
         opening: Opening,
-        top: i64,
-        suit: i64,
-        stock_size: i64,
+        table: i64,
         pile: i64,
         pile_doubles: i64,
-        direction: i64,
-        owed: i64,
-        drew_on: i64,
         taken: tuple[int, ...] | None,
     ) -> None:
         super().__init__(seat, players, hand, moves, pages, page, rng)
         self._opening: Final = opening
-        self._top: Final = top
-        self._suit: Final = suit
-        self._stock_size: Final = stock_size
+        self._table: Final = table
         self._pile: Final = pile
         self._pile_doubles: Final = pile_doubles
-        self._direction: Final = direction
-        self._owed: Final = owed
-        self._drew_on: Final = drew_on
         self._taken: Final = taken  # The cards that this seat drew from reshuffled stocks.
 
     @property
@@ -111,27 +95,27 @@ class EightsView(View):
     @property
     def direction(self) -> i64:
         """1 while play passes to the next higher seat, and -1 while an ace has reversed it."""
-        return self._direction
+        return (self._table >> 16 & 3) - 1
 
     @property
     def owed(self) -> i64:
         """How many cards you must still draw for a two. Those draws are made for a bot."""
-        return self._owed
+        return self._table >> 18 & 3
 
     @property
     def top(self) -> Card:
         """The face-up card."""
-        return CARDS[self._top]
+        return CARDS[self._table & 63]
 
     @property
     def suit(self) -> Suit:
         """The suit to match: the one named for an eight, else the top card's own."""
-        return self.top.suit if self._suit == UNNAMED else SUITS[self._suit]
+        return self.top.suit if self._suit() == UNNAMED else SUITS[self._suit()]
 
     @property
     def stock_size(self) -> i64:
         """How many cards are left to draw."""
-        return self._stock_size
+        return self._table >> 9 & 127
 
     @property
     def starter(self) -> Card:
@@ -159,7 +143,7 @@ class EightsView(View):
         rest = Hand(masked(bits.ALL_CARDS, bits.ALL_CARDS * (self.decks - 1)))
         rest._drop(self._pile)
         rest._drop(self._pile_doubles)
-        rest._drop(bits.bit(self._top))
+        rest._drop(bits.bit(self._table & 63))
         return rest.cards - self.hand
 
     @property
@@ -168,7 +152,7 @@ class EightsView(View):
 
         This hints at a void but proves none, because a player may draw by choice.
         """
-        lacks = [self._drew_on >> 3 * seat & 7 for seat in range(self._players)]
+        lacks = [self._table >> 20 + 3 * seat & 7 for seat in range(self._players)]
         return tuple([SUITS[lack & 3] if lack else None for lack in lacks])
 
     @property
@@ -179,27 +163,25 @@ class EightsView(View):
     def decision(self) -> str:
         return "name_suit" if self.decision_number() else "play"
 
+    def _suit(self) -> i64:
+        return (self._table >> 6 & 7) - 1
+
     def dealt_sizes(self) -> tuple[int, ...]:
         """How many cards each seat held before the first move of `history`."""
         return self._opening.hand_sizes
 
     def decision_number(self) -> i64:
-        return i64(self._suit == UNNAMED)
+        return i64(self._suit() == UNNAMED)
 
     def _call(self, player: Any) -> object:
-        return player.name_suit(self) if self._suit == UNNAMED else player.play(self)
+        return player.name_suit(self) if self._suit() == UNNAMED else player.play(self)
 
     def numbers(self) -> list[Any]:
         known = super().numbers()
         known.append(self._opening.numbers())
-        known.append(self._top)
-        known.append(self._suit)
-        known.append(self._stock_size)
+        known.append(self._table)
         known.append(self._pile)
         known.append(self._pile_doubles)
-        known.append(self._direction)
-        known.append(self._owed)
-        known.append(self._drew_on)
         known.append(self._taken)
         return known
 
@@ -209,24 +191,9 @@ class EightsView(View):
 
 def restore(numbers: list[Any], rng: Rng) -> EightsView:
     """The view that gave these `numbers`."""
-    seat, players, mask, doubles, moves, pages, page, dealt = numbers[:8]
-    top, suit, stock, pile, pile_doubles, direction, owed, drew_on, taken = numbers[8:]
+    seat, players, mask, doubles, moves, pages, page, dealt, facts, pile, twice, drawn = numbers
+    hand, opening = Hand(masked(mask, doubles)), _opening(dealt)
+    taken = None if drawn is None else tuple(drawn)
     return EightsView(
-        seat,
-        players,
-        Hand(masked(mask, doubles)),
-        moves,
-        chained(pages),
-        page,
-        rng,
-        _opening(dealt),
-        top,
-        suit,
-        stock,
-        pile,
-        pile_doubles,
-        direction,
-        owed,
-        drew_on,
-        None if taken is None else tuple(taken),
+        seat, players, hand, moves, chained(pages), page, rng, opening, facts, pile, twice, taken
     )
