@@ -5,9 +5,12 @@ import os
 
 import pytest
 from bots import CHECKOUT, csv_bytes, without_score_intervals
+from playthrough import deal, moves_of
 
 import cardsim
 from cardsim.about import COMPILED
+from cardsim.core.moves import write_history
+from cardsim.games import GAMES
 
 
 def test_the_mode_is_the_one_that_ci_asked_for(cli):
@@ -63,7 +66,7 @@ class Low(cardsim.TrickPlayer):
     def lead(self, view):
         return view.moves[0]
 
-    follow = discard = bid = call = bury = go_alone = lead
+    follow = discard = bid = lead
 
     def give(self, view):
         return view.legal.to_list()[:3]
@@ -72,22 +75,36 @@ class Low(cardsim.TrickPlayer):
 @pytest.mark.parametrize(
     ("game", "players", "rule", "digest"),
     [
-        ("tricks", 6, "trump=hearts,goal=fewest,teams=true,to=9", "81256952d7235610"),
-        ("hearts", 4, (), "ff07d22dae244ae1"),
-        ("hearts", 3, "to=50,jack=true", "ca1abf6a53e9fccc"),
-        ("spades", 4, (), "8edfbd38025474fe"),
-        ("spades", 4, "to=200", "bc80771f47035774"),
-        ("whist", 4, (), "dc750f6d8068d540"),
-        ("whist", 4, "to=5", "ebcad09631aac022"),
-        ("oh-hell", 4, (), "230e775169f5a95a"),
-        ("oh-hell", 7, "series=down", "dda7c6acc94a543a"),
-        ("euchre", 4, (), "7138b8bf73c6a51d"),
-        ("euchre", 4, "to=10,stick=false", "1823f7bfa3173b59"),
+        ("tricks", 6, "trump=hearts,goal=fewest,teams=true,to=9", "5564851d319cf8ad"),
+        ("hearts", 4, (), "367e9677b22143ee"),
+        ("hearts", 3, "to=50,jack=true", "49a725f4329fe3bf"),
+        ("spades", 4, (), "c912620946aa2f7e"),
+        ("spades", 4, "to=200", "f28f7204666ec279"),
+        ("whist", 4, (), "0b667342ad8d7a14"),
+        ("whist", 4, "to=5", "c53537339316340c"),
+        ("oh-hell", 4, (), "58f360ffba68757c"),
+        ("oh-hell", 7, "series=down", "6211ff3c5a43f9c3"),
+        ("euchre", 4, (), "33e24786a78d2138"),
+        ("euchre", 4, "to=10,stick=false", "e852d80f4f1bcbcc"),
     ],
 )
-def test_seeds_of_the_other_trick_games(game, players, rule, digest):
-    options = {"game": game, "players": players, "rule": rule, "games": 12, "seed": 2024}
-    run = cardsim.tournament([Luck, Low], workers=1, **options)
+def test_seeds_give_the_same_deals_and_moves(game, players, rule, digest):
+    course = []
+    for seed in range(4):
+        position, rng = deal(GAMES[game], players, seed, rule=rule), cardsim.Rng(seed)
+        while not position.over:
+            for move in moves_of(position.view(rng).ask(Luck())):
+                position.play(move)
+        course += [write_history(position.history), position.scores]
+    assert hashlib.sha256(repr(course).encode()).hexdigest()[:16] == digest
+
+
+@pytest.mark.parametrize(
+    ("game", "rule", "digest"),
+    [("hearts", (), "ff07d22dae244ae1"), ("spades", "to=200", "bc80771f47035774")],
+)
+def test_seeds_give_the_same_tournaments_with_passing_and_sides(game, rule, digest):
+    run = cardsim.tournament([Luck, Low], game=game, rule=rule, games=12, seed=2024, workers=1)
     assert hashlib.sha256(csv_bytes(run.folder)["games.csv"]).hexdigest()[:16] == digest
 
 
