@@ -91,9 +91,10 @@ def listed(items: Iterable[Line], last: str = ", ") -> list[Piece]:
     return pieces
 
 
-def by_name(names: Sequence[str], numbers: Sequence[int]) -> str:
-    """A number for each seat: `Ann (3), Bob (0)`. A name may itself end in a digit."""
-    return ", ".join(f"{name} ({number})" for name, number in zip(names, numbers, strict=True))
+def by_name(names: Sequence[str], numbers: Sequence[object]) -> str:
+    """A number for each seat: `Ann (3), Bob (0)`. A name may itself end in a digit or a bracket."""
+    form, comma = ("{}: {}", "; ") if any(n.endswith(")") for n in names) else ("{} ({})", ", ")
+    return comma.join(form.format(*pair) for pair in zip(names, numbers, strict=True))
 
 
 def side_names(names: Sequence[str], sides: int) -> list[str]:

@@ -71,10 +71,9 @@ def totals(names: Sequence[str], facts: Facts) -> list[Line]:
 
 def tricks_won(names: Sequence[str], tricks: Sequence[int], facts: Facts) -> Line:
     """Each seat's tricks, beside its bid if it has made one."""
-    if facts.rules.bidding is None:
-        return [f"Tricks won: {by_name(names, tricks)}"]
-    counts = (f"{name} ({tricks[seat]}, bid {facts.bids[seat]})" for seat, name in enumerate(names))
-    return [f"Tricks won: {', '.join(counts)}"]
+    bids = ("" if facts.rules.bidding is None else f", bid {bid}" for bid in facts.bids)
+    counts = [f"{won}{bid}" for won, bid in zip(tricks, bids, strict=True)]
+    return [f"Tricks won: {by_name(names, counts)}"]
 
 
 def _this_deal(position: TrickPosition) -> list[Turn]:
