@@ -80,7 +80,12 @@ def disguised(position, luck):
     """A copy in which the cards that the seat to move cannot place have changed places."""
     view, twin = position.view(Rng(0)), position.copy()
     known = known_elsewhere(view)
-    hidden = (view.unseen - known).to_list()
+    # From the position, since a view that leaked a card would not call it unseen.
+    others = [hand for seat, hand in enumerate(position.hands) if seat != view.seat]
+    hidden = Cards([*position.face_down(), *(card for hand in others for card in hand)]) - known
+    if view.game == "euchre" and view.seat == view.dealer and view.buried:
+        hidden -= view.buried
+    hidden = hidden.to_list()
     shuffled = luck.sample(hidden, len(hidden))
     swaps = {card: [] for card in hidden}
     for card, other in zip(hidden, shuffled, strict=True):
