@@ -102,12 +102,13 @@ def number_in(kind: i64, answer: object) -> i64:
     """The number of one move in a decision of that kind, or NO_MOVE."""
     if kind == PLAIN:
         return number_of(answer)
-    if isinstance(answer, Said):
+    if isinstance(answer, tuple) and isinstance(answer, Said):  # The first test is much quicker.
         if answer.kind != KINDS[kind] or answer.value is None:
             return NO_MOVE
         answer = answer.value
     if kind == ALONE:
-        is_bool = type(answer).__name__ in ("bool", "bool_")  # NumPy has its own.
+        # NumPy has a bool of its own.
+        is_bool = isinstance(answer, bool) or type(answer).__name__ in ("bool", "bool_")
         return i64(bool(answer)) if is_bool else i64(NO_MOVE)
     if kind == BID:
         bid = None if isinstance(answer, Suit) else whole(answer)

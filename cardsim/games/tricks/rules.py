@@ -130,7 +130,8 @@ class TrickPosition(Position):
 
     def _note_void(self) -> None:
         """The first four cards are the twos, so the lead suit's two tells which suit it is."""
-        (clubs, diamonds, hearts, spades), twos, seat = self.voids, self.lead_suit, self.turn
+        clubs, diamonds, hearts, spades = self.voids
+        twos, seat = self.lead_suit, self.turn
         self.voids = (
             clubs | (twos & 1) << seat,
             diamonds | (twos >> 1 & 1) << seat,
