@@ -1,6 +1,6 @@
 from typing import Any
 
-from cardsim import DRAW, Player, View
+from cardsim import DRAW, PASS, Player, View
 from cardsim.search import check_iterations, estimates
 
 
@@ -12,5 +12,6 @@ class MonteCarlo(Player):
 
     def choose(self, view: View) -> Any:
         rated = estimates(view, self.iterations, skilled=False)
-        # Drawing by choice is seldom right, and so few rollouts would often pick it by luck.
-        return next(each.move for each in rated if each.move is not DRAW)
+        # Drawing or passing by choice is seldom right, and so few rollouts would pick it by luck.
+        active = (each.move for each in rated if each.move is not DRAW and each.move is not PASS)
+        return next(active, rated[0].move)
