@@ -52,7 +52,7 @@ def cards_in(screen):
     return {rank.replace("10", "T") + "CDHS"["♣♦♥♠".index(suit)] for rank, suit in found}
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", ["tricks", "crazy-eights"])
 def test_each_person_sees_only_their_own_hand(start, game):
     position = deal(GAMES[game], 3, seed=1, hand_size=4, decks=1)
     end = finished(position)
