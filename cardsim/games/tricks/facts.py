@@ -20,7 +20,7 @@ _FIELDS: Final = (
 @final
 @mypyc_attr(acyclic=True)
 class Facts:
-    """Views share these, so a change is made to a copy, with new lists. The lists are by seat."""
+    """Views share these, so a position changes its own copy, with new lists. Those are by seat."""
 
     def __init__(
         self, rules: Variant, order: Order, players: i64, hand_size: i64, dealer: i64

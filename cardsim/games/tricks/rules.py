@@ -48,12 +48,13 @@ class TrickPosition(Position):
 
     __slots__ = (
         "beating", "facts", "hidden", "in_trick", "lead_suit", "luck", "pile", "previous",
-        "secrets", "stock", "taker", "tricks_left", "unplayed", "voids", "winning", "won",
+        "secrets", "shared", "stock", "taker", "tricks_left", "unplayed", "voids", "winning", "won",
     )  # fmt: skip
 
     def __init__(self, hands: list[Hand], facts: Facts) -> None:
         super().__init__(hands, OVER)
         self.facts = facts
+        self.shared = True  # Whether a view or another position may have the same facts.
         self.stock = _NO_CARDS
         self.hidden = _NO_NUMBERS  # By seat, the cards that it has given away or buried.
         self.secrets = 0  # The moves that the pages conceal, six bits each, the latest lowest.
@@ -159,7 +160,8 @@ class TrickPosition(Position):
 
     def _facts(self) -> Facts:
         """The facts, ready to be changed."""
-        self.facts = self.facts.copy()
+        if self.shared:
+            self.facts, self.shared = self.facts.copy(), False
         return self.facts
 
     # Before the first trick.
@@ -367,7 +369,7 @@ class TrickPosition(Position):
         return i64(0) if self.kind == ALONE else rng._pick(legal)
 
     def _view(self, rng: Rng, legal: i64) -> TrickView:
-        facts, seat = self.facts, self.turn
+        facts, seat, self.shared = self.facts, self.turn, True
         mine: i64 = 0
         received: i64 = 0
         if facts.rules.has_secrets:
@@ -400,8 +402,10 @@ class TrickPosition(Position):
         twin.pile, twin.in_trick = self.pile, self.in_trick
         twin.lead_suit, twin.winning, twin.beating = self.lead_suit, self.winning, self.beating
         twin.taker = self.taker
+        self.shared = twin.shared = True
 
     def __reduce__(self) -> tuple[object, ...]:
+        self.shared = True
         return self._pickled((self.hands, self.facts), _STATE)
 
 
