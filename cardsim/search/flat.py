@@ -63,6 +63,6 @@ def estimates(
 def chances(
     view: Given[View], iterations: SupportsIndex = 400, skilled: Given[bool] = True
 ) -> list[tuple[Answer, float]]:
-    """Each legal move with its share of the win by `estimates`, best first."""
+    """Each legal move with its estimated share of the win, best first. See `estimates`."""
     rated = [(each.move, each.chance) for each in estimates(view, iterations, skilled)]
     return sorted(rated, key=lambda pair: -pair[1])
