@@ -181,7 +181,7 @@ def test_a_folder_as_it_comes_from_a_course_site(caplog):
 def test_an_import_that_goes_wrong_is_listed_and_the_run_goes_on(top, cause):
     bot("class/bad.py", top=top)
     bot("class/good.py", name="Good")
-    run = cardsim.tournament("class", games=8, on_fault="forfeit", move_time=0.5)
+    run = cardsim.tournament("class", games=8, on_fault="forfeit", load_time=2)
     assert run.summary["status"].tolist() == ["ok", "failed"]
     assert cause in run.faults["cause"].item()
 
