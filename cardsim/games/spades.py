@@ -28,7 +28,7 @@ def _bids(bids: list[int], seat: int, tricks: int) -> int:
 
 
 def _score(deal: Outcome) -> list[int]:
-    scores = [0, 0, 0, 0]
+    scores, deal.bags = [0, 0, 0, 0], deal.bags.copy()
     for side in range(2):
         bid = deal.bids[side] + deal.bids[side + 2]
         over = deal.tricks[side] + deal.tricks[side + 2] - bid

@@ -99,9 +99,10 @@ def ismcts(
     sampler, rng, spreads = Sampler(seen), seen.rng, _Spreads(float(exploration), deals)
     root = _Node(seen.seat, 0, None)
     room: i64 = _MOST_NODES
+    path = [root]  # By depth. One list serves every iteration.
     for _ in range(deals):
         position, node = sampler.sample(), root
-        path: list[_Node] = []
+        depth: i64 = 0
         while position.turn != OVER:
             legal = position._legal()
             untried = legal & ~node.tried
@@ -113,13 +114,19 @@ def ismcts(
             else:
                 node = node.select(legal, spreads)
             position._advance(node.move)
-            path.append(node)
+            depth += 1
+            if depth < len(path):
+                path[depth] = node
+            else:
+                path.append(node)
             if untried:
                 break
         winners = play_randomly(position, rng)
-        for node in path:
+        while node is not root:
             node.visits += 1.0
             node.wins += float(position._reward(node.seat, winners)) / WIN
+            depth -= 1
+            node = path[depth]
     return answer_of(seen._kind, root.favourite().move)
 
 

@@ -56,6 +56,8 @@ class Facts:
 
     def points(self) -> list[int]:
         """What the cards that each seat has taken count."""
+        if not self.rules.point_cards:
+            return _ZEROS[self.players]
         return [self.rules.points_in(cards) for cards in self.taken]
 
     def packed(self) -> bytes:

@@ -261,13 +261,14 @@ class TrickPosition(Position):
         if score is None:
             return
         facts = self._facts()
-        facts.bags = facts.bags.copy()
         tricks, alone = self.tricks_won, facts.resting != NO_SEAT
         outcome = Outcome(
             tricks, facts.bids, facts.points(), facts.taken, facts.bags, facts.caller, alone
         )
-        facts.gains = score(outcome)
-        facts.scores = [facts.scores[seat] + facts.gains[seat] for seat in range(self.players)]
+        before, gains = facts.scores, score(outcome)
+        facts.gains, facts.scores, facts.bags = gains, gains, outcome.bags
+        if facts.number:
+            facts.scores = [before[seat] + gains[seat] for seat in range(self.players)]
         if self.luck and not self._is_decided():
             self._deal_again()
 
@@ -324,7 +325,10 @@ class TrickPosition(Position):
     @property
     def tricks_won(self) -> list[int]:
         """How many tricks each seat has taken in this deal."""
-        return [tricks_of(self.won, seat, self.players) for seat in range(self.players)]
+        counts = [0] * int(self.players)
+        for seat in range(self.players):
+            counts[seat] = tricks_of(self.won, seat, self.players)
+        return counts
 
     def _turn_numbers(self) -> list[int]:
         turns, secrets = super()._turn_numbers(), self.secrets

@@ -83,7 +83,7 @@ def order_of(trump: i64, bowers: bool) -> Order:
 @final
 @mypyc_attr(acyclic=True)
 class Outcome:
-    """A finished deal, as a game's scoring function sees it. The lists are by seat."""
+    """A finished deal, as a scoring function sees it. The lists are by seat, and must not change."""
 
     def __init__(
         self,
@@ -99,7 +99,7 @@ class Outcome:
         self.bids: Final = bids
         self.points: Final = points
         self.taken: Final = taken  # Masks of the cards that count points.
-        self.bags: Final = bags  # What the function leaves here is carried to the next deal.
+        self.bags = bags  # The list that the function leaves here is carried to the next deal.
         self.caller: Final = caller
         self.alone: Final = alone
 

@@ -232,8 +232,8 @@ class TrickView(View):
 
     def _call(self, player: Any) -> object:
         if self._kind:  # Any TrickPlayer may play, and need not know of this decision.
-            known = callable(getattr(type(player), self.decision, None))
-            return getattr(player, self.decision)(self) if known else self.at_random()
+            method = getattr(player, _OTHERS[self._kind], None)
+            return method(self) if callable(method) else self.at_random()
         if self._moves & self._lead:
             return player.follow(self)
         return player.discard(self) if self._lead else player.lead(self)
