@@ -163,6 +163,7 @@ def test_print_and_breakpoint_work_under_replay(cli):
     ("top", "body"),
     [
         ("calls = []", "calls.append(1)\nreturn view.legal[len(calls) // 3 % len(view.legal)]"),
+        ("", "return Card(next(iter({str(card) for card in view.legal})))"),
         ("", "return view.legal[hash(str(time.time_ns())) % len(view.legal)]"),
     ],
 )

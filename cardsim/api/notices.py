@@ -48,8 +48,8 @@ def warn_of_bots(run: Run) -> None:
     for label, game in record.irreproducible.items():
         log.warning(
             f"{label} played game {game} differently the second time, so this run is not "
-            "reproducible, and its results are not sound. Does it read the clock, or remember "
-            "earlier games?"
+            "reproducible, and its results are not sound. Does it read the clock, remember "
+            "earlier games, or go through a set of strings?"
         )
     if not run.partial and (idle := int(run.summary["win_rate"].isna().sum())):
         log.warning(f"{idle} of the entrants never got a seat. Raise --games.")

@@ -14,11 +14,6 @@ def python_command(module: str, path: Sequence[str] | None = None) -> list[str]:
     return [sys.executable, "-P", "-c", code]
 
 
-def child_environment() -> dict[str, str]:
-    """Our environment, except that a set of strings has the same order in every process."""
-    return {"PYTHONHASHSEED": "0", **os.environ}
-
-
 def private_pipes() -> tuple[int, int]:
     """Takes standard input and output for our messages. Bots' prints go to standard error."""
     incoming, outgoing = os.dup(0), os.dup(1)

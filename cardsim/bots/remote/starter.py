@@ -18,7 +18,7 @@ from typing import Any, NamedTuple
 
 from cardsim.bots.remote import sandbox
 from cardsim.bots.remote.janitor import OWN_GROUP, Janitor
-from cardsim.bots.remote.processes import child_environment, let_bots_fork, python_command
+from cardsim.bots.remote.processes import let_bots_fork, python_command
 from cardsim.bots.remote.protocol import Launch, framed
 from cardsim.errors import CardsimError
 
@@ -122,7 +122,7 @@ def _command(module: str, isolated: bool) -> list[str]:
 
 
 def _environment(isolated: bool) -> dict[str, str]:
-    return sandbox.scrubbed(child_environment()) if isolated else child_environment()
+    return sandbox.scrubbed(dict(os.environ)) if isolated else dict(os.environ)
 
 
 def _popen(words: list[str], streams: list[Any], env: dict[str, str], cwd: str | None) -> Any:

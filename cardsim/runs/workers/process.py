@@ -10,7 +10,7 @@ from concurrent.futures import Future, wait
 from typing import Any, TypeVar
 
 from cardsim.bots.remote.janitor import OWN_GROUP, Janitor
-from cardsim.bots.remote.processes import child_environment, how_it_ended, python_command
+from cardsim.bots.remote.processes import how_it_ended, python_command
 from cardsim.runs.faults import Fault
 from cardsim.runs.job import Job
 from cardsim.runs.play.beacon import LAYOUT, current_call, open_beacon
@@ -109,7 +109,6 @@ class ProcessWorker(Worker):
         self._marks = open_beacon(beacon)
         self._process = subprocess.Popen(
             python_command("runs.workers.main"),
-            env=child_environment(),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
