@@ -52,7 +52,7 @@ def by_deal(job, games):
 @pytest.mark.parametrize("rule", ["goal=most", "goal=fewest", "teams=true"])
 def test_means_intervals_and_verdicts_are_those_of_t_tests_by_deal(rule, opponents):
     job = job_of(4 + opponents, opponents=opponents, rule=rule, by="score")
-    games = scored_games(job, [-500, -470, -470, -400, -450], 4800, forfeits=0.01)
+    games = scored_games(job, [-100, -70, -70, 0, -50], 4800, forfeits=0.01)
     tables, deals = sums_of(job, games).tables(), by_deal(job, games)
     sign, name = -1 if "fewest" in rule else 1, "margin" if "teams" in rule else "score"
     summary = tables["summary"].set_index("strategy")

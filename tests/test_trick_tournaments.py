@@ -165,3 +165,27 @@ def test_a_hang_late_in_a_match_is_blamed_on_its_seat_and_reproduced():
     assert incident["step"] > 2 * 254
     assert run.games["winners"].tolist() == ["1|3"]
     assert cardsim.reproduce(run)["matches"].all()
+
+
+class Overbidder(cardsim.SpadesPlayer):
+    def bid(self, view):
+        return 14
+
+
+def test_what_a_forfeit_costs_depends_on_no_classmate():
+    options = {"game": "spades", "against": "random", "games": 8, "seed": 1, "on_fault": "forfeit"}
+    for line_up in ([Overbidder], [Overbidder, "random"]):
+        summary = cardsim.tournament(line_up, **options).summary.set_index("strategy")
+        assert summary["mean_margin"]["overbidder"] == -287 - 230
+
+
+def test_replay_says_where_random_moves_took_over_and_does_not_review_them(cli):
+    options = {"game": "spades", "against": "random", "games": 1, "seed": 1, "on_fault": "forfeit"}
+    run = cardsim.tournament([Overbidder], **options)
+    assert "its moves were made at random" in cli("replay", run.folder, 0).stdout
+    assert cardsim.replay(run, 0, review=0)["review"][0] == []
+
+
+def test_a_bot_that_is_entered_in_another_game_is_told_so_once(caplog):
+    cardsim.tournament([Overbidder], games=1, rule=None)
+    assert caplog.text.count("it is a SpadesPlayer, and is playing tricks. Add --game spades.") == 1

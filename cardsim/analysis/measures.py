@@ -1,8 +1,9 @@
 """What a game is worth to a side: its share of the win, its score, or its margin over the others.
 
 Every test and interval is for a rate from 0 to 1. A score becomes one on the scale from the worst
-of the run to the best, where a forfeit is 0, as it is for wins. Those ends are known only
-afterwards, so scores and forfeits are summed apart.
+of the run to the best, where a forfeit is 0, as it is for wins. A forfeit moves that end to the
+worst that the rules allow, so its cost depends on nobody else. The ends are known only afterwards,
+so scores and forfeits are summed apart.
 """
 
 import math
@@ -47,6 +48,9 @@ class Measure:
         self.charges_forfeits = name != "wins" and settings.by == "score"
         self._lowest_wins = settings.size.lowest_wins
         self._least, self._most = math.inf, -math.inf
+        least, most = settings.size.extremes
+        ends = (least - most, most - least) if name == "margin" else (least, most)
+        self._worst_allowed = ends[self._lowest_wins]
 
     @property
     def scale(self) -> Scale:
@@ -75,6 +79,9 @@ class Measure:
         if not self.charges_forfeits:
             return values[None]
         forfeited = flagged(sides, FORFEITED)
+        if forfeited.any():
+            self._least = min(self._least, self._worst_allowed)
+            self._most = max(self._most, self._worst_allowed)
         return np.array([np.where(forfeited, 0.0, values), forfeited])
 
 

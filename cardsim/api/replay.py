@@ -150,7 +150,7 @@ def _deals(start: Position, history: Sequence[Turn]) -> Iterator[dict[str, Any]]
 def _mistakes(run: Run, transcript: Transcript, seat: int) -> list[dict[str, Any]]:
     from cardsim.display.regrets import regrets
 
-    settings, history = run.record.job.settings, transcript.end.history
+    settings, history = run.record.job.settings, transcript.own_play(seat)
     words, spread = settings.rules.words, settings.size.spread
     return [
         {

@@ -25,6 +25,7 @@ class Size(NamedTuple):
     lowest_wins: bool = False
     by: Literal["wins", "score"] = "wins"  # What its players would rank strategies by.
     spread: int = 0  # In a game of points, the lead in one deal that search counts as a full win.
+    extremes: tuple[int, int] = (0, 0)  # The least and the most that a side can score.
     plan: Any = None  # Whatever the game's own `deal` wants worked out beforehand.
     score_name: str = ""  # Where the options make it differ from the game's.
 

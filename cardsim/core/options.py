@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeAlias
 from cardsim.errors import UsageError, suggest
 
 Value: TypeAlias = bool | int | str | None
-Rule: TypeAlias = str | Iterable[str] | Mapping[str, object]
+Rule: TypeAlias = str | Iterable[str] | Mapping[str, object] | None
 Chosen: TypeAlias = tuple[tuple[str, Value], ...]  # Every option of a game, with its value.
 
 _TRUTHS = {"yes": "true", "on": "true", "no": "false", "off": "false"}
@@ -67,5 +67,7 @@ def choose(game: str, options: Sequence[Option], rule: Rule) -> Chosen:
 def _pairs(rule: Rule) -> Iterable[tuple[str, object]]:
     if isinstance(rule, Mapping):
         return [(str(name), value) for name, value in rule.items()]
+    if rule is None:
+        return []
     texts = [rule] if isinstance(rule, str) or not isinstance(rule, Iterable) else rule
     return [part.partition("=")[::2] for text in texts for part in str(text).split(",")]

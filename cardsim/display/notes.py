@@ -27,7 +27,9 @@ def forfeits(claims: Claims, words: Wording) -> list[str]:
     rows = claims.summary
     if words.is_rate or not rows["faults"][rows["games"] > 0].any():
         return []
-    return [f"A forfeit counts as the worst {words.noun.removeprefix('mean ')} made in the run."]
+    return [
+        f"A forfeit counts as the worst {words.noun.removeprefix('mean ')} that the rules allow."
+    ]
 
 
 def upsets(claims: Claims, words: Wording) -> list[str]:
@@ -51,8 +53,10 @@ def looks(record: Record) -> list[str]:
         return []
     if not record.extended_from:
         return ["Until the run is finished, the marks and the head-to-head claims are stricter."]
+    each = len(record.job.ranked) if record.job.is_gauntlet else 1
     return [
-        f"This run was extended after {record.extended_from[0]:,} games. "
+        f"This run was extended after {record.extended_from[0] // each:,} games"
+        f"{' for each entrant' * record.job.is_gauntlet}. "
         "The marks and the head-to-head claims here allow for that.",
         "The intervals, and the verdicts in head_to_head.csv, assume a size fixed in advance.",
     ]

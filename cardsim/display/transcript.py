@@ -15,6 +15,12 @@ def show_transcript(job: Job, transcript: Transcript, review_seat: int | None) -
     tell(game, job.settings.size, start, history, names, transcript.winners, console)
     for fault in transcript.faults:
         console.print(f"{names[fault.seat]} (seat {fault.seat}) {fault.cause}", style="red")
+        if transcript.end.over:
+            position = start.copy()
+            for turn in transcript.own_play(fault.seat):
+                position.play(turn.move)
+            moment = game.words.moment(position)
+            console.print(f"From then on ({moment}), its moves were made at random.")
         if fault.detail:
             console.print(fault.detail.rstrip())
         if fault.incident:
@@ -22,5 +28,6 @@ def show_transcript(job: Job, transcript: Transcript, review_seat: int | None) -
     if review_seat is not None:
         from cardsim.display.review import review
 
-        review(game, job.settings.size, start, history, review_seat, job.settings.seed, console)
+        own = transcript.own_play(review_seat)
+        review(game, job.settings.size, start, own, review_seat, job.settings.seed, console)
     console.print()

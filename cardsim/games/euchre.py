@@ -58,6 +58,7 @@ EUCHRE: Final = trick_game(
         Option("stick", (True, False), "The dealer must call if all the others pass twice."),
         match_option(10),
     ),
+    deal_scores=lambda _: (0, 4),
     lineup=("random", "passer", "three-trumps", "next-caller"),
     player=EuchrePlayer,
 )

@@ -71,5 +71,6 @@ HEARTS: Final = trick_game(
         match_option(100),
     ),
     lineup=("random", "low-card", "ducker", "queen-hunter"),
+    deal_scores=lambda size: (-10 if size.rules["jack"] else 0, 26),
     player=HeartsPlayer,
 )

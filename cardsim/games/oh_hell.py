@@ -56,6 +56,7 @@ OH_HELL: Final = trick_game(
         Option("series", ("one", "down"), "`down` is a match with one card fewer in each deal."),
         match_option(),
     ),
+    deal_scores=lambda size: (0, size.hand_size + 10),
     lineup=("random", "even-share", "take-or-duck", "exact-bidder"),
     player=OhHellPlayer,
 )

@@ -61,5 +61,6 @@ SPADES: Final = trick_game(
     hand_sizes=exactly(lambda _: 13),
     options=(match_option(500),),
     lineup=("random", "bid-three", "trick-counter", "nil-bidder"),
+    deal_scores=lambda _: (-287, 230),  # Two nils that take every trick; a nil beside 13.
     player=SpadesPlayer,
 )

@@ -29,5 +29,6 @@ WHIST: Final = trick_game(
     seats=range(4, 5),
     hand_sizes=exactly(lambda _: 13),
     options=(match_option(7),),
+    deal_scores=lambda _: (0, 7),
     lineup=("random", "top-card", "cheap-trick", "conventional"),
 )

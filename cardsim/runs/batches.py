@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from cardsim.bots.python.local import Habits
+from cardsim.core.moves import Turn
 from cardsim.core.position import Position
 from cardsim.runs.faults import Fault, Rulings
 
@@ -113,3 +114,8 @@ class Transcript(NamedTuple):
     winners: list[int]
     faults: list[Fault]
     line: bytes  # As in games.csv.
+    left_at: dict[int, int]  # For each seat that faulted, how many moves had been made by then.
+
+    def own_play(self, seat: int) -> list[Turn]:
+        """The moves up to where random ones took over for that seat, if they did."""
+        return self.end.history[: self.left_at.get(seat)]

@@ -9,6 +9,7 @@ from cardsim.bots.entrant import Entrant
 from cardsim.bots.python.sources import names_used, nodes_of
 from cardsim.core.game import Game
 from cardsim.errors import suggest
+from cardsim.games import home_of
 
 _SPELLINGS = {"rank": '14 for "A", and so on', "suit": 'Suit.HEARTS for "H", and so on'}
 
@@ -21,6 +22,10 @@ def likely_mistakes(game: Game, entrant: Entrant, player: type) -> Iterator[str]
         yield "it seeds the global generator by chance or by the clock. Remove that call to seed()."
     for name, code in entrant.code.items():
         yield from _text_lookups(name, nodes_of(code))
+    home = home_of(player)
+    if home and not issubclass(game.player, home.player):
+        yield f"it is a {home.player.__name__}, and is playing {game.name}. Add --game {home.name}."
+        return
     missing = [
         n for n in game.decisions if getattr(player, n, None) in (None, getattr(game.player, n))
     ]

@@ -42,9 +42,12 @@ def describe_answer(view: View, answer: object) -> str:
     legal = " ".join(map(str, view.moves))
     if view._kind:
         cards = " ".join(map(str, view.legal))
+        moves = " ".join(f"Suit.{m.name}" if isinstance(m, Suit) else str(m) for m in view.moves)
         wanted = (
-            f"three different cards of {cards}" if view.decision == "give" else f"one of {legal}"
+            f"three different cards of {cards}" if view.decision == "give" else f"one of {moves}"
         )
+        parts = answer if isinstance(answer, list | tuple | set) else [answer]
+        wanted += ", and not as text" * any(isinstance(each, str) for each in parts)
         shown = answer if isinstance(answer, Card | Suit | Said) else reprlib.repr(answer)
         return one_line(f"returned {shown} from {view.decision}(), where it must return {wanted}")
     bare_number = whole(answer) is not None and not isinstance(answer, Suit)

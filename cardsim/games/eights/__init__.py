@@ -11,7 +11,8 @@ from cardsim.games.eights.words import EightsWords
 
 def _shape(size: Size) -> Size:
     house = house_of(size.rules)
-    size = size._replace(lowest_wins=True, plan=house)
+    most = size.decks * (508 if house.points else 52)  # What a whole pack counts.
+    size = size._replace(lowest_wins=True, extremes=(0, most), plan=house)
     return size._replace(by="score", score_name="points left") if house.points else size
 
 

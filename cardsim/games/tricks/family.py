@@ -36,6 +36,7 @@ def trick_game(
     options: tuple[Option, ...],
     lineup: tuple[str, ...],
     player: type[TrickPlayer] = TrickPlayer,
+    deal_scores: Callable[[Size], tuple[int, int]] = lambda size: (0, size.hand_size),
     score_name: str = "points",
     tactics: Callable[[Any], Any] = lambda _: None,
 ) -> Game:
@@ -47,6 +48,12 @@ def trick_game(
         plan = variant(size.players, size.rules)
         plan.key = name, size.players, size.hand_size, size.options
         by: Any = "score" if plan.spread and not plan.is_match else "wins"
+        least, most = deal_scores(size)
+        if plan.shrinks:
+            most *= size.hand_size
+        elif plan.target:
+            least, most = least + (plan.floor or 0), most + plan.target
+        size = size._replace(extremes=(least, most))
         return size._replace(
             team=plan.team, lowest_wins=plan.lowest_wins, by=by, spread=plan.spread, plan=plan
         )

@@ -83,7 +83,7 @@ def order_of(trump: i64, bowers: bool) -> Order:
 @final
 @mypyc_attr(acyclic=True)
 class Outcome:
-    """A finished deal, as a scoring function sees it. The lists are by seat, and must not change."""
+    """A finished deal, as a scoring function sees it. It must not change these lists, by seat."""
 
     def __init__(
         self,

@@ -47,6 +47,7 @@ class _Seat:
         self.state = SeatState()
         self.watch: Stopwatch | None = None
         self.player: object = None  # None once the seat has forfeited.
+        self.left_at: i64 = 0  # How many moves had been made when it last forfeited.
         self.last_step: i64 = _NEVER  # From this step on, a recorded fault takes its place.
 
 
@@ -94,16 +95,20 @@ class Referee:
             if not (self._stop_at_fault and self.faults):
                 self.faults[ruling.seat] = ruling
 
+    def left_at(self, seat: i64) -> int:
+        """How many moves of the last game had been made when that seat forfeited it."""
+        return self._seats[seat].left_at
+
     def _play(self, position: Position, seats: list[_Seat]) -> None:
         step: i64 = 0  # Counts the calls to bots.
         for number in range(position.players):
             step += 1
             seat = seats[number]
             try:
-                if self._begin(seat, number, step):
+                if self._begin(position, seat, number, step):
                     seat.player = _make(seat)
             except BaseException as error:
-                self._forfeit(seat, number, faults.raised(error, step, self._debugging))
+                self._forfeit(position, seat, number, faults.raised(error, step, self._debugging))
             if seat.player is None and self._stop_at_fault:
                 return
         while position.turn != OVER:
@@ -114,7 +119,7 @@ class Referee:
             step += 1
             number = position.turn
             seat = seats[number]
-            if seat.player is not None and self._begin(seat, number, step):
+            if seat.player is not None and self._begin(position, seat, number, step):
                 try:
                     answer = _ask(seat, position._view(seat.rng, legal))
                     move = (
@@ -123,21 +128,23 @@ class Referee:
                         else number_of(answer)
                     )
                 except BaseException as error:
-                    self._forfeit(seat, number, faults.raised(error, step, self._debugging))
+                    self._forfeit(
+                        position, seat, number, faults.raised(error, step, self._debugging)
+                    )
                 else:
                     if legal & bits.bit(move):
                         position._record(move)
                         continue
                     fault = faults.illegal(position.view(seat.rng), answer, step)
-                    self._forfeit(seat, number, fault)
+                    self._forfeit(position, seat, number, fault)
             if self._stop_at_fault:
                 return
             position._record(position._random_move(seat.rng))
 
-    def _begin(self, seat: _Seat, number: i64, step: i64) -> bool:
+    def _begin(self, position: Position, seat: _Seat, number: i64, step: i64) -> bool:
         """Announces a call to a bot, unless the record says that the bot failed here."""
         if step >= seat.last_step:
-            self._forfeit(seat, number, None)
+            self._forfeit(position, seat, number, None)
             return False
         if self._marks is not None:
             self._marks[seat.mark] = _STEPS[step if step <= LAP else self._in_lap(step)]
@@ -150,8 +157,9 @@ class Referee:
         note_lap(self._marks, (step - 1) // LAP)
         return (step - 1) % LAP + 1
 
-    def _forfeit(self, seat: _Seat, number: i64, fault: Fault | None) -> None:
+    def _forfeit(self, position: Position, seat: _Seat, number: i64, fault: Fault | None) -> None:
         seat.player = None
+        seat.left_at = len(position._turn_numbers())
         # A fresh stream, because nobody knows how much of its own a killed bot had used.
         seat.rng = self._stand_ins.stream(self._number, number)
         if fault is not None:

@@ -97,7 +97,8 @@ class GameRunner:
         stopped = self._stop_at_fault and bool(self._faults)
         winners = [] if stopped else bits.members(end.winner_mask(self._forfeits()))
         seats, line = self._schedule.seats(game), self._finish()[0]
-        return Transcript(game, seats, self._dealt.copy(), end, winners, self._faults, line)
+        left = {fault.seat: self._referee.left_at(fault.seat) for fault in self._faults}
+        return Transcript(game, seats, self._dealt.copy(), end, winners, self._faults, line, left)
 
     def _play(self, game: i64, rulings: Any) -> Position:
         deal = self._schedule.deal_of(game)
