@@ -107,7 +107,7 @@ class _Host:
         )
         read, write, loads, enter = os.read, os.write, _decode, CURRENT.enter
         seat, games, rng, player = bot.new_seat(), 0, Rng(0), None
-        while message := read(requests, 448):
+        while message := read(requests, 4096):
             try:
                 stream, numbers = loads(message)
             except DecodeError:
