@@ -198,11 +198,6 @@ class Position:
                 winners |= bits.bit(seat)
         return winners
 
-    def _next_seat(self) -> i64:
-        """The seat after the one to move."""
-        seat = self.turn + 1
-        return i64(0) if seat == self.players else seat
-
     def copy_hands(self) -> list[Hand]:
         """Independent copies of the hands."""
         return [hand.copy() for hand in self.hands]

@@ -53,9 +53,13 @@ def trick_game(
             most *= size.hand_size
         elif plan.target:
             least, most = least + (plan.floor or 0), most + plan.target
-        size = size._replace(extremes=(least, most))
         return size._replace(
-            team=plan.team, lowest_wins=plan.lowest_wins, by=by, spread=plan.spread, plan=plan
+            team=plan.team,
+            lowest_wins=plan.lowest_wins,
+            by=by,
+            spread=plan.spread,
+            extremes=(least, most),
+            plan=plan,
         )
 
     return Game(
