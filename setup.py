@@ -14,7 +14,9 @@ from setuptools.errors import BaseError, CCompilerError
 COMPILED = [
     "core/*.py",
     "games/*.py",
-    "games/*/*.py",
+    "games/eights/*.py",
+    "games/tricks/*.py",
+    "games/custom/guard.py",
     "search/*.py",
     "runs/play/*.py",
     "bots/python/current.py",
@@ -34,6 +36,7 @@ INTERPRETED = {
     "signals.py",
     "spelling.py",
     "suits.py",
+    "tracebacks.py",
     "words.py",
 }
 SIGNATURE = r'(NULL|"(?:[^"\\]|\\.)*")'  # In the generated C.

@@ -13,7 +13,7 @@ from cardsim.core.rng import Rng
 from cardsim.core.said import Said
 from cardsim.core.suits import SUITS, Suit
 from cardsim.core.view import View
-from cardsim.errors import BotFault, CardsimError, UsageError
+from cardsim.errors import BotFault, CardsimError, GameError, UsageError
 from cardsim.games.eights.player import EightsPlayer
 from cardsim.games.eights.setups import eights_view
 from cardsim.games.eights.view import EightsView
@@ -57,6 +57,7 @@ __all__ = [
     "EightsPlayer",
     "EightsView",
     "EuchrePlayer",
+    "GameError",
     "Hand",
     "HeartsPlayer",
     "Move",

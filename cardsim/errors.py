@@ -27,6 +27,17 @@ class BotFault(CardsimError):
     """A bot broke a rule, raised, hung or crashed."""
 
 
+class GameError(CardsimError):
+    """A user's game raised, hung or broke the contract. No bot is to blame."""
+
+    def __init__(self, problem: str, remedy: str, detail: str = "") -> None:
+        super().__init__(problem, remedy, detail)
+        self.problem, self.remedy, self.detail = problem, remedy, detail
+
+    def __str__(self) -> str:
+        return plain_text(f"{self.problem} {self.remedy}\n{self.detail}".strip())
+
+
 def plain_text(text: str) -> str:
     """Text that a terminal shows and does not obey. Of control codes, tabs and newlines stay."""
     return _CONTROLS.sub("?", _SEQUENCES.sub("", text)) if _CONTROLS.search(text) else text

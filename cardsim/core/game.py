@@ -10,7 +10,7 @@ from cardsim.core.position import Position
 from cardsim.core.rng import Rng
 from cardsim.core.tactics import Tactics
 from cardsim.core.view import View
-from cardsim.core.words import Words
+from cardsim.core.words import Words, joined
 from cardsim.errors import UsageError
 
 
@@ -52,7 +52,7 @@ class Game(NamedTuple):
     score_name: str
     words: Words[Any, Any]  # Everything that the game says to people.
 
-    seats: range
+    seats: Sequence[int]  # The numbers of players, in order.
     decks: tuple[int, ...]  # The usual number first.
     hand_sizes: Callable[[int, int], tuple[int, range]]  # By players and decks: usual, and allowed.
     options: tuple[Option, ...]
@@ -64,6 +64,8 @@ class Game(NamedTuple):
     tactics: Callable[[Any], Tactics | None]  # Advice on a view, for the strongest search.
     describe: Callable[[Any], dict[str, Any]]  # A view's own fields, for the line protocol.
     restore: Callable[[list[Any], Rng], View]  # The reverse of View.numbers.
+
+    key: str = ""  # Only a user's game has one. It tells that code from any other of the same name.
 
     @property
     def decisions(self) -> list[str]:
@@ -92,6 +94,8 @@ class Game(NamedTuple):
         usual, fitting = self.hand_sizes(players, decks)
         if hand_size is None:
             hand_size = usual
+        if hand_size and not usual:
+            raise UsageError(f"{self.name} deals its own hands. Leave out --hand-size.")
         if hand_size not in fitting:
             raise UsageError(
                 f"{players} players of {self.name} cannot have {hand_size} cards each. "
@@ -119,6 +123,8 @@ def usual_table(tables: Sequence[int]) -> int:
     return min(tables, key=lambda players: abs(players - 4))
 
 
-def span(numbers: range) -> str:
-    """`4`, or `3 to 5`."""
+def span(numbers: Sequence[int]) -> str:
+    """`4`, `3 to 5`, or `2 or 4`."""
+    if numbers[-1] - numbers[0] >= len(numbers):
+        return joined(numbers, " or ")
     return f"{numbers[0]} to {numbers[-1]}" if len(numbers) > 1 else str(numbers[0])

@@ -13,16 +13,17 @@ _TRUTHS = {"yes": "true", "on": "true", "no": "false", "off": "false"}
 
 
 class Option(NamedTuple):
-    """One house rule. Its default is the first of `values`, or None if those are a range."""
+    """One house rule. Its default is the first of `values`, or `usual` if those are a range."""
 
     name: str
     values: Sequence[bool | int | str]
     about: str
+    usual: Value = None
 
     @property
     def default(self) -> Value:
         """Its value unless another is given."""
-        return None if isinstance(self.values, range) else self.values[0]
+        return self.usual if isinstance(self.values, range) else self.values[0]
 
     @property
     def usage(self) -> str:
@@ -35,9 +36,9 @@ class Option(NamedTuple):
         """The value that a user means."""
         text = typed(given).strip()
         if isinstance(self.values, range):
-            if text == "none":
+            if text == "none" and self.usual is None:
                 return None
-            if text.isdecimal() and len(text) < 20 and int(text) in self.values:
+            if text.removeprefix("-").isdecimal() and len(text) < 20 and int(text) in self.values:
                 return int(text)
         else:
             for value in self.values:
@@ -53,15 +54,19 @@ def typed(value: object) -> str:
 
 def choose(game: str, options: Sequence[Option], rule: Rule) -> Chosen:
     """The game's options, with those in `rule` set: as `NAME=VALUE` texts, or as a mapping."""
-    known = {option.name: option for option in options}
+    known = {_spelling(option.name): option for option in options}
     chosen: dict[str, Value] = {}
     for given, value in _pairs(rule):
-        if (name := given.strip().lower().replace("_", "-")) not in known:
+        if (name := _spelling(given)) not in known:
             has = " ".join(option.usage for option in options) or "none"
             raise UsageError(f"{game} has no rule {given!r}.{suggest(name, known)} It has: {has}.")
         if chosen.setdefault(name, new := known[name].read(value)) != new:
             raise UsageError(f"--rule {name} is given twice. Keep one.")
-    return tuple((name, chosen.get(name, option.default)) for name, option in known.items())
+    return tuple((option.name, chosen.get(name, option.default)) for name, option in known.items())
+
+
+def _spelling(name: str) -> str:
+    return name.strip().lower().replace("_", "-")
 
 
 def _pairs(rule: Rule) -> Iterable[tuple[str, object]]:

@@ -28,6 +28,36 @@ def share(winners: i64, seat: i64) -> i64:
     return WIN // bits.count(winners) if winners >> seat & 1 else 0
 
 
+def with_partners(seats: i64, players: i64, team: i64) -> i64:
+    """A mask of seats, with the rest of their sides."""
+    sides = players // team
+    for seat in range(players if seats and team > 1 else i64(0)):
+        if seats >> seat & 1:
+            for place in range(team):
+                seats |= bits.bit(seat % sides + place * sides)
+    return seats
+
+
+def side_share(winners: i64, seat: i64, team: i64) -> i64:
+    """The part of WIN that goes to a seat's side."""
+    return WIN // (bits.count(winners) // team) * (winners >> seat & 1)
+
+
+def lead_share(scores: list[int], seat: i64, team: i64, spread: i64) -> i64:
+    """A seat's lead over the other sides, from 0 for `spread` behind to WIN for that far ahead.
+
+    `spread` is negative where the lowest score wins.
+    """
+    players: i64 = len(scores)
+    total: i64 = 0
+    for score in scores:
+        total += score
+    lead = i64(scores[seat]) * players - total  # Summed over the other sides' seats.
+    scale = (players - team) * abs(spread)
+    lead = max(-scale, min(-lead if spread < 0 else lead, scale))
+    return (lead + scale) * WIN // (2 * scale)
+
+
 def _stuck() -> i64:
     raise ValueError("The seat to move has no legal move, because its hand has been emptied.")
 

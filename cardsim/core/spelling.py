@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import lru_cache
 
 from cardsim.core.card import Card
 from cardsim.core.cards import Cards
@@ -31,7 +32,11 @@ def refusal(value: object, text: str) -> str | None:
 
     Other text is merely unequal, as libraries test their arguments against words such as "auto".
     """
-    kind = _KINDS[type(value)]
+    return _refusal(_KINDS[type(value)], text)
+
+
+@lru_cache(maxsize=1024)  # A user's game may compare every move with "pass".
+def _refusal(kind: str, text: str) -> str | None:
     start = f"A {kind} is not text, so it never equals {text!r}."
     if written := _spelling(kind, text):
         return f"{start} Write {written}{_imported(written)}."

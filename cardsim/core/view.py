@@ -103,6 +103,10 @@ class View:
         """The name of the game."""
         raise NotImplementedError
 
+    def _key(self) -> str:
+        """What cardsim.games knows the game by."""
+        return self.game
+
     @property
     def rules(self) -> dict[str, Any]:
         """The value of each of the game's options, by name."""

@@ -13,6 +13,7 @@ from cardsim.games.whist import WHIST
 
 GAMES = {game.name: game for game in (TRICKS, EIGHTS, HEARTS, SPADES, WHIST, OH_HELL, EUCHRE)}
 DEFAULT_GAME = TRICKS.name
+KNOWN = dict(GAMES)  # Those, and by its key each user's game that this process has loaded.
 
 
 def find_game(name: str) -> Game:
@@ -27,7 +28,7 @@ def find_game(name: str) -> Game:
 
 def game_of(view: View) -> Game:
     """The game that a view belongs to."""
-    return GAMES[view.game]
+    return KNOWN[view._key()]
 
 
 def home_of(player: type) -> Game | None:

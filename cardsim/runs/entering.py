@@ -10,7 +10,6 @@ from typing import Any
 from msgspec.structs import replace
 
 from cardsim.bots.diagnose.examine import Finding, examine, failed
-from cardsim.bots.diagnose.tracebacks import one_line
 from cardsim.bots.entrant import Entrant
 from cardsim.bots.files import with_habits
 from cardsim.bots.python.classes import users_modules
@@ -24,6 +23,7 @@ from cardsim.bots.select import labels
 from cardsim.bots.select.lineup import Lineup, Policy
 from cardsim.bots.select.targets import Strategy, kind_in
 from cardsim.core.game import Game
+from cardsim.core.tracebacks import one_line
 from cardsim.core.view import View
 from cardsim.errors import UsageError
 from cardsim.games import DEFAULT_GAME, GAMES, home_of

@@ -8,8 +8,8 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from cardsim.bots.diagnose.tracebacks import describe_answer, describe_error, out_of_memory
 from cardsim.bots.remote import protocol
+from cardsim.core.tracebacks import describe_answer, describe_error, out_of_memory
 from cardsim.core.view import View
 from cardsim.errors import CardsimError
 

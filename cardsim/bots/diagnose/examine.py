@@ -6,13 +6,13 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from cardsim.bots.diagnose.lint import likely_mistakes
-from cardsim.bots.diagnose.tracebacks import describe_error
 from cardsim.bots.entrant import Entrant
 from cardsim.bots.python.local import LocalBot
 from cardsim.bots.select.parameters import read_parameters
 from cardsim.bots.shipped import players_in
 from cardsim.core.game import Game
 from cardsim.core.player import Player
+from cardsim.core.tracebacks import describe_error
 from cardsim.errors import UsageError, suggest
 from cardsim.games import home_of
 

@@ -11,7 +11,6 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from cardsim.bots.diagnose.tracebacks import one_line, out_of_memory
 from cardsim.bots.entrant import Entrant
 from cardsim.bots.files import check_unchanged, data_paths, lay_out, unchanged_originals
 from cardsim.bots.python.local import Habits
@@ -23,6 +22,7 @@ from cardsim.bots.remote.protocol import LONGEST_REPORT, Launch, RemoteFault, Re
 from cardsim.bots.remote.starter import Starter, wait_for
 from cardsim.core.game import Game
 from cardsim.core.moves import NO_MOVE, answer_of, moves_in
+from cardsim.core.tracebacks import one_line, out_of_memory
 from cardsim.core.view import View
 from cardsim.errors import UsageError, plain_text
 

@@ -12,7 +12,6 @@ from typing import Any, NoReturn
 from msgspec import DecodeError, msgpack, to_builtins
 
 from cardsim.bots.diagnose.examine import examine
-from cardsim.bots.diagnose.tracebacks import describe_answer, describe_error
 from cardsim.bots.python.current import CURRENT
 from cardsim.bots.python.local import LocalBot
 from cardsim.bots.python.surroundings import bots_running
@@ -21,6 +20,7 @@ from cardsim.bots.remote.processes import let_bots_fork, private_pipes
 from cardsim.bots.remote.protocol import LENGTH, Examined, Launch, Report
 from cardsim.core.moves import NO_MOVE
 from cardsim.core.rng import Rng
+from cardsim.core.tracebacks import describe_answer, describe_error
 from cardsim.errors import UsageError
 from cardsim.games import GAMES
 

@@ -10,13 +10,13 @@ from typing import Any
 
 import msgspec
 
-from cardsim.bots.diagnose.tracebacks import describe_answer, one_line
 from cardsim.bots.entrant import Entrant
 from cardsim.bots.files import name_from
 from cardsim.bots.remote import protocol
 from cardsim.bots.remote.client import BotProcess
 from cardsim.bots.remote.protocol import LONGEST_LINE, Kind, RemoteFault, split_command
 from cardsim.core.moves import read_move
+from cardsim.core.tracebacks import describe_answer, one_line
 from cardsim.core.view import View
 
 

@@ -95,7 +95,7 @@ def _unpacked(packed: bytes) -> Facts:
 @lru_cache(maxsize=64)
 def _variant(key: Any) -> Any:
     name, players, hand_size, options = key
-    game = import_module("cardsim.games").GAMES[name]
+    game = import_module("cardsim.games").KNOWN[name]
     return game.size(players, hand_size, rule=dict(options)).plan
 
 

@@ -20,7 +20,7 @@ from cardsim.core.moves import (
     SECRET,
 )
 from cardsim.core.piles import Hand
-from cardsim.core.position import OVER, WIN, Position
+from cardsim.core.position import OVER, Position, lead_share, side_share, with_partners
 from cardsim.core.rng import Rng, resumed
 from cardsim.games.tricks.facts import Facts, changed, count_width, tricks_of
 from cardsim.games.tricks.variant import (
@@ -298,27 +298,17 @@ class TrickPosition(Position):
         return -self._score(seat) if self.facts.rules.lowest_wins else self._score(seat)
 
     def winner_mask(self, barred: i64) -> i64:
-        sides = self.players // self.facts.rules.team
-        for seat in range(self.players if barred and sides < self.players else i64(0)):
-            if barred >> seat & 1:
-                for place in range(self.facts.rules.team):
-                    barred |= bits.bit(seat % sides + place * sides)
-        return super().winner_mask(barred)
+        return super().winner_mask(with_partners(barred, self.players, self.facts.rules.team))
 
     def _win_share(self, seat: i64, winners: i64) -> i64:
-        return WIN // (bits.count(winners) // self.facts.rules.team) * (winners >> seat & 1)
+        return side_share(winners, seat, self.facts.rules.team)
 
     def _reward(self, seat: i64, winners: i64) -> i64:
-        facts, rules = self.facts, self.facts.rules
+        rules = self.facts.rules
         if not rules.spread:
             return self._win_share(seat, winners)
-        total: i64 = 0
-        for gain in facts.gains:
-            total += gain
-        lead = i64(facts.gains[seat]) * self.players - total  # Summed over the other sides' seats.
-        scale = (self.players - rules.team) * rules.spread
-        lead = max(-scale, min(-lead if rules.lowest_wins else lead, scale))
-        return (lead + scale) * WIN // (2 * scale)
+        spread = -rules.spread if rules.lowest_wins else rules.spread
+        return lead_share(self.facts.gains, seat, rules.team, spread)
 
     # What others ask of a position.
 

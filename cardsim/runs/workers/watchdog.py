@@ -4,8 +4,8 @@ import sys
 import time
 from typing import Any
 
-from cardsim.bots.diagnose.tracebacks import out_of_memory
 from cardsim.bots.remote.processes import memory_used
+from cardsim.core.tracebacks import out_of_memory
 from cardsim.runs.faults import Fault, Kind
 from cardsim.runs.play.beacon import Call, current_call
 from cardsim.runs.settings import Settings
