@@ -1,6 +1,5 @@
 """One bot in a run: where its code is, and how it is reported."""
 
-import hashlib
 import re
 from collections.abc import Mapping
 from pathlib import Path
@@ -8,6 +7,8 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 from msgspec.structs import replace
+
+from cardsim.usercode.reading import fingerprint
 
 Kind = Literal["shipped", "file", "class", "program"]
 Count = Annotated[int, Meta(ge=0)]
@@ -84,11 +85,6 @@ class Entrant(Struct, frozen=True):
 
 
 UNSAVED = ("code", "player", "snapshot")
-
-
-def fingerprint(code: bytes) -> str:
-    """A hash that ignores line ends, which git changes between systems."""
-    return hashlib.sha256(code.replace(b"\r\n", b"\n")).hexdigest()
 
 
 def kebab(name: str) -> str:

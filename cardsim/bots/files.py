@@ -3,18 +3,16 @@
 import hashlib
 import os
 import shutil
-import sys
-import sysconfig
 from collections.abc import Collection, Iterable, Mapping
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import accumulate
 from pathlib import Path, PurePosixPath
 
 from msgspec.structs import replace
 
-from cardsim import strategies
-from cardsim.bots.entrant import WRITTEN, Entrant, fingerprint
+from cardsim.bots.entrant import WRITTEN, Entrant
 from cardsim.errors import CardsimError
+from cardsim.usercode.reading import fingerprint
 
 SMALL = 10_000_000  # Bytes. A larger file is linked to, and not copied.
 MOST_COPIED = 50_000_000  # This and the next are for one bot.
@@ -133,21 +131,3 @@ def lay_out(entrant: Entrant, data: Mapping[str, Path | bytes], folder: Path) ->
         else:
             shutil.copy(source, path)
     return replace(entrant, snapshot=str(root))
-
-
-@cache
-def installed_folders() -> list[Path]:
-    """The folders of the system's programs, Python, its libraries and cardsim."""
-    tops = ("/", "/usr", "/usr/local", sys.prefix, sys.base_prefix)
-    folders = [Path(top, name) for top in tops for name in ("bin", "lib", "lib64", "libexec")]
-    folders += map(Path, ("/usr/share", "/usr/local/share", "/nix/store", *strategies.__path__))
-    folders += (Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "platlib"))
-    folders += (Path(entry) for entry in sys.path if entry.endswith("-packages"))
-    folders.append(Path(__file__).parents[1])
-    found = {folder.resolve() for folder in folders if folder.is_dir()}
-    return sorted(folder for folder in found if found.isdisjoint(folder.parents))
-
-
-def is_installed(path: Path) -> bool:
-    """Whether a file is one of theirs, and so no part of a bot."""
-    return any(map(path.resolve().is_relative_to, installed_folders()))

@@ -9,12 +9,12 @@ from typing import Any
 from cardsim import strategies
 from cardsim.bots.entrant import Entrant, kebab
 from cardsim.bots.files import name_from
-from cardsim.bots.python.sources import with_helpers
 from cardsim.core.card import Card
 from cardsim.core.game import Game
 from cardsim.core.player import Player
 from cardsim.core.view import View
 from cardsim.games.tricks import TRICKS
+from cardsim.usercode.reading import with_helpers
 
 COMMON = Path(strategies.__path__[0], "common")
 _CARDPLAY = COMMON / "_cardplay.py"  # Imported by its full name, so that a copied bot finds it.

@@ -17,7 +17,7 @@ from cardsim.errors import plain_text
 _PACKAGE = Path(__file__).parents[2]
 # Addresses, our packages' names and the folders of a quoted path all vary between runs.
 _CIRCUMSTANCES = re.compile(
-    r" at 0x[0-9A-Fa-f.]+|cardsim_bot_\d+\.|cardsim(\.[a-z_]+)+\.(?=[A-Z])"
+    r" at 0x[0-9A-Fa-f.]+|cardsim_(bot|game)_\w+\.|cardsim(\.[a-z_]+)+\.(?=[A-Z])"
     r"|(?<=['\"])(/|[A-Z]:\\)[^'\"]*[/\\]"
 )
 _details: dict[tuple[object, ...], tuple[str, str]] = {}
@@ -108,7 +108,7 @@ def _format(error: BaseException) -> tuple[str, str]:
         # The outermost file is the bot's; deeper ones may be libraries that it called.
         own = [frame for frame in report.stack if frame.filename == report.stack[0].filename]
         cause += "".join(f" ({Path(at.filename).name}, line {at.lineno})" for at in own[-1:])
-    return one_line(cause), re.sub(r"cardsim_bot_\d+\.", "", "".join(report.format()))
+    return one_line(cause), re.sub(r"cardsim_(bot|game)_\w+\.", "", "".join(report.format()))
 
 
 def _is_ours(filename: str) -> bool:

@@ -1,8 +1,10 @@
 """The games, by name."""
 
+import os
+from typing import TypeAlias
+
 from cardsim.core.game import Game
 from cardsim.core.view import View
-from cardsim.errors import UsageError, suggest
 from cardsim.games.eights import EIGHTS
 from cardsim.games.euchre import EUCHRE
 from cardsim.games.hearts import HEARTS
@@ -11,19 +13,33 @@ from cardsim.games.spades import SPADES
 from cardsim.games.tricks import TRICKS
 from cardsim.games.whist import WHIST
 
+GameLike: TypeAlias = str | os.PathLike[str] | type | Game
+
 GAMES = {game.name: game for game in (TRICKS, EIGHTS, HEARTS, SPADES, WHIST, OH_HELL, EUCHRE)}
 DEFAULT_GAME = TRICKS.name
 KNOWN = dict(GAMES)  # Those, and by its key each user's game that this process has loaded.
 
 
-def find_game(name: str) -> Game:
-    """The game of that name, however it is capitalised or hyphenated."""
-    key = "-".join(name.lower().replace("_", " ").split())
-    if key not in GAMES:
-        raise UsageError(
-            f"There is no game {name!r}.{suggest(key, GAMES)} The games are {', '.join(GAMES)}."
-        )
-    return GAMES[key]
+def find_game(given: GameLike) -> Game:
+    """The game that a name, a file, `FILE::Class` or a class stands for."""
+    if known := known_game(given):
+        return known
+    from cardsim.games.custom.finding import find_source
+    from cardsim.games.custom.loading import load
+
+    return load(find_source(given))
+
+
+def known_game(given: GameLike) -> Game | None:
+    """The game, if no code has to be loaded: a shipped one however it is spelt, or one by key."""
+    if isinstance(given, str):
+        return KNOWN.get(given) or GAMES.get(plain_name(given))
+    return given if isinstance(given, Game) else None
+
+
+def plain_name(name: str) -> str:
+    """`Oh Hell` or `oh_hell` as `oh-hell`."""
+    return "-".join(name.lower().replace("_", " ").split())
 
 
 def game_of(view: View) -> Game:

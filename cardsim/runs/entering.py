@@ -12,9 +12,7 @@ from msgspec.structs import replace
 from cardsim.bots.diagnose.examine import Finding, examine, failed
 from cardsim.bots.entrant import Entrant
 from cardsim.bots.files import with_habits
-from cardsim.bots.python.classes import users_modules
 from cardsim.bots.python.current import CURRENT
-from cardsim.bots.python.importing import importing
 from cardsim.bots.python.local import LocalBot
 from cardsim.bots.python.surroundings import bots_running
 from cardsim.bots.remote.janitor import Janitor
@@ -33,6 +31,8 @@ from cardsim.runs.settings import Settings, checked_settings
 from cardsim.runs.workers import tasks
 from cardsim.runs.workers.inline import InlineWorker
 from cardsim.runs.workers.process import WorkerLost
+from cardsim.usercode.importing import refuse_while_importing
+from cardsim.usercode.installed import users_modules
 
 Decide = Callable[[View], object]
 
@@ -48,8 +48,7 @@ def open_lineup(
 
     A bot has a row for each group that it is in. Under forfeit, failures may be forgiven.
     """
-    if importing.get():  # Were the file to enter itself, each import would start another.
-        raise UsageError('A bot\'s file must start runs only under `if __name__ == "__main__":`.')
+    refuse_while_importing()
     worker = InlineWorker(Job(settings, []))
     policy = Policy(settings.isolate, settings.trust, forgive and settings.on_fault == "forfeit")
     examiner = partial(_examined, worker, itertools.count())

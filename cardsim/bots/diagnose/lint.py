@@ -6,10 +6,11 @@ import re
 from collections.abc import Iterator
 
 from cardsim.bots.entrant import Entrant
-from cardsim.bots.python.sources import names_used, nodes_of
+from cardsim.bots.python.sources import names_used
 from cardsim.core.game import Game
 from cardsim.errors import suggest
 from cardsim.games import home_of
+from cardsim.usercode.reading import nodes_of
 
 _SPELLINGS = {"rank": '14 for "A", and so on', "suit": 'Suit.HEARTS for "H", and so on'}
 

@@ -43,15 +43,6 @@ def generators_by_seat(namespaces: Sequence[dict[str, Any]]) -> Iterator[None]:
         yield
 
 
-def is_global_function(function: object) -> ModuleType | None:
-    """The module, if this is a function of `random` or `numpy.random`."""
-    owner = getattr(function, "__self__", None)
-    for module in filter(None, map(sys.modules.get, ("random", "numpy.random"))):
-        if owner is module.shuffle.__self__:
-            return module
-    return None
-
-
 _generator = CURRENT.generator
 
 

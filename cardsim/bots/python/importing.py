@@ -9,14 +9,14 @@ import importlib.util
 import itertools
 import sys
 from collections.abc import Callable, Mapping, Sequence
-from contextvars import ContextVar
 from importlib.abc import Loader
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
-importing: ContextVar[bool] = ContextVar("importing", default=False)
+from cardsim.usercode.importing import importing_as
+
 _numbers = itertools.count()
 _aliases: list[str] = []  # The helpers that are in sys.modules under their plain names.
 
@@ -56,11 +56,10 @@ class Submission:
         own = importlib.util.spec_from_file_location(name, self.file, loader=loader)
         assert own is not None
         module = sys.modules[name] = importlib.util.module_from_spec(own)
-        before = importing.set(True)
         try:
-            loader.exec_module(module)
+            with importing_as("bot"):
+                loader.exec_module(module)
         finally:
-            importing.reset(before)
             self._adopt_added_folders()
         return module
 

@@ -18,9 +18,10 @@ from typing import Any
 from msgspec import Struct
 
 from cardsim.bots.entrant import WRITTEN, Entrant
-from cardsim.bots.files import is_installed, known_hash, name_from
+from cardsim.bots.files import known_hash, name_from
 from cardsim.bots.python.current import CURRENT, SeatState
 from cardsim.bots.python.importing import Submission
+from cardsim.usercode.installed import is_installed
 
 _MOST_OBJECTS = 3_000
 _NOT_FILES = ("dev", "etc", "proc", "sys")

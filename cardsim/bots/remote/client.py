@@ -14,7 +14,6 @@ import msgspec
 from cardsim.bots.entrant import Entrant
 from cardsim.bots.files import check_unchanged, data_paths, lay_out, unchanged_originals
 from cardsim.bots.python.local import Habits
-from cardsim.bots.python.sources import imported_names
 from cardsim.bots.remote import sandbox
 from cardsim.bots.remote.janitor import remove_folder
 from cardsim.bots.remote.processes import how_it_ended
@@ -25,6 +24,7 @@ from cardsim.core.moves import NO_MOVE, answer_of, moves_in
 from cardsim.core.tracebacks import one_line, out_of_memory
 from cardsim.core.view import View
 from cardsim.errors import UsageError, plain_text
+from cardsim.usercode.reading import imported_names
 
 _NUMBERS = {bytes([number]): number for number in range(NO_MOVE)}
 _encode = msgspec.msgpack.Encoder().encode

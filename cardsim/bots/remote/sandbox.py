@@ -11,7 +11,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from cardsim.bots.files import installed_folders, is_installed
+from cardsim.usercode.installed import installed_folders, is_installed
 
 MOST_TASKS = 500  # Threads and processes that a bot may add to those of the machine.
 

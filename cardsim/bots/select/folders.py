@@ -9,12 +9,7 @@ from pathlib import Path
 from cardsim.bots.diagnose.examine import Finding, failed
 from cardsim.bots.entrant import Entrant
 from cardsim.bots.files import MOST_OWN_FILES
-from cardsim.bots.python.sources import (
-    imports_a_base,
-    looks_like_a_bot,
-    subclasses_something,
-    with_helpers,
-)
+from cardsim.bots.python.sources import imports_a_base, looks_like_a_bot, subclasses_something
 from cardsim.bots.select.own_files import (
     composed,
     files_below,
@@ -26,6 +21,7 @@ from cardsim.bots.select.own_files import (
 )
 from cardsim.bots.select.spec import check_count, is_archive
 from cardsim.errors import UsageError
+from cardsim.usercode.reading import with_helpers
 
 MOST_FILES = 100_000
 MOST_BOTS = 100  # In one submission, so that one student cannot use up the run's limit.

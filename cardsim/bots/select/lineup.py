@@ -10,7 +10,6 @@ from cardsim.bots.diagnose.examine import Finding, failed, tried
 from cardsim.bots.entrant import Entrant
 from cardsim.bots.files import data_paths, lay_out, name_from, with_files
 from cardsim.bots.python.classes import class_entrant
-from cardsim.bots.python.sources import with_helpers
 from cardsim.bots.select import labels
 from cardsim.bots.select.own_files import (
     few_files_below,
@@ -24,6 +23,7 @@ from cardsim.bots.select.targets import Strategy, Target, has_others_code, locat
 from cardsim.bots.shipped import shipped_class, shipped_entrant
 from cardsim.core.game import Game
 from cardsim.errors import UsageError
+from cardsim.usercode.reading import with_helpers
 
 
 class Policy(NamedTuple):

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Literal, NamedTuple, TypeAlias
 
 from cardsim.bots.entrant import kebab
-from cardsim.bots.files import is_installed
 from cardsim.bots.remote.protocol import split_command
 from cardsim.bots.select.spec import PROGRAM, Spec, is_archive, parse
 from cardsim.bots.shipped import shipped_files
@@ -16,6 +15,7 @@ from cardsim.core.game import Game
 from cardsim.core.player import Player
 from cardsim.errors import UsageError, suggest
 from cardsim.games import GAMES
+from cardsim.usercode.installed import is_installed
 
 Strategy: TypeAlias = str | os.PathLike[str] | type[Player]
 

@@ -11,16 +11,17 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from cardsim.bots.entrant import WRITTEN, Entrant, fingerprint
+from cardsim.bots.entrant import WRITTEN, Entrant
 from cardsim.bots.files import copyable, data_paths, known_hash, lay_out, name_from
 from cardsim.bots.python.classes import portable
-from cardsim.bots.python.sources import looks_like_a_bot, with_helpers
+from cardsim.bots.python.sources import looks_like_a_bot
 from cardsim.bots.remote.janitor import Janitor
 from cardsim.bots.shipped import relocated
 from cardsim.errors import UsageError
 from cardsim.runs.job import Job
 from cardsim.runs.store.folder import draft_of, replace_file
 from cardsim.runs.store.record import Record
+from cardsim.usercode.reading import fingerprint, with_helpers
 
 BOTS_FOLDER = "bots"
 

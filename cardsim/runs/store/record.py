@@ -12,8 +12,7 @@ from msgspec import Struct, field
 from msgspec.structs import asdict, replace
 
 from cardsim.about import COMPILED, VERSION
-from cardsim.bots.entrant import UNSAVED, Count, Entrant, fingerprint
-from cardsim.bots.python.sources import imported_names
+from cardsim.bots.entrant import UNSAVED, Count, Entrant
 from cardsim.commands import command, typed_path
 from cardsim.core.options import typed
 from cardsim.errors import UsageError
@@ -22,6 +21,7 @@ from cardsim.runs.faults import Fault, Ledger
 from cardsim.runs.job import Job
 from cardsim.runs.settings import Settings, checked_settings
 from cardsim.runs.store.migration import from_format_1
+from cardsim.usercode.reading import fingerprint, imported_names
 
 FORMAT = 2
 RECORD_FILE = "run.json"

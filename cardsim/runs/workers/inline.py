@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any, TextIO, TypeVar
 
-from cardsim.bots.python.classes import users_modules
 from cardsim.bots.python.surroundings import bots_running
 from cardsim.bots.remote.janitor import kill_family
 from cardsim.bots.remote.processes import NoInput
@@ -18,6 +17,7 @@ from cardsim.runs.play.beacon import LAYOUT
 from cardsim.runs.workers.process import Cancelled, Worker, WorkerLost
 from cardsim.runs.workers.tasks import WorkerState
 from cardsim.runs.workers.watchdog import Watchdog
+from cardsim.usercode.installed import users_modules
 
 T = TypeVar("T")
 

@@ -1,0 +1,1 @@
+"""What users' bots and games both need: reading their code, and sending it elsewhere."""
