@@ -17,6 +17,7 @@ COMPILED = [
     "games/eights/*.py",
     "games/tricks/*.py",
     "games/custom/guard.py",
+    *(f"games/custom/{name}.py" for name in ("copying", "position", "state", "values", "view")),
     "search/*.py",
     "runs/play/*.py",
     "bots/python/current.py",

@@ -14,6 +14,8 @@ from cardsim.core.said import Said
 from cardsim.core.suits import SUITS, Suit
 from cardsim.core.view import View
 from cardsim.errors import BotFault, CardsimError, GameError, UsageError
+from cardsim.games.custom.rules import Rules, RulesPlayer
+from cardsim.games.custom.view import RulesView
 from cardsim.games.eights.player import EightsPlayer
 from cardsim.games.eights.setups import eights_view
 from cardsim.games.eights.view import EightsView
@@ -64,6 +66,9 @@ __all__ = [
     "OhHellPlayer",
     "Player",
     "Rng",
+    "Rules",
+    "RulesPlayer",
+    "RulesView",
     "Said",
     "SpadesPlayer",
     "Suit",

@@ -13,6 +13,7 @@ from cardsim.core.card import Card
 from cardsim.core.game import Game
 from cardsim.core.player import Player
 from cardsim.core.view import View
+from cardsim.games.custom.rules import RulesPlayer
 from cardsim.games.tricks import TRICKS
 from cardsim.usercode.reading import with_helpers
 
@@ -32,6 +33,8 @@ _FORMER_HASHES = {
 
 def folder_of(game: Game) -> Path:
     """The folder that holds the bots written for one game."""
+    if game.accepts is RulesPlayer:
+        return COMMON.with_name("rules")
     return COMMON.with_name(game.name.replace("-", "_"))
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any, Literal, NamedTuple
 
+from cardsim.core.guesser import Guesser
 from cardsim.core.holding import Holding
 from cardsim.core.options import Chosen, Option, Rule, choose
 from cardsim.core.player import Player
@@ -65,6 +66,7 @@ class Game(NamedTuple):
     describe: Callable[[Any], dict[str, Any]]  # A view's own fields, for the line protocol.
     restore: Callable[[list[Any], Rng], View]  # The reverse of View.numbers.
 
+    guesser: Callable[[Any], Guesser] | None = None  # Takes the place of `imagine` and `holdings`.
     key: str = ""  # Only a user's game has one. It tells that code from any other of the same name.
 
     @property

@@ -31,6 +31,7 @@ GIVE: Final = 2
 BURY: Final = 3
 CALL: Final = 4
 ALONE: Final = 5
+LISTED: Final = 6  # Any moves at all, numbered by their place in a list that the game gives.
 KINDS: Final = ("", "bid", "give", "bury", "call", "alone")
 
 

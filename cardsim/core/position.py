@@ -146,7 +146,21 @@ class Position:
         legal = self._legal() or _stuck()
         return rng._pick(legal & bits.ALL_CARDS or legal)
 
+    def _listed(self) -> list[Any]:
+        """The legal moves of a decision that is LISTED. They may be more than a mask can hold."""
+        raise NotImplementedError
+
     # What every game gets from those.
+
+    def _accept(self, answer: object, legal: i64, rng: Rng) -> i64:
+        """The last move of an answer that is not plain, or -1. Any moves before it are made."""
+        chosen = self._view(rng, legal).chosen(answer)
+        if not chosen or chosen & ~legal:
+            return -1
+        while chosen & (chosen - 1):
+            self._record(bits.lowest(chosen))
+            chosen &= chosen - 1
+        return bits.lowest(chosen)
 
     @property
     def over(self) -> bool:
@@ -159,7 +173,7 @@ class Position:
         return [turn_of(turn >> 9, turn & 511) for turn in self._turn_numbers()]
 
     def _turn_numbers(self) -> list[int]:
-        """The same, each as its seat above nine bits of its move."""
+        """The same, each as a number that has its seat above its move."""
         turns: list[int] = []
         reader = Reader(self.pages, self.page)
         while reader.step():

@@ -15,6 +15,7 @@ from cardsim.core.moves import (
     Answer,
     Move,
     Turn,
+    answer_of,
     moves_in,
     number_in,
     said,
@@ -148,6 +149,18 @@ class View:
         """Whether an answer is legal."""
         chosen = self.chosen(answer)
         return chosen != 0 and chosen & ~self._moves == 0
+
+    def _numbers(self) -> list[int]:
+        """The number of each of `moves`."""
+        return bits.members(self._moves)
+
+    def _answer(self, number: int) -> Answer:
+        """The move with that number, legal or not, as a bot would return it."""
+        return answer_of(self._kind, number) if number < NO_MOVE else None
+
+    def _reply(self, answer: object) -> int:
+        """`chosen`, in as many bits as it takes."""
+        return self.chosen(answer)
 
     def _made(self, answer: object) -> list[Move]:
         """The moves in an answer, as a history shows them."""

@@ -20,7 +20,7 @@ from cardsim.bots.remote.processes import how_it_ended
 from cardsim.bots.remote.protocol import LONGEST_REPORT, Launch, RemoteFault, Report
 from cardsim.bots.remote.starter import Starter, wait_for
 from cardsim.core.game import Game
-from cardsim.core.moves import NO_MOVE, answer_of, moves_in
+from cardsim.core.moves import NO_MOVE
 from cardsim.core.tracebacks import one_line, out_of_memory
 from cardsim.core.view import View
 from cardsim.errors import UsageError, plain_text
@@ -170,9 +170,10 @@ class HostedBot(BotProcess):
             raise self._gone() from None
         reply = os.read(child.replies, 448)
         if reply in _NUMBERS:
-            return answer_of(view._kind, _NUMBERS[reply])
+            return view._answer(_NUMBERS[reply])
         self._unread = reply
-        moves = moves_in(self.report().chosen, view._kind)
+        chosen = self.report().chosen
+        moves = [view._answer(n) for n in range(chosen.bit_length()) if chosen >> n & 1]
         return moves[0] if len(moves) == 1 else moves
 
     def report(self) -> Report:

@@ -123,7 +123,7 @@ class _Host:
                     player = make()
                 view = restore(numbers, rng)
                 answer = view.ask(player)
-                if not (chosen := view.chosen(answer)):
+                if not (chosen := view._reply(answer)):
                     self._send(Report(kind="illegal", cause=describe_answer(view, answer)))
                 elif news or bot.opened:
                     self._send(Report(chosen, habits=bot.habits()))

@@ -15,7 +15,7 @@ from cardsim.bots.entrant import Entrant
 from cardsim.bots.python.local import Habits
 from cardsim.core import bits
 from cardsim.core.game import Game
-from cardsim.core.moves import NO_MOVE, said, write_history
+from cardsim.core.moves import said, write_history
 from cardsim.core.view import View
 
 VERSION = 1
@@ -69,7 +69,7 @@ class Examined(Struct):
 class Report(Struct, omit_defaults=True):
     """A host's answer, when a move alone will not do."""
 
-    chosen: Annotated[int, Meta(ge=0, lt=1 << NO_MOVE)] = 0  # The moves' numbers, as a mask.
+    chosen: Annotated[int, Meta(ge=0)] = 0  # The moves' numbers, as a mask.
     kind: Literal["exception", "illegal", "memory", "usage"] | None = None
     cause: str = ""
     detail: str = ""

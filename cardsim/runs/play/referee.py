@@ -7,7 +7,7 @@ from mypy_extensions import i64, mypyc_attr
 
 from cardsim.bots.python.current import CURRENT, SeatState
 from cardsim.core import bits
-from cardsim.core.moves import NO_MOVE, number_of
+from cardsim.core.moves import number_of
 from cardsim.core.position import OVER, Position
 from cardsim.core.rng import Rng, Streams
 from cardsim.core.view import View
@@ -122,17 +122,17 @@ class Referee:
             if seat.player is not None and self._begin(position, seat, number, step):
                 try:
                     answer = _ask(seat, position._view(seat.rng, legal))
-                    move = (
-                        _last_of(answer, position, legal, seat.rng)
-                        if position.kind
-                        else number_of(answer)
-                    )
+                    if position.kind:
+                        move = position._accept(answer, legal, seat.rng)
+                    else:
+                        move = number_of(answer)
+                        move = move if legal & bits.bit(move) else i64(-1)
                 except BaseException as error:
                     self._forfeit(
                         position, seat, number, faults.raised(error, step, self._debugging)
                     )
                 else:
-                    if legal & bits.bit(move):
+                    if move >= 0:
                         position._record(move)
                         continue
                     fault = faults.illegal(position.view(seat.rng), answer, step)
@@ -164,17 +164,6 @@ class Referee:
         seat.rng = self._stand_ins.stream(self._number, number)
         if fault is not None:
             self.faults[number] = fault
-
-
-def _last_of(answer: object, position: Position, legal: i64, rng: Rng) -> i64:
-    """The last move of an answer, which may hold several. If it is legal, the others are made."""
-    chosen = position._view(rng, legal).chosen(answer)
-    if not chosen or chosen & ~legal:
-        return NO_MOVE
-    while chosen & (chosen - 1):
-        position._record(bits.lowest(chosen))
-        chosen &= chosen - 1
-    return bits.lowest(chosen)
 
 
 def _make(seat: _Seat) -> object:

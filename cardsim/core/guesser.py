@@ -1,0 +1,11 @@
+"""What search draws its positions from."""
+
+from cardsim.core.position import Position
+
+
+class Guesser:
+    """Makes up whole positions that one view might be of."""
+
+    def sample(self) -> Position:
+        """A new position with every card in place."""
+        raise NotImplementedError

@@ -1,0 +1,108 @@
+"""`cardsim.Rules`, which any turn-based card game can subclass, and the base of its bots."""
+
+from functools import lru_cache
+from typing import Any
+
+from cardsim.core.game import Game, Size
+from cardsim.core.piles import Deck
+from cardsim.core.player import Player
+from cardsim.core.rng import Rng
+from cardsim.games.custom import description
+from cardsim.games.custom.description import Description, at_table, pack_of, running, shaped
+from cardsim.games.custom.guard import broken
+from cardsim.games.custom.guessing import Guesses
+from cardsim.games.custom.position import deal
+from cardsim.games.custom.state import Setup
+from cardsim.games.custom.view import RulesView, restore
+from cardsim.games.custom.words import RulesWords, describe
+
+
+class RulesPlayer(Player):
+    """A strategy for a game that is written as Rules."""
+
+    def choose(self, view: RulesView) -> Any:
+        """Returns one of `view.moves`."""
+        return view.rng.choice(view.moves)
+
+
+class Rules(Description):
+    """A card game. Define `deal`, `legal`, `play` and `score`, and keep its state on `self`.
+
+    A seat is shown its own hand, the moves, what `visible` returns and what is announced. All else
+    stays hidden.
+    """
+
+    hands: Any = None  # For each seat, the cards that it holds and can see: a Hand or a list.
+    turn: Any = 0  # The seat to move. None ends the game.
+    rng: Rng  # The source of all chance.
+    _news: tuple[str, ...] = ()
+
+    def deal(self, deck: Deck, rng: Rng) -> None:
+        """Starts a game from a shuffled deck: sets `hands`, `turn` and the rest of the state."""
+        raise NotImplementedError
+
+    def legal(self) -> Any:
+        """The moves of the seat to move: cards, words, numbers or tuples of them."""
+        raise NotImplementedError
+
+    def play(self, move: Any) -> None:
+        """Makes one of those moves, and sets `turn` for the next."""
+        raise NotImplementedError
+
+    def score(self, seat: int) -> int:
+        """A seat's final score. Partners have the same."""
+        raise NotImplementedError
+
+    def visible(self, seat: int) -> dict[str, Any]:
+        """What else a seat can see when it has a choice. Each key becomes `view.key`."""
+        return {}
+
+    def public(self, move: Any) -> Any:
+        """What the others see of a move that is about to be made. Define it for secret moves."""
+        return move
+
+    def imagine(self, view: RulesView, rng: Rng) -> None:
+        """Sets up, as `deal` does, a state that the view's seat might be in. Few games need it."""
+        raise NotImplementedError
+
+    def announce(self, text: str) -> None:
+        """Tells everyone. People see a player's name in place of `seat 2`."""
+        self._news += (str(text),)
+
+    @classmethod
+    def _defines(cls, method: str) -> bool:
+        return getattr(cls, method) is not getattr(Rules, method)
+
+    @classmethod
+    def _game(cls, key: str) -> Game:
+        for method in ("deal", "legal", "play", "score"):
+            if not cls._defines(method):
+                remedy = "A game needs deal, legal, play and score."
+                raise broken(cls, f"{method}()", "is missing", remedy)
+        fields = description.common_fields(cls, key)
+
+        @lru_cache(maxsize=64)
+        def shape(size: Size) -> Size:
+            with running(cls):
+                table = at_table(cls, size.players, size.rules)
+                size, pack = shaped(size, table), pack_of(table)
+            return size._replace(plan=Setup(cls, key, fields["name"], size, pack))
+
+        return Game(
+            **fields,
+            player=RulesPlayer,
+            accepts=RulesPlayer,
+            view=RulesView,
+            lineup=("random", "first-move", "last-move"),
+            words=RulesWords(cls),
+            decks=(1,),
+            hand_sizes=lambda *_: (0, range(1)),
+            shape=shape,
+            deal=deal,
+            imagine=lambda view: Guesses(view).sample(),
+            holdings=lambda _: [],
+            guesser=Guesses,
+            tactics=lambda _: None,
+            describe=describe,
+            restore=restore,
+        )

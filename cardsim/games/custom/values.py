@@ -1,0 +1,89 @@
+"""The plain values that may leave a user's game: its moves, and what it shows."""
+
+import re
+from collections import deque
+from collections.abc import Mapping, Set, ValuesView
+from typing import Any, Final
+
+from cardsim.core.card import Card, as_card
+from cardsim.core.cards import Cards
+from cardsim.core.moves import Action
+from cardsim.core.piles import Deck, Hand
+from cardsim.core.suits import Rank, Suit
+
+CARD_IN_TEXT: Final = re.compile(r"\b[2-9TJQKA][CDHS]\b")
+_ATOMS: Final = {type(None), bool, int, float, str, Card, Cards, Suit, Rank, Action}
+
+
+class NotPlain(Exception):
+    """A value holds an object that could lead a bot to the game. Its argument is that object."""
+
+
+def frozen(value: Any) -> Any:
+    """A copy that shares nothing with the game. Lists and sets become tuples, and a Hand Cards."""
+    if type(value) in _ATOMS:
+        return value
+    if isinstance(value, list):
+        return tuple([frozen(each) for each in value])
+    if isinstance(value, tuple):
+        return tuple([frozen(each) for each in value])
+    if isinstance(value, Hand):
+        return value.cards
+    if isinstance(value, Mapping):
+        return {frozen(key): frozen(each) for key, each in value.items()}
+    if isinstance(value, set | frozenset):  # The order of a set of words differs between processes.
+        return tuple(sorted([frozen(each) for each in value], key=_place))
+    if isinstance(value, deque | range | Deck | ValuesView | Set):
+        return frozen(list(value))
+    raise NotPlain(value)
+
+
+def _place(value: object) -> tuple[int, str]:
+    if isinstance(value, Card):
+        return value.number, ""
+    return (int(value), "") if isinstance(value, int) else (0, repr(value))
+
+
+def same(one: Any, other: Any) -> bool:
+    """Whether two values are equal. `==` raises for a card and a word such as "hearts"."""
+    if one is other:
+        return True
+    if isinstance(one, tuple):
+        if not (isinstance(other, tuple | list) and len(one) == len(other)):
+            return False
+        for place in range(len(one)):  # noqa: SIM110 - This way it is compiled to a plain loop.
+            if not same(one[place], other[place]):
+                return False
+        return True
+    return isinstance(one, str) == isinstance(other, str) and bool(one == other)
+
+
+def place_of(move: object, moves: list[Any]) -> int:
+    """Where a move is among some, or -1."""
+    for place in range(len(moves)):
+        if moves[place] is move:
+            return place
+    for place in range(len(moves)):
+        if same(moves[place], move):
+            return place
+    return -1
+
+
+def cards_in(value: Any) -> list[Card]:
+    """Every card in a frozen value, also those that its text names."""
+    if isinstance(value, Card):
+        return [value]
+    if isinstance(value, Cards):
+        return value.to_list()
+    if isinstance(value, str):
+        return [as_card(word) for word in CARD_IN_TEXT.findall(value)]
+    if isinstance(value, dict):
+        return cards_in(list(value.items()))
+    return [c for each in value for c in cards_in(each)] if isinstance(value, tuple | list) else []
+
+
+def text_of(move: object) -> str:
+    """A move as it is typed and written: `QH`, `draw` or `ask 2 7`."""
+    if isinstance(move, tuple):
+        return " ".join([text for part in move if (text := text_of(part))])
+    return str(move)

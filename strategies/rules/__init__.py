@@ -1,0 +1,1 @@
+"""The fast bots of every game that is written as Rules."""
