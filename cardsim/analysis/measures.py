@@ -2,8 +2,8 @@
 
 Every test and interval is for a rate from 0 to 1. A score becomes one on the scale from the worst
 of the run to the best, where a forfeit is 0, as it is for wins. A forfeit moves that end to the
-worst that the rules allow, so its cost depends on nobody else. The ends are known only afterwards,
-so scores and forfeits are summed apart.
+worst that the rules allow, so its cost depends on nobody else. In a user's game, some random games
+stand in for the rules. The ends are known only afterwards, so scores and forfeits are summed apart.
 """
 
 import math

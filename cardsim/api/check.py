@@ -14,12 +14,13 @@ from cardsim.core.game import Game
 from cardsim.core.options import Rule, typed
 from cardsim.display.notes import duration
 from cardsim.errors import UsageError
-from cardsim.games import DEFAULT_GAME, GAMES, find_game
+from cardsim.games import DEFAULT_GAME, GAMES, GameLike
 from cardsim.runs.batches import Batch, Chunk, Usage
 from cardsim.runs.checks.determinism import Recheck
 from cardsim.runs.entering import open_lineup, own_games
-from cardsim.runs.faults import Fault, Ledger, Spoilt
+from cardsim.runs.faults import Breakdown, Fault, Ledger, Spoilt, blamed_on_the_game
 from cardsim.runs.job import Job
+from cardsim.runs.opening import open_game
 from cardsim.runs.settings import (
     DEFAULT_LOAD_TIME,
     DEFAULT_MEMORY,
@@ -57,7 +58,7 @@ class Remark(NamedTuple):
 def check(
     strategy: Strategy,
     *,
-    game: str | None = None,
+    game: GameLike | None = None,
     rule: Rule = (),
     move_time: float = DEFAULT_MOVE_TIME,
     load_time: float = DEFAULT_LOAD_TIME,
@@ -76,12 +77,13 @@ def check(
 
 
 def remarks(
-    strategy: Strategy, game: str | None, rule: Rule = (), **options: Any
+    strategy: Strategy, game: GameLike | None, rule: Rule = (), **options: Any
 ) -> Iterator[Remark]:
     """The same as plain records, as they are made."""
-    games = own_games(strategy, **options) if game is None else [find_game(str(game))]
+    load_time = options.get("load_time", DEFAULT_LOAD_TIME)
+    games = own_games(strategy, **options) if game is None else [open_game(game, load_time)]
     for place, (rules, tables) in enumerate(_tables(games or [GAMES[DEFAULT_GAME]], rule)):
-        settings = checked_settings(rules.name, tables[0], GAMES_A_TABLE, 1, rule=rule, **options)
+        settings = checked_settings(rules, tables[0], GAMES_A_TABLE, 1, rule=rule, **options)
         forgiving = replace(settings, on_fault="forfeit")
         with open_lineup(forgiving, [[strategy]], ["default"]) as lineup:
             entrants = lineup.entrants()
@@ -100,7 +102,10 @@ def remarks(
                     yield Remark(entrant.label, "loads", "failed", detail, remedy)
                 else:
                     job = Job(settings, [entrant, *opponents])
-                    yield from _remarks_on(job, tables, finding, alone)
+                    try:
+                        yield from _remarks_on(job, tables, finding, alone)
+                    except Breakdown as error:
+                        raise blamed_on_the_game(error, settings, "The check stopped") from None
 
 
 def _tables(games: Sequence[Game], rule: Rule) -> list[tuple[Game, list[int]]]:
@@ -137,9 +142,7 @@ def _remarks_on(
     games, differs = 0, False
     for players in sizes:
         size = game.size(players, rule=job.settings.rule)
-        table = job._replace(
-            settings=replace(job.settings, players=players, hand_size=size.hand_size)
-        )
+        table = job._replace(settings=job.settings.with_size(game, size))
         recheck = Recheck(table)
         outcome = _trial(table)
         if fault := outcome if isinstance(outcome, Fault) else outcome.stopped_by:
@@ -169,7 +172,7 @@ def _remarks_on(
 def _trial(job: Job) -> Batch | Fault:
     """Plays until it has enough games, has taken a second or meets a fault."""
     games = range(GAMES_A_TABLE)
-    with lone_worker(job) as worker:
+    with lone_worker(job, new_games=True) as worker:
         try:
             return play_on(worker, Chunk(games, Ledger().rulings(games)))
         except Spoilt as sign:
@@ -181,8 +184,8 @@ def _fault_remark(job: Job, fault: Fault, given: str | None) -> Remark:
     settings = job.settings
     detail = f"with {settings.players} players it {fault.cause}\n{fault.detail}".strip()
     remedy = _REMEDIES.get(fault.kind, "A bot must keep its process alive, and answer with moves.")
-    if given is not None:
-        options = ["--game", settings.game, "--players", settings.players, "--seed", settings.seed]
+    if given is not None and (game := settings.game_option):
+        options = ["--game", game, "--players", settings.players, "--seed", settings.seed]
         for name, value in settings.rule.items():
             options += ["--rule", f"{name}={typed(value)}"]
         again = command("tournament", given, "--against", "default", *options)

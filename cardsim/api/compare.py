@@ -8,8 +8,9 @@ from cardsim.api.load import Comparison
 from cardsim.bots.select.targets import Strategy
 from cardsim.core.options import Rule
 from cardsim.errors import UsageError
-from cardsim.games import DEFAULT_GAME
+from cardsim.games import DEFAULT_GAME, GameLike
 from cardsim.runs.entering import open_lineup
+from cardsim.runs.opening import open_game
 from cardsim.runs.settings import (
     COMPARE_CAP,
     DEFAULT_LOAD_TIME,
@@ -25,10 +26,10 @@ def compare(
     *,
     against: Iterable[Strategy] | Strategy = (),
     margin: float | None = None,
-    game: str = DEFAULT_GAME,
+    game: GameLike = DEFAULT_GAME,
     rule: Rule = (),
     by: str | None = None,
-    players: int = 4,
+    players: int | None = None,
     games: int = COMPARE_CAP,
     seed: int | None = None,
     workers: int | None = None,
@@ -53,7 +54,15 @@ def compare(
     """
     limits = on_fault, move_time, load_time, time_budget, memory, isolate, trust
     settings = checked_settings(
-        game, players, games, seed, hand_size, decks, *limits, rule=rule, by=by
+        open_game(game, load_time),
+        players,
+        games,
+        seed,
+        hand_size,
+        decks,
+        *limits,
+        rule=rule,
+        by=by,
     )
     settings = settings.with_margin(margin).with_games(games)
     folder, opponents = unused(out), listed(against)

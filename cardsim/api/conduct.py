@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from cardsim.about import COMPILED, WHY_SLOW
 from cardsim.api.load import Run, open_run
-from cardsim.api.notices import Interrupted, stoppage, warn_of_bots, warn_of_gaps
+from cardsim.api.notices import Interrupted, breakdown, stoppage, warn_of_bots, warn_of_gaps
 from cardsim.bots.files import with_habits
 from cardsim.commands import command
 from cardsim.display.output import log
@@ -23,11 +23,12 @@ from cardsim.errors import CardsimError, UsageError
 from cardsim.runs.batches import Batch
 from cardsim.runs.checks.determinism import Recheck, each_alone
 from cardsim.runs.checks.divergence import first_differences
-from cardsim.runs.faults import Spoilt
+from cardsim.runs.faults import Breakdown, Spoilt
 from cardsim.runs.job import Job
 from cardsim.runs.settings import MOST_WORKERS, bounded
 from cardsim.runs.store.copies import keep_bots, keep_data
 from cardsim.runs.store.folder import Writer, write_errors_explained
+from cardsim.runs.store.game_copy import keep_game
 from cardsim.runs.store.record import Status
 from cardsim.runs.workers.pool import LocalPool, Pool, arranged
 from cardsim.runs.workers.scheduler import Scheduler
@@ -81,7 +82,8 @@ class Conductor:
     ) -> Run:
         """The run, played up to game `stop`. `sums` are those of the games that it has already.
 
-        Raises Interrupted or BotFault, with the reports written, if it does not get there.
+        If it does not get there, it writes the reports and raises Interrupted, BotFault
+        or GameError.
         """
         if not COMPILED:
             log.warning(WHY_SLOW)
@@ -97,6 +99,8 @@ class Conductor:
         ):
             # pandas takes as long to load as 30,000 games to play, so the two go side by side.
             self._loading = helper.submit(importlib.import_module, "cardsim.analysis.sums")
+            record.game_error = ""
+            keep_game(folder, self._job.settings)
             keep_bots(folder, record, self._job)
             writer.checkpoint()
             self._recheck = Recheck(self._job)
@@ -104,8 +108,12 @@ class Conductor:
                 finished = self._play_soundly(progress)
             except CardsimError as error:
                 finished, trouble = False, error
+            if isinstance(trouble, Breakdown):
+                record.game_error = trouble.problem
             self._pool.close()
             run = self._wrap_up(finished)
+        if isinstance(trouble, Breakdown):
+            raise breakdown(run, trouble)
         if trouble:
             advice = "" if self._repeating else f"\nTo go on: {command('resume', writer.shown)}"
             raise CardsimError(f"{trouble}{advice}")
@@ -224,7 +232,7 @@ class Conductor:
             }
             complete = complete or standing.verdict != "unclear"
         tables = sums.write(writer.folder)
-        unfinished: Status = "stopped" if record.stopped_by else "interrupted"
+        unfinished: Status = "stopped" if record.stopped_by or record.game_error else "interrupted"
         record.status = "finished" if finished and complete else unfinished
         writer.checkpoint()
         run = open_run(writer.shown, record, tables)

@@ -14,6 +14,7 @@ from cardsim.bots.select.targets import Strategy
 from cardsim.commands import typed_path
 from cardsim.display.output import log
 from cardsim.errors import UsageError
+from cardsim.runs.opening import with_extremes
 from cardsim.runs.settings import Settings, fresh_seed
 from cardsim.runs.store.folder import Writer, check_unused, new_folder
 from cardsim.runs.store.record import Record
@@ -71,8 +72,9 @@ def new_record(
         settings = replace(settings, seed=fresh_seed(secret=True))
     typed = not any(isinstance(each, type) for each in entered + opponents)
     return Record(
+        format=3 if settings.own_game else 2,
         rules_version=settings.rules.rules_version,
-        settings=settings,
+        settings=with_extremes(settings),
         strategies=list(map(str, entered)) if typed else None,
         against=list(map(str, opponents)) if typed else [],
         entrants=entrants,

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from cardsim.bots.select.parameters import parameters_of
 from cardsim.bots.shipped import COMMON, class_in, files_in, folder_of
-from cardsim.games import GAMES, find_game
+from cardsim.games import GAMES, GameLike
+from cardsim.runs.opening import open_game
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -24,17 +25,17 @@ class Listing(NamedTuple):
     default: bool  # Whether it is in the default line-up.
 
 
-def list_strategies(game: str | None = None) -> "pd.DataFrame":
+def list_strategies(game: GameLike | None = None) -> "pd.DataFrame":
     """The shipped strategies of one game, or of all with the shared ones under "every game"."""
     import pandas as pd
 
     return pd.DataFrame(listings(game))
 
 
-def listings(game: str | None) -> list[Listing]:
+def listings(game: GameLike | None) -> list[Listing]:
     """The same as plain records: each game's own, its default line-up first, and then the rest."""
     found = []
-    for rules in GAMES.values() if game is None else [find_game(game)]:
+    for rules in GAMES.values() if game is None else [open_game(game)]:
         own = files_in(folder_of(rules))
         files = own if game is None else own | files_in(COMMON) | own
         for name in sorted(files, key=lambda name: [*rules.lineup, name].index(name)):

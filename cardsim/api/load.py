@@ -162,7 +162,7 @@ def open_run(folder: Path, record: Record, tables: dict[str, pd.DataFrame] | Non
 
 
 def load(run: Run | str | os.PathLike[str]) -> Run:
-    """Opens a run folder, finished or not. No bot's code is run."""
+    """Opens a run folder, finished or not. No code of a bot or of a user's game is run."""
     if isinstance(run, Run):
         run = run.folder if run.folder.absolute() == run._place else run._place
     folder = find_run(run)

@@ -1,13 +1,15 @@
 """What the library says when a run does not go smoothly."""
 
 from collections.abc import Iterable, Sequence
+from itertools import chain
 
 from cardsim.api.load import Run
 from cardsim.bots.entrant import Entrant
 from cardsim.bots.select.lineup import isolation_hint
 from cardsim.commands import command
 from cardsim.display.output import log
-from cardsim.errors import BotFault
+from cardsim.errors import BotFault, GameError
+from cardsim.runs.faults import Breakdown, blamed_on_the_game
 from cardsim.runs.store.copies import Restored
 
 
@@ -34,7 +36,7 @@ def warn_of_gaps(
 
 def warn_of_edits(restored: Restored) -> None:
     """Names the files that have changed since a run, and says which version plays."""
-    for path in dict.fromkeys(path for paths in restored.edited.values() for path in paths):
+    for path in dict.fromkeys(chain(restored.game_edited, *restored.edited.values())):
         plays = "It plays as it is now." if path in restored.lost else "The run's own copy plays."
         log.warning(f"{path} has changed since the run. {plays}")
 
@@ -71,3 +73,10 @@ def stoppage(run: Run) -> BotFault:
         "To play on through faults, use --on-fault forfeit.",
     ]
     return BotFault("\n".join(lines))
+
+
+def breakdown(run: Run, error: Breakdown) -> GameError:
+    """The error for a run that a user's game stopped."""
+    event = "The run stopped" + f" in game {error.game}" * (error.game >= 0)
+    kept = f"The {run.record.games_played:,} finished games are kept in {run.folder}."
+    return blamed_on_the_game(error, run.record.settings, event, kept)

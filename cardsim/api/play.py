@@ -8,8 +8,9 @@ from cardsim.bots.select.targets import Strategy, kind_in
 from cardsim.core.game import Game
 from cardsim.core.options import Rule
 from cardsim.display.keyboard.sitting import Sitting, sit_down
-from cardsim.games import GAMES, find_game
+from cardsim.games import GAMES, GameLike
 from cardsim.runs.entering import keyboard_bots, own_games
+from cardsim.runs.opening import open_game
 from cardsim.runs.settings import checked_settings, fresh_seed, whole
 
 USUAL_GAME = "crazy-eights"
@@ -18,7 +19,7 @@ USUAL_GAME = "crazy-eights"
 def play(
     bots: Iterable[Strategy] | Strategy = (),
     *,
-    game: str | None = None,
+    game: GameLike | None = None,
     rule: Rule = (),
     seed: int | None = None,
     hand_size: int | None = None,
@@ -32,12 +33,12 @@ def play(
     breaks a rule.
     """
     strategies = listed(bots)
-    rules = _game_for(strategies, trust) if game is None else find_game(str(game))
+    rules = _game_for(strategies, trust) if game is None else open_game(game)
     hand_size = None if hand_size is None else whole("hand-size", hand_size)
     decks = None if decks is None else whole("decks", decks)
     sizes = {n: rules.size(n, hand_size, decks, rule) for n in rules.tables(hand_size, decks, rule)}
     settings = checked_settings(
-        rules.name, min(sizes), 1, seed, hand_size, decks, trust=trust, rule=rule
+        rules, min(sizes), 1, seed, hand_size, decks, trust=trust, rule=rule
     )
     with keyboard_bots(strategies or [rules.lineup[-1]], settings) as (seated, given):
         warn_of_gaps(entrants := [entrant for entrant, _ in seated[:given]])

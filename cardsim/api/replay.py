@@ -20,11 +20,11 @@ from cardsim.runs.batches import Transcript
 from cardsim.runs.faults import Ledger
 from cardsim.runs.job import Job
 from cardsim.runs.settings import bounded
-from cardsim.runs.store.copies import restored_bots
+from cardsim.runs.store.copies import restored_bots, restored_job
 from cardsim.runs.store.csv_text import recorded_line
 from cardsim.runs.store.record import GAMES_FILE
 from cardsim.runs.workers import tasks
-from cardsim.runs.workers.inline import bots_silenced
+from cardsim.usercode.silence import silenced
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -42,8 +42,9 @@ def replay(
     """Plays games of a run again. `games` are numbers or ranges such as "0-9".
 
     Returns a row for each, with the fields of `replay --json`. Recorded hangs and crashes are
-    honoured unless `retry` is set. The bots are those that played, or with `current` their files as
-    they are now. `trust` runs isolated ones in this process. With a seat to `review`, a column
+    honoured unless `retry` is set. The bots and the game are those that played, or with `current`
+    their files as they are now.
+    `trust` runs isolated ones in this process. With a seat to `review`, a column
     lists that seat's mistakes.
     """
     import pandas as pd
@@ -67,14 +68,15 @@ def transcripts(
     record = run.record
     if review is not None:
         bounded("review", review, 0, record.job.settings.players - 1)
-    ranges = [_range(str(each), record.games_played + bool(record.stopped_by)) for each in games]
+    ranges = [_range(str(each), record.games_begun) for each in games]
     ledger = Ledger([] if retry else record.incidents)
     path = run.folder.absolute() / GAMES_FILE  # A bot may change directory.
     intact = path.is_file() and path.stat().st_size == record.files[GAMES_FILE].size
     schedule, few = record.job.schedule(), list(islice(chain(*ranges), 10_000))
     seated = {n for game in few for n in schedule.seats(game)} if len(few) < 10_000 else None
     with ExitStack() as stack:
-        restored = stack.enter_context(restored_bots(run.folder, record, seated, current))
+        restored = stack.enter_context(restored_job(run.folder, record, seated, current))
+        record.settings = restored.job.settings  # With the game that is to tell what happened.
         warn_of_edits(restored)
         warn_of_gaps(() if trust else restored.job.entrants)
         shown = stack.enter_context(closing(_worker(restored.job, trust)))
@@ -86,7 +88,7 @@ def transcripts(
                 edited = stack.enter_context(closing(_worker(now.job, trust)))
         for game in chain(*ranges):
             latest = edited and _play(edited, game, ledger)
-            with bots_silenced() if edited else nullcontext():
+            with silenced() if edited else nullcontext():
                 transcript = _play(shown, game, ledger)
             if latest and (latest.line, latest.end.history) != (
                 transcript.line,

@@ -13,7 +13,7 @@ from cardsim.runs.store.folder import RATINGS, REPORT, replace_file
 def report(run: Run | str | os.PathLike[str]) -> Path:
     """Writes report.html and ratings.csv into a run folder, and returns the page's path.
 
-    The run need not be finished. No bot's code is run.
+    The run need not be finished. No code of a bot or of a user's game is run.
     """
     opened = load(run)
     folder, record = opened.folder, opened.record

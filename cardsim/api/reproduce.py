@@ -14,12 +14,12 @@ from cardsim.api.notices import Interrupted, warn_of_edits
 from cardsim.bots.files import file_hash
 from cardsim.display.output import log
 from cardsim.errors import BotFault
-from cardsim.runs.store.copies import restored_bots
+from cardsim.runs.store.copies import restored_job
 from cardsim.runs.store.record import FAULTS_FILE, Record
 
 _BLOCK = 1 << 20
 _KEPT = (
-    *("format", "rules_version", "settings", "strategies", "against"),
+    *("format", "rules_version", "strategies", "against"),
     *("left_out", "extended_from", "incidents"),
 )
 
@@ -39,12 +39,13 @@ def reproduce(
     original, keep = load(run), unused(out)
     old = original.record
     with (
-        restored_bots(original.folder, old) as restored,
+        restored_job(original.folder, old) as restored,
         tempfile.TemporaryDirectory(prefix="cardsim-") as scratch,
     ):
         warn_of_edits(restored)
         job = restored.job
-        record = Record(entrants=job.entrants, **{name: getattr(old, name) for name in _KEPT})
+        kept = {name: getattr(old, name) for name in _KEPT}
+        record = Record(settings=job.settings, entrants=job.entrants, **kept)
         copy = keep or Path(scratch)
         try:
             launch(record, copy, workers, None, progress, repeating=old.games_played)

@@ -11,7 +11,7 @@ from cardsim.display.output import log
 from cardsim.errors import UsageError
 from cardsim.runs.checks.continuity import check_continuity
 from cardsim.runs.faults import Ledger
-from cardsim.runs.store.copies import restored_bots
+from cardsim.runs.store.copies import restored_job
 from cardsim.runs.store.folder import Writer, locked
 from cardsim.runs.store.record import read_record
 
@@ -50,7 +50,7 @@ def resume(
             return open_run(folder, read_record(folder))
         if record.games_played and total != planned:  # Its results so far could have been seen.
             record.extended_from.append(record.games_played)
-        with restored_bots(folder, record) as restored:
+        with restored_job(folder, record) as restored:
             if restored.lost:
                 raise UsageError(
                     f"{restored.lost[0]} has changed since the run, and its folder has no copy. "

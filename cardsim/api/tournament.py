@@ -7,8 +7,9 @@ from cardsim.api.launch import launch, listed, new_record, unused
 from cardsim.api.load import Run
 from cardsim.bots.select.targets import Strategy
 from cardsim.core.options import Rule
-from cardsim.games import DEFAULT_GAME
+from cardsim.games import DEFAULT_GAME, GameLike
 from cardsim.runs.entering import open_lineup
+from cardsim.runs.opening import open_game
 from cardsim.runs.settings import (
     DEFAULT_LOAD_TIME,
     DEFAULT_MEMORY,
@@ -20,10 +21,10 @@ from cardsim.runs.settings import (
 def tournament(
     strategies: Iterable[Strategy] | Strategy = (),
     *,
-    game: str = DEFAULT_GAME,
+    game: GameLike = DEFAULT_GAME,
     rule: Rule = (),
     by: str | None = None,
-    players: int = 4,
+    players: int | None = None,
     games: int = 10_000,
     seed: int | None = None,
     against: Iterable[Strategy] | Strategy = (),
@@ -43,13 +44,22 @@ def tournament(
 ) -> Run:
     """Plays seeded games between strategies, writes a run folder and returns it.
 
-    A strategy is a STRATEGY string, a path or a Player class. The other arguments are the options
-    of `cardsim tournament`; `progress` forces the bar on or off. Raises UsageError before anything
-    is written, and BotFault if a bot stops the run.
+    A strategy is a STRATEGY string, a path or a Player class. The game is a name, a path or a
+    class. The other arguments are the options of `cardsim tournament`; `progress` forces the bar on
+    or off. Raises UsageError before anything is written, BotFault if a bot stops the run, and
+    GameError if a user's game does.
     """
     limits = on_fault, move_time, load_time, time_budget, memory, isolate, trust
     settings = checked_settings(
-        game, players, games, seed, hand_size, decks, *limits, rule=rule, by=by
+        open_game(game, load_time),
+        players,
+        games,
+        seed,
+        hand_size,
+        decks,
+        *limits,
+        rule=rule,
+        by=by,
     )
     folder = unused(out)
     entered, opponents = listed(strategies), listed(against)

@@ -32,9 +32,11 @@ _FORMER_HASHES = {
 
 
 def folder_of(game: Game) -> Path:
-    """The folder that holds the bots written for one game."""
+    """The folder that holds the bots written for one game, or for its kind."""
     if game.accepts is RulesPlayer:
         return COMMON.with_name("rules")
+    if game.key:  # A user's variant has none of its own, whatever it is called.
+        return folder_of(TRICKS)
     return COMMON.with_name(game.name.replace("-", "_"))
 
 
@@ -54,7 +56,7 @@ def shipped_files(game: Game) -> dict[str, Path]:
 def shipped_class(game: Game, name: str) -> type:
     """The class of a shipped bot, with a method for each of the game's decisions."""
     path = shipped_files(game)[name]
-    guest = path.parent == folder_of(TRICKS) != folder_of(game)
+    guest = path.parent == folder_of(TRICKS) and game is not TRICKS
     base: type = game.player
     return _fitted(class_in(path), base, tuple(game.decisions), guest)
 

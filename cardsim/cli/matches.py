@@ -31,7 +31,7 @@ def tournament(
     game: options.GameName = DEFAULT_GAME,
     rule: options.Rule = [],  # noqa: B006
     by: By = None,
-    players: options.Players = 4,
+    players: options.Players = None,
     games: Annotated[
         int, Option(metavar="N", help="Games to play. With --against, for each entrant.")
     ] = 10_000,
@@ -79,7 +79,7 @@ def compare(
     game: options.GameName = DEFAULT_GAME,
     rule: options.Rule = [],  # noqa: B006
     by: By = None,
-    players: options.Players = 4,
+    players: options.Players = None,
     games: Annotated[int, Option(metavar="N", help="Give up after this many.")] = COMPARE_CAP,
     seed: options.Seed = None,
     workers: options.Workers = None,

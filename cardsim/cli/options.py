@@ -12,7 +12,7 @@ STRATEGY_FORMS = (
     "exec:COMMAND. "
     "Label it with NAME=STRATEGY, and set parameters with STRATEGY:a=1|2,b=x."
 )
-GAME_NAMES = f"One of {', '.join(GAMES)}."
+GAME_NAMES = f"One of {', '.join(GAMES)}; or your own, as FILE.py or FILE.py::Class."
 
 Run = Annotated[str, Argument(metavar="RUN", help="A run folder.")]
 GameName = Annotated[str, Option("--game", metavar="GAME", help=GAME_NAMES)]
@@ -23,7 +23,10 @@ Rule = Annotated[
     list[str],
     Option(metavar="NAME=VALUE", help="A house rule. Repeatable. `cardsim games GAME` lists them."),
 ]
-Players = Annotated[int, Option(metavar="N", help="Seats at each table.")]
+Players = Annotated[
+    int | None,
+    Option(metavar="N", help="Seats at each table. By default 4, or the nearest that can play."),
+]
 Seed = Annotated[int | None, Option(metavar="N", help="Fixes every deal. By default, a fresh one.")]
 Workers = Annotated[
     int | None, Option(metavar="N", help="Processes to play on. By default, as many as help.")

@@ -27,7 +27,7 @@ def replay(
     ] = False,
     current: Annotated[
         bool,
-        Option("--current", help="Play the bots' files as they are now, and not as they were."),
+        Option("--current", help="Play the bots' and the game's files as they are now."),
     ] = False,
     trust: options.Trust = False,
 ) -> None:

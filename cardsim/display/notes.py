@@ -5,6 +5,7 @@ from typing import Any
 from cardsim.analysis.claims import Claims
 from cardsim.analysis.looks import as_planned
 from cardsim.display.wording import Wording
+from cardsim.runs.own_game import RANDOM_GAMES
 from cardsim.runs.store.record import Record
 
 MOST_UPSETS = 5
@@ -27,9 +28,10 @@ def forfeits(claims: Claims, words: Wording) -> list[str]:
     rows = claims.summary
     if words.is_rate or not rows["faults"][rows["games"] > 0].any():
         return []
-    return [
-        f"A forfeit counts as the worst {words.noun.removeprefix('mean ')} that the rules allow."
-    ]
+    worst = f"the worst {words.noun.removeprefix('mean ')}"
+    if words.has_known_limits:
+        return [f"A forfeit counts as {worst} that the rules allow."]
+    return [f"A forfeit counts as no better than {worst} here or in {RANDOM_GAMES} random games."]
 
 
 def upsets(claims: Claims, words: Wording) -> list[str]:

@@ -15,7 +15,8 @@ class Wording:
     def __init__(self, settings: Settings) -> None:
         self._size = size = settings.size
         self._measure = settings.measure
-        self.score_name = size.score_name or settings.rules.score_name
+        self.score_name = settings.score_name
+        self.has_known_limits = settings.own_game is None  # On its scores.
         self.noun = COLUMNS[self._measure][0].replace("_", " ")
         self.partners = size.team > 1
         self.lower_is_better = size.lowest_wins and not self.is_rate

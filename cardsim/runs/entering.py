@@ -69,7 +69,8 @@ def _examined(
 ) -> list[Finding]:
     if entrant.live and not entrant.isolated:
         with bots_running([vars(module) for module in users_modules()]):
-            return examine(worker.job.settings.rules, LocalBot(entrant), grid)
+            game = worker.job.settings.rules
+            return examine(game, LocalBot(entrant, game), grid)
     try:
         report = worker.call(tasks.examine, next(numbers), entrant, grid)
     except WorkerLost as loss:

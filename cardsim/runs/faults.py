@@ -3,15 +3,18 @@
 import traceback
 from collections import Counter
 from collections.abc import Collection, Iterable
+from itertools import pairwise
 from pathlib import PurePath
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
 from cardsim.bots.remote import protocol
+from cardsim.commands import command
 from cardsim.core.tracebacks import describe_answer, describe_error, out_of_memory
 from cardsim.core.view import View
-from cardsim.errors import CardsimError
+from cardsim.errors import CardsimError, GameError
+from cardsim.runs.settings import Settings
 
 Kind = Literal[protocol.Kind, "load", "retired"]
 
@@ -41,11 +44,35 @@ class Spoilt(CardsimError):
     """A worker went wrong in a way that any of the bots in its process may have caused."""
 
 
+class Breakdown(GameError):
+    """A user's game went wrong in a worker."""
+
+    game = -1  # The number of the game that was being played, if one was.
+
+    @classmethod
+    def in_game(cls, game: int, problem: str, remedy: str, detail: str = "") -> "Breakdown":
+        """The error, with that number."""
+        error = cls(problem, remedy, detail)
+        error.game = game
+        return error
+
+
+def blamed_on_the_game(error: GameError, settings: Settings, event: str, *more: str) -> GameError:
+    """The error as a user reads it: what it has led to, and how to look into it."""
+    if (option := settings.game_option) is not None:
+        check = command("check", "--game", option)
+    else:
+        check = f"cardsim.check(game={settings.own_game and settings.own_game.class_name})"
+    lines = error.detail.rstrip(), f"To test the game: {check}", *more
+    problem = f"{event}, and no bot is to blame. {error.problem}"
+    return GameError(problem, error.remedy, "\n".join(filter(None, lines)))
+
+
 def raised(error: BaseException, step: int, debugging: bool) -> Fault:
     """The fault for an exception. A person who is debugging can still leave by Ctrl-C or `quit`."""
     if debugging and (isinstance(error, KeyboardInterrupt) or _is_quit(error)):
         raise KeyboardInterrupt from None
-    if isinstance(error, Abandoned):
+    if isinstance(error, Abandoned) or _is_the_games(error):
         raise error
     if isinstance(error, protocol.RemoteFault):
         return Fault(error.kind, str(error), step, error.detail, incident=error.incident)
@@ -60,10 +87,22 @@ def illegal(view: View, answer: object, step: int) -> Fault:
     return Fault("illegal", describe_answer(view, answer), step)
 
 
+def _is_the_games(error: BaseException) -> bool:
+    """Whether it is a GameError that came from a game or a host, and not from a bot's `raise`."""
+    return isinstance(error, GameError) and any(
+        ("cardsim", "games") in pairwise(file.parts) or file.match("cardsim/bots/remote/*")
+        for file in _files(error)
+    )
+
+
 def _is_quit(error: BaseException) -> bool:
     """The debugger raises BdbQuit, or from Python 3.14 SystemExit."""
-    files = [frame.f_code.co_filename for frame, _ in traceback.walk_tb(error.__traceback__)]
-    return any(PurePath(file).name in ("bdb.py", "pdb.py") for file in files[-1:])
+    return any(file.name in ("bdb.py", "pdb.py") for file in _files(error)[-1:])
+
+
+def _files(error: BaseException) -> list[PurePath]:
+    frames = traceback.walk_tb(error.__traceback__)
+    return [PurePath(frame.f_code.co_filename) for frame, _ in frames]
 
 
 class Rulings(NamedTuple):

@@ -48,8 +48,9 @@ class Job(NamedTuple):
 
     @property
     def is_watched(self) -> bool:
-        """Whether decisions are timed. Shipped bots always finish, so alone they need not be."""
-        return not self.all_ours or self.settings.move_time != DEFAULT_MOVE_TIME
+        """Whether decisions are timed. Shipped bots always finish a shipped game."""
+        is_shipped = self.all_ours and not self.settings.own_game
+        return not is_shipped or self.settings.move_time != DEFAULT_MOVE_TIME
 
     @property
     def sharing(self) -> list[int]:

@@ -3,16 +3,20 @@
 import math
 import operator
 import random
+from collections.abc import Iterator
+from contextlib import nullcontext
 from typing import Any, Literal, SupportsFloat
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from cardsim.bots.entrant import Entrant
-from cardsim.core.game import Game, Size
+from cardsim.core.game import Game, Size, usual_table
 from cardsim.core.options import Rule, Value
 from cardsim.errors import UsageError
-from cardsim.games import find_game
+from cardsim.games import GameLike, find_game
+from cardsim.runs.own_game import OwnGame, described
+from cardsim.usercode.silence import silenced
 
 MOST_GAMES = 10_000_000_000
 MOST_WORKERS = 256
@@ -46,21 +50,41 @@ class Settings(Struct, frozen=True):
     rule: dict[str, Value] = {}  # The options that differ from the game's defaults.
     by: Literal["wins", "score"] = "wins"
     relative_margin: bool = False  # Whether `margin` is a share of the range of the run's scores.
+    own_game: OwnGame | None = None
 
     @property
     def rules(self) -> Game:
         """The game."""
-        return find_game(self.game)
+        return self.own_game.rules if self.own_game else find_game(self.game)
 
     @property
     def size(self) -> Size:
         """The shape of its deal."""
+        if self.own_game:
+            return self.own_game.size(self.players, self.hand_size, self.decks)
         return self.rules.size(self.players, self.hand_size, self.decks, self.rule)
+
+    @property
+    def score_name(self) -> str:
+        """What a score counts."""
+        return self.size.score_name or (self.own_game or self.rules).score_name
+
+    @property
+    def game_option(self) -> str | None:
+        """What follows --game in a command. No command can name a class."""
+        if own := self.own_game:
+            return None if own.kind == "class" else own.given
+        return self.game
 
     @property
     def measure(self) -> MeasureName:
         """What ranks the entrants. Partners' scores count as a margin over the other side."""
         return "margin" if self.by == "score" and self.size.team > 1 else self.by
+
+    def with_size(self, game: Game, size: Size) -> "Settings":
+        """The settings at another table, or for another version of a user's game."""
+        shape = {"players": size.players, "hand_size": size.hand_size, "decks": size.decks}
+        return replace(self, **shape, own_game=described(game, size))
 
     def with_margin(self, margin: float | None) -> "Settings":
         """The settings of a comparison. Scores have no usual size, so their default is a share."""
@@ -83,8 +107,8 @@ class Settings(Struct, frozen=True):
 
 
 def checked_settings(
-    game: str,
-    players: int,
+    game: GameLike,
+    players: int | None,
     games: int,
     seed: int | None,
     hand_size: int | None = None,
@@ -99,40 +123,59 @@ def checked_settings(
     margin: float | None = None,
     rule: Rule = (),
     by: str | None = None,
-    relative_margin: bool = False,
 ) -> Settings:
     """Settings with the defaults filled in. Raises UsageError for any that cannot be used."""
-    rules = find_game(str(game))
-    size = rules.size(
-        whole("players", players),
-        None if hand_size is None else whole("hand-size", hand_size),
-        None if decks is None else whole("decks", decks),
-        rule,
-    )
-    policy: Any = str(on_fault).lower()
-    if policy not in ("stop", "forfeit"):
-        raise UsageError(f"--on-fault must be stop or forfeit, not {on_fault!r}.")
-    if isolate and trust:
-        raise UsageError("--isolate and --trust are opposites. Choose one.")
-    measure: Any = size.by if by is None else str(by).lower()
-    if measure not in ("wins", "score"):
-        raise UsageError(f"--by must be wins or score, not {by!r}.")
-    return Settings(
+    rules = find_game(game)
+    rule = list(rule) if isinstance(rule, Iterator) else rule
+    with silenced() if rules.key else nullcontext():
+        size = rules.size(
+            usual_table(rules.tables(rule=rule)) if players is None else whole("players", players),
+            None if hand_size is None else whole("hand-size", hand_size),
+            None if decks is None else whole("decks", decks),
+            rule,
+        )
+    asked: dict[str, Any] = {"on_fault": on_fault, "by": size.by if by is None else by}
+    settings = Settings(
         rules.name,
         *size[:3],
-        games=bounded("games", games, 1, MOST_GAMES),
-        seed=fresh_seed() if seed is None else bounded("seed", seed, 0, 2**128 - 1),
-        on_fault=policy,
-        move_time=_seconds("move-time", move_time),
-        load_time=_seconds("load-time", load_time),
-        time_budget=None if time_budget is None else _seconds("time-budget", time_budget),
-        memory=bounded("memory", memory, 64, 10**7),
+        games=games,
+        seed=fresh_seed() if seed is None else seed,
+        move_time=move_time,
+        load_time=load_time,
+        time_budget=time_budget,
+        memory=memory,
         isolate=bool(isolate),
         trust=bool(trust),
-        margin=None if margin is None else _margin(margin, measure),
+        margin=margin,
         rule={o.name: v for o in rules.options if (v := size.rules[o.name]) != o.default},
+        own_game=described(rules, size),
+        **asked,
+    )
+    return within_limits(settings)
+
+
+def within_limits(asked: Settings) -> Settings:
+    """Checks and tidies the settings that do not depend on the game."""
+    policy: Any = str(asked.on_fault).lower()
+    if policy not in ("stop", "forfeit"):
+        raise UsageError(f"--on-fault must be stop or forfeit, not {asked.on_fault!r}.")
+    if asked.isolate and asked.trust:
+        raise UsageError("--isolate and --trust are opposites. Choose one.")
+    measure: Any = str(asked.by).lower()
+    if measure not in ("wins", "score"):
+        raise UsageError(f"--by must be wins or score, not {asked.by!r}.")
+    budget, margin = asked.time_budget, asked.margin
+    return replace(
+        asked,
+        games=bounded("games", asked.games, 1, MOST_GAMES),
+        seed=bounded("seed", asked.seed, 0, 2**128 - 1),
+        on_fault=policy,
+        move_time=_seconds("move-time", asked.move_time),
+        load_time=_seconds("load-time", asked.load_time),
+        time_budget=None if budget is None else _seconds("time-budget", budget),
+        memory=bounded("memory", asked.memory, 64, 10**7),
+        margin=None if margin is None else _margin(margin, measure),
         by=measure,
-        relative_margin=relative_margin,
     )
 
 

@@ -15,6 +15,10 @@ from cardsim.core.player import Player
 from cardsim.core.tracebacks import describe_error
 from cardsim.errors import UsageError, suggest
 from cardsim.games import home_of
+from cardsim.games.custom.description import Description
+from cardsim.games.custom.rules import RulesPlayer
+
+IS_A_GAME = "is a game, not a bot; give it with --game"
 
 
 class Finding(NamedTuple):
@@ -37,10 +41,9 @@ def examine(game: Game, bot: LocalBot, grid: Sequence[dict[str, str]]) -> list[F
     entrant = bot.entrant
     try:
         with bot.loading():
+            module = bot.submission and bot.submission.load()
             players = (
-                players_in(bot.submission.load(), Player)
-                if bot.submission
-                else {entrant.class_name: bot.player_class()}
+                players_in(module, Player) if module else {entrant.class_name: bot.player_class()}
             )
     except BaseException as error:
         return [_unloadable(entrant, error)]
@@ -51,7 +54,8 @@ def examine(game: Game, bot: LocalBot, grid: Sequence[dict[str, str]]) -> list[F
         and (home := home_of(player))
     )
     if not (chosen := _chosen(game, entrant, players)):
-        finding = failed(entrant, _why_empty(game, players))
+        is_a_game = module and not players and players_in(module, Description)
+        finding = failed(entrant, IS_A_GAME if is_a_game else _why_empty(game, players))
         return [finding._replace(empty=not players, homes=homes)]
     with bot.loading():
         return [
@@ -99,6 +103,8 @@ def _chosen(game: Game, entrant: Entrant, players: dict[str, type]) -> dict[str,
 
 def _why_empty(game: Game, players: dict[str, type]) -> str:
     cause = f"defines no subclass of {game.accepts.__name__}"
+    if any(issubclass(each, RulesPlayer) for each in players.values()):
+        return f"{cause}; for its RulesPlayer, add --game FILE with the game's file"
     for other in filter(None, map(home_of, players.values())):
         if other is not game:
             return f"{cause}; for its {other.player.__name__}, add --game {other.name}"

@@ -9,6 +9,8 @@ from msgspec.structs import replace
 from cardsim.bots.entrant import Entrant
 from cardsim.core.game import Game
 from cardsim.errors import UsageError
+from cardsim.games.custom.description import Description
+from cardsim.games.custom.rules import RulesPlayer
 from cardsim.usercode.pickling import by_value
 from cardsim.usercode.reading import PARSING
 
@@ -16,6 +18,13 @@ from cardsim.usercode.reading import PARSING
 def class_entrant(game: Game, player: type) -> Entrant:
     """The entrant for a class."""
     name = player.__name__
+    if issubclass(player, Description):
+        raise UsageError(f"{name} is a game, not a bot. Pass it as game={name}.")
+    if issubclass(player, RulesPlayer) and game.accepts is not RulesPlayer:
+        raise UsageError(
+            f"{name} is a RulesPlayer, so it cannot play {game.name}. "
+            "Pass its game's file or class as game=."
+        )
     if not issubclass(player, game.accepts):
         raise UsageError(
             f"{name} is not a subclass of {game.accepts.__name__}, "

@@ -15,6 +15,7 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
+from cardsim.games.custom.modules import GameModules
 from cardsim.usercode.importing import importing_as
 
 _numbers = itertools.count()
@@ -28,9 +29,15 @@ def forget_aliases() -> None:
 
 
 class Submission:
-    """One bot file and its helpers. `code` overrides what is on disk, by path below `root`."""
+    """One bot file and its helpers. `code` overrides what is on disk, by path below `root`.
 
-    def __init__(self, root: Path, file: Path, code: Mapping[str, bytes]) -> None:
+    It can also import the modules of the run's `game`, if that is a user's.
+    """
+
+    def __init__(
+        self, root: Path, file: Path, code: Mapping[str, bytes], game: GameModules | None
+    ) -> None:
+        self._game = game
         self.root = root
         self.file = file
         self.code = {root / name: text for name, text in code.items()}
@@ -71,7 +78,7 @@ class Submission:
             if spec and isinstance(spec.loader, SourceFileLoader):
                 spec.loader = _Loader(name, spec.loader.path, self)
             return spec
-        if top not in sys.stdlib_module_names and self._is_local(top):
+        if top not in sys.stdlib_module_names and (self._is_the_games(top) or self._is_local(top)):
             return ModuleSpec(name, _AliasLoader(lambda: self._import(name, fromlist=["__name__"])))
         return None
 
@@ -79,6 +86,8 @@ class Submission:
         self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
     ) -> ModuleType:
         top = name.partition(".")[0]
+        if self._game and not level and self._is_the_games(top):
+            return self._game.plain_import(name, globals, locals, fromlist)
         if level or not self._is_local(top):
             return __import__(name, globals, locals, fromlist, level)
         module = __import__(f"{self._package}.{name}", globals, locals, fromlist)
@@ -87,6 +96,12 @@ class Submission:
             sys.modules[name] = sys.modules[f"{self._package}.{name}"]
             _aliases.append(name)
         return module if fromlist else sys.modules[f"{self._package}.{top}"]
+
+    def _is_the_games(self, name: str) -> bool:
+        """The game's own file hides any copy of the bot's. Its helpers hide nothing."""
+        if self._game is None or name not in self._game.names:
+            return False
+        return name == self._game.main or not self._is_local(name)
 
     def _is_local(self, name: str) -> bool:
         if name not in self._local:

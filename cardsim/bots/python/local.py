@@ -21,6 +21,8 @@ from cardsim.bots.entrant import WRITTEN, Entrant
 from cardsim.bots.files import known_hash, name_from
 from cardsim.bots.python.current import CURRENT, SeatState
 from cardsim.bots.python.importing import Submission
+from cardsim.core.game import Game
+from cardsim.games.custom.loading import modules_of
 from cardsim.usercode.installed import is_installed
 
 _MOST_OBJECTS = 3_000
@@ -52,11 +54,14 @@ class Habits(Struct):
 class LocalBot:
     """One entrant's code. It must run inside `bots_running`."""
 
-    def __init__(self, entrant: Entrant) -> None:
+    def __init__(self, entrant: Entrant, game: Game) -> None:
         self.entrant = entrant
         file = entrant.folder / entrant.source
         is_file = entrant.kind == "file"
-        self.submission = Submission(entrant.folder, file, entrant.code) if is_file else None
+        modules = modules_of(game)
+        self.submission = (
+            Submission(entrant.folder, file, entrant.code, modules) if is_file else None
+        )
         # Interned, so that the referee can tell by identity that two bots share a folder.
         self.home = sys.intern(str(entrant.home))
         self.opened: dict[str, Use] = {}  # By path.

@@ -6,7 +6,9 @@ from collections.abc import Iterable
 from cardsim.games import GAMES
 from cardsim.usercode.reading import imports_in, nodes_of
 
-_BASES = {game.player.__name__ for game in GAMES.values()} | {"Player"}
+_BASES = {game.player.__name__ for game in GAMES.values()} | {"Player", "RulesPlayer"}
+_DECISIONS = {name for game in GAMES.values() for name in game.decisions}
+_GAME_BASES = {"Rules", "TrickRules"}
 
 
 def names_used(code: Iterable[bytes]) -> set[str]:
@@ -30,12 +32,21 @@ def imports_a_base(code: bytes) -> bool:
     return any(parts[0] == "cardsim" and parts[-1] in _BASES for _, parts in imports_in(code))
 
 
+def subclasses_a_base(code: bytes) -> bool:
+    """Whether the code defines a class with a Player class among its bases."""
+    return any(_bases(each) & _BASES for each in _classes(code))
+
+
 def looks_like_a_bot(code: bytes) -> bool:
     """Whether the code seems meant as a bot, working or not. Code that does not parse may be."""
-    decisions = {name for game in GAMES.values() for name in game.decisions}
-    classes = [node for node in nodes_of(code) if isinstance(node, ast.ClassDef)]
-    return not nodes_of(code) or any(
-        not _BASES.isdisjoint(getattr(base, "attr", getattr(base, "id", "")) for base in each.bases)
-        or not decisions.isdisjoint(getattr(member, "name", "") for member in each.body)
-        for each in classes
-    )
+    others = (each for each in _classes(code) if not _bases(each) & _GAME_BASES)
+    methods = {getattr(member, "name", "") for each in others for member in each.body}
+    return not nodes_of(code) or subclasses_a_base(code) or bool(methods & _DECISIONS)
+
+
+def _classes(code: bytes) -> list[ast.ClassDef]:
+    return [node for node in nodes_of(code) if isinstance(node, ast.ClassDef)]
+
+
+def _bases(node: ast.ClassDef) -> set[str]:
+    return {getattr(base, "attr", getattr(base, "id", "")) for base in node.bases}

@@ -16,14 +16,16 @@ from cardsim.bots.files import check_unchanged, data_paths, lay_out, unchanged_o
 from cardsim.bots.python.local import Habits
 from cardsim.bots.remote import sandbox
 from cardsim.bots.remote.janitor import remove_folder
-from cardsim.bots.remote.processes import how_it_ended
+from cardsim.bots.remote.processes import game_crashed, how_it_ended
 from cardsim.bots.remote.protocol import LONGEST_REPORT, Launch, RemoteFault, Report
 from cardsim.bots.remote.starter import Starter, wait_for
 from cardsim.core.game import Game
 from cardsim.core.moves import NO_MOVE
 from cardsim.core.tracebacks import one_line, out_of_memory
 from cardsim.core.view import View
-from cardsim.errors import UsageError, plain_text
+from cardsim.errors import GameError, UsageError, plain_text
+from cardsim.games.custom.guard import GUARD
+from cardsim.games.custom.loading import source_of
 from cardsim.usercode.reading import imported_names
 
 _NUMBERS = {bytes([number]): number for number in range(NO_MOVE)}
@@ -55,7 +57,7 @@ class BotProcess(ABC):
         self._launch = self._prepared(grid)
         errors = self._standard_error()
         try:
-            self._child = terms.starter.start(self._launch, errors, _uses_numpy(entrant))
+            self._child = terms.starter.start(self._launch, errors, _uses_numpy(self._launch))
         except OSError as error:
             if not self._launch.words:
                 raise
@@ -106,7 +108,14 @@ class BotProcess(ABC):
         if entrant.isolated:
             readable += sandbox.libraries_for(Path(entrant.root), words[0] if words else None)
         bounds = scratch, list(map(str, readable)), terms.megabytes
-        return Launch(terms.game.name, entrant, str(entrant.home), words, grid, *bounds)
+        return Launch(
+            source_of(terms.game) or terms.game.name,
+            entrant,
+            str(entrant.home),
+            words,
+            grid,
+            *bounds,
+        )
 
     def _standard_error(self) -> int:
         if self._terms.quiet and not self._launch.words:
@@ -158,7 +167,19 @@ class HostedBot(BotProcess):
     """A Python bot, in a host."""
 
     def greet(self) -> None:
-        self.report()
+        self.first_report()
+
+    def first_report(self) -> Report:
+        """The report on loading the bot. One on loading a user's game comes before it."""
+        if self._terms.game.key:
+            GUARD.enter()
+            try:
+                self.report(can_be_believed=True)
+            except RemoteFault:
+                raise GameError(*game_crashed(wait_for(self._child, 0.2) or 0)) from None
+            finally:
+                GUARD.leave()
+        return self.report()
 
     def decide(self, view: View) -> object:
         stream, child = None, self._child
@@ -176,7 +197,7 @@ class HostedBot(BotProcess):
         moves = [view._answer(n) for n in range(chosen.bit_length()) if chosen >> n & 1]
         return moves[0] if len(moves) == 1 else moves
 
-    def report(self) -> Report:
+    def report(self, can_be_believed: bool = False) -> Report:
         """The host's next report. Raises the fault or the UsageError that it tells of."""
         try:
             report = msgspec.convert(json.loads(self._line(LONGEST_REPORT)), Report)
@@ -187,8 +208,10 @@ class HostedBot(BotProcess):
             raise self._incident("memory", out_of_memory(limit))
         if report.kind == "usage" and self._launch.grid is not None:
             raise UsageError(one_line(report.cause))
+        if report.kind == "game" and (can_be_believed or not self.entrant.isolated):
+            raise GameError(one_line(report.cause), "Put that right.", report.detail)
         if report.kind:
-            kind = "protocol" if report.kind == "usage" else report.kind
+            kind = "protocol" if report.kind in ("usage", "game") else report.kind
             raise RemoteFault(kind, one_line(report.cause), self._shown(report.detail))
         if report.habits:
             # An isolated bot has only the files that it was given, whatever it may claim.
@@ -200,6 +223,10 @@ class HostedBot(BotProcess):
         return report
 
 
-def _uses_numpy(entrant: Entrant) -> bool:
+def _uses_numpy(launch: Launch) -> bool:
     """Whether to start it from a process that has NumPy loaded. That only saves time."""
-    return entrant.kind == "file" and "numpy" in imported_names(tuple(entrant.code.values()))
+    entrant, game = launch.entrant, launch.game
+    code = [*entrant.code.values()] if entrant.kind == "file" else []
+    if not (isinstance(game, str) or game.kind == "class" or launch.words):
+        code += game.code.values()
+    return "numpy" in imported_names(tuple(code))

@@ -18,11 +18,16 @@ from cardsim.bots.python.surroundings import bots_running
 from cardsim.bots.remote import sandbox
 from cardsim.bots.remote.processes import let_bots_fork, private_pipes
 from cardsim.bots.remote.protocol import LENGTH, Examined, Launch, Report
+from cardsim.core.game import Game
 from cardsim.core.moves import NO_MOVE
 from cardsim.core.rng import Rng
 from cardsim.core.tracebacks import describe_answer, describe_error
-from cardsim.errors import UsageError
+from cardsim.errors import GameError, UsageError
 from cardsim.games import GAMES
+from cardsim.games.custom.guard import GUARD
+from cardsim.games.custom.loading import load
+from cardsim.games.custom.source import Source
+from cardsim.usercode.silence import silenced
 
 _BYTES = {1 << number: bytes([number]) for number in range(NO_MOVE)}
 _decode = msgpack.Decoder().decode
@@ -33,16 +38,17 @@ def main() -> NoReturn:
     """Reads a Launch from standard input, and never returns."""
     try:
         launch: Launch = pickle.loads(_read(int.from_bytes(_read(LENGTH))))
+        host = None if launch.words else _Host(launch)  # It loads the game while it is still free.
         os.chdir(launch.home)
         os.environ.update(launch.variables())
         tempfile.tempdir = None
         if launch.scratch:
             sandbox.confine(launch.scratch, launch.readable, launch.megabytes, not launch.words)
-        if launch.words:
+        if host is None:
             _become(launch.words)
         let_bots_fork()
         with bots_running(watch_files=not launch.scratch):
-            _Host(launch).run()
+            host.run()
     finally:
         os._exit(1)
 
@@ -55,7 +61,7 @@ def _read(size: int) -> bytes:
     return b"".join(pieces)
 
 
-def _become(words: list[str]) -> None:
+def _become(words: list[str]) -> NoReturn:
     for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
         signal.signal(ignored_by_python, signal.SIG_DFL)
     try:
@@ -69,12 +75,24 @@ def _become(words: list[str]) -> None:
 class _Host:
     def __init__(self, launch: Launch) -> None:
         self._launch = launch
-        self._game = GAMES[launch.game]
-        self._bot = LocalBot(launch.entrant)
         self._requests, self._replies = private_pipes()
         if hasattr(os, "register_at_fork"):  # A child must not keep the pipe open after a crash.
             quiet = os.open(os.devnull, os.O_WRONLY)
             os.register_at_fork(after_in_child=lambda: os.dup2(quiet, self._replies, False))
+        self._game = GAMES[launch.game] if isinstance(launch.game, str) else self._load(launch.game)
+        self._bot = LocalBot(launch.entrant, self._game)
+
+    def _load(self, source: Source) -> Game:
+        """Loads a user's game, and reports on that before any of the bot's code can."""
+        GUARD.forgiving = True
+        try:
+            with silenced():
+                game = load(source)
+        except GameError as error:
+            self._send(_complaint(error, True))
+            raise
+        self._send(Report())
+        return game
 
     def run(self) -> None:
         try:
@@ -82,7 +100,7 @@ class _Host:
                 return self._send(self._examined(self._launch.grid))
             make = self._bot.maker()
         except BaseException as error:
-            return self._send(_complaint(error))
+            return self._send(_complaint(error, False))
         self._send(Report(habits=self._bot.habits()))
         return self._play(make)
 
@@ -132,7 +150,7 @@ class _Host:
                 else:
                     self._send(Report(chosen))
             except BaseException as error:
-                self._send(_complaint(error))
+                self._send(_complaint(error, bool(self._game.key) and not bot.entrant.isolated))
 
     def _rest_of(self, message: bytes) -> Any:
         while piece := os.read(self._requests, 65_536):
@@ -147,7 +165,9 @@ class _Host:
             pipe.write(_dumps(to_builtins(report)).encode() + b"\n")
 
 
-def _complaint(error: BaseException) -> Report:
+def _complaint(error: BaseException, may_blame_the_game: bool) -> Report:
+    if may_blame_the_game and isinstance(error, GameError):
+        return Report(kind="game", cause=error.problem, detail=error.detail[-8000:])
     if isinstance(error, MemoryError):  # There may be no room to describe it.
         return Report(kind="memory")
     cause, detail = describe_error(error)

@@ -1,10 +1,10 @@
 """What cardsim's own child processes have in common."""
 
-import io
 import os
 import sys
 from collections.abc import Sequence
-from typing import NoReturn
+
+from cardsim.usercode.silence import NoInput
 
 
 def python_command(module: str, path: Sequence[str] | None = None) -> list[str]:
@@ -33,31 +33,17 @@ def let_bots_fork() -> None:
         multiprocessing.set_start_method("fork", force=True)
 
 
-class NoKeyboard(Exception):
-    """Not an EOFError, which the debugger would take as a wish to quit."""
-
-
-class NoInput(io.TextIOBase):
-    """Standard input for bots, which would otherwise wait for a person for ever."""
-
-    def read(self, size: int | None = -1) -> NoReturn:
-        raise NoKeyboard(
-            "a bot has no standard input here; breakpoint() works under `cardsim replay`"
-        )
-
-    readline = read
-
-    @property
-    def buffer(self) -> "NoInput":
-        """The same, for those who ask for bytes."""
-        return self
-
-
 def how_it_ended(status: int) -> str:
     """An exit status in words."""
     if status < 0:
         return f"had its process killed by signal {-status}"
     return f"ended its process with status {status}"
+
+
+def game_crashed(status: int) -> tuple[str, str]:
+    """The problem and the remedy, if a process ended while a user's game had control."""
+    remedy = "Look for a call that exits, a library that crashes, or memory that keeps growing."
+    return f"The game {how_it_ended(status)}.", remedy
 
 
 def memory_used(pid: int, with_children: bool = False) -> int:

@@ -17,6 +17,7 @@ from cardsim.core import bits
 from cardsim.core.game import Game
 from cardsim.core.moves import said, write_history
 from cardsim.core.view import View
+from cardsim.games.custom.source import Source
 
 VERSION = 1
 LONGEST_LINE = 65_536
@@ -39,7 +40,7 @@ class RemoteFault(Exception):
 class Launch(NamedTuple):
     """The first message to a new process: which bot it is to be, and within what bounds."""
 
-    game: str
+    game: str | Source
     entrant: Entrant
     home: str  # The folder that it starts in.
     words: list[str]  # The command of a program.
@@ -70,7 +71,7 @@ class Report(Struct, omit_defaults=True):
     """A host's answer, when a move alone will not do."""
 
     chosen: Annotated[int, Meta(ge=0)] = 0  # The moves' numbers, as a mask.
-    kind: Literal["exception", "illegal", "memory", "usage"] | None = None
+    kind: Literal["exception", "illegal", "memory", "usage", "game"] | None = None
     cause: str = ""
     detail: str = ""
     habits: Habits | None = None

@@ -2,14 +2,19 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from itertools import islice
 from pathlib import Path
 
 from cardsim.bots.diagnose.examine import Finding, failed
 from cardsim.bots.entrant import Entrant
 from cardsim.bots.files import MOST_OWN_FILES
-from cardsim.bots.python.sources import imports_a_base, looks_like_a_bot, subclasses_something
+from cardsim.bots.python.sources import (
+    imports_a_base,
+    looks_like_a_bot,
+    subclasses_a_base,
+    subclasses_something,
+)
 from cardsim.bots.select.own_files import (
     composed,
     files_below,
@@ -21,7 +26,7 @@ from cardsim.bots.select.own_files import (
 )
 from cardsim.bots.select.spec import check_count, is_archive
 from cardsim.errors import UsageError
-from cardsim.usercode.reading import with_helpers
+from cardsim.usercode.reading import fingerprint, with_helpers
 
 MOST_FILES = 100_000
 MOST_BOTS = 100  # In one submission, so that one student cannot use up the run's limit.
@@ -31,10 +36,15 @@ class Submissions:
     """A folder in which each file or subfolder is one person's.
 
     `examine` tries a file, given those that go with it. `shown` is the folder's name in messages.
+    `of_the_game` are the hashes of the game's files, which are nobody's submission.
     """
 
     def __init__(
-        self, folder: Path, shown: Path, examine: Callable[[Entrant, list[Path]], list[Finding]]
+        self,
+        folder: Path,
+        shown: Path,
+        examine: Callable[[Entrant, list[Path]], list[Finding]],
+        of_the_game: Collection[str],
     ) -> None:
         self._root = _unwrapped(folder).resolve()
         self._shown = shown / self._root.relative_to(folder.resolve())
@@ -48,7 +58,12 @@ class Submissions:
         for path in files:
             self._files[self._owner(path)].append(path)
         self._code = {path: _read(path) for path in files if _is_python(path)}
-        self._bots = {path for path, code in self._code.items() if looks_like_a_bot(code)}
+        self._game = {
+            path
+            for path, code in self._code.items()
+            if of_the_game and fingerprint(code) in of_the_game and not subclasses_a_base(code)
+        }
+        self._bots = {p for p, code in self._code.items() if looks_like_a_bot(code)} - self._game
         self._rivals = set(map(self._owner, self._bots))
         self.warnings: list[str] = []
         self._used: set[Path] = set()  # The files that go with a bot.
@@ -82,7 +97,7 @@ class Submissions:
     def _try(self, owner: Path) -> list[Finding]:
         """Examines one submission. A file with no sign of a bot or a subclass is never run."""
         found: list[Finding] = []
-        for path in self._files[owner]:
+        for path in (path for path in self._files[owner] if path not in self._game):
             code = self._code.get(path, b"")
             if path in self._bots or subclasses_something(code) or imports_a_base(code):
                 entrant = Entrant("file", path.relative_to(self._root).as_posix(), str(self._root))
@@ -135,6 +150,8 @@ class Submissions:
     def _why_left_out(self, owner: Path, tried: list[Finding]) -> str:
         files = self._files[owner]
         if owner.name.startswith(".") or is_clutter(owner) or self._used.intersection(files):
+            return ""
+        if owner in self._game:
             return ""
         if owner.is_symlink() and not files:
             return "is a link out of the folder"

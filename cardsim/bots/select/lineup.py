@@ -23,6 +23,7 @@ from cardsim.bots.select.targets import Strategy, Target, has_others_code, locat
 from cardsim.bots.shipped import shipped_class, shipped_entrant
 from cardsim.core.game import Game
 from cardsim.errors import UsageError
+from cardsim.games.custom.loading import source_of
 from cardsim.usercode.reading import with_helpers
 
 
@@ -52,6 +53,7 @@ class Lineup:
         self._named = {path for each in targets for path in each.paths[:1]}
         self._isolating = policy.isolate or (has_others_code(targets) and not policy.trust)
         self._game = game
+        self._source = source_of(game)
         self._policy = policy
         self._examiner = examiner
         self._new_folder = new_folder
@@ -146,7 +148,8 @@ class Lineup:
                 entrant = replace(entrant, root=str(given.resolve()), snapshot=entrant.root)
             return self._examined(entrant, own, target.spec)
 
-        found, notes = (submissions := Submissions(folder, given, examined)).read()
+        of_the_game = self._source.hashes.values() if self._source else ()
+        found, notes = (submissions := Submissions(folder, given, examined, of_the_game)).read()
         self.warnings += submissions.warnings
         self.left_out += notes
         return found
@@ -159,6 +162,8 @@ class Lineup:
     def _examined(
         self, entrant: Entrant, own: list[Path], spec: Spec, language: str = ".py"
     ) -> list[Finding]:
+        if self._source and entrant.kind == "file":  # `import` gives it the run's game.
+            own = [path for path in own if path != self._source.path or path == entrant.path()]
         try:
             entrant = replace(with_files(entrant, own, language), isolated=self._isolating)
             if entrant.isolated and entrant.data:  # So that an edit cannot change the run.

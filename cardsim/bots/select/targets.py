@@ -10,11 +10,12 @@ from cardsim.bots.entrant import kebab
 from cardsim.bots.remote.protocol import split_command
 from cardsim.bots.select.spec import PROGRAM, Spec, is_archive, parse
 from cardsim.bots.shipped import shipped_files
-from cardsim.commands import typed_path
+from cardsim.commands import command, typed_path
 from cardsim.core.game import Game
 from cardsim.core.player import Player
 from cardsim.errors import UsageError, suggest
 from cardsim.games import GAMES
+from cardsim.games.custom.loading import option_for
 from cardsim.usercode.installed import is_installed
 
 Strategy: TypeAlias = str | os.PathLike[str] | type[Player]
@@ -87,6 +88,9 @@ def _unknown(game: Game, target: str, name: str) -> str:
         return f"There is no file or folder {target}. Check the path."
     for other in GAMES.values():
         if name in shipped_files(other):
+            if game.key:
+                listing = command("strategies", "--game", option_for(game))
+                return f"{name} plays only the shipped {other.name}. `{listing}` lists your game's."
             return f"{name} plays {other.name}, not {game.name}. Add --game {other.name}."
     known = [*shipped_files(game), "default", *map(str, Path().glob("*.py"))]
     return (

@@ -52,7 +52,7 @@ def modules_of(game: Game) -> GameModules | None:
 
 
 def option_for(game: Game) -> str:
-    """What follows --game in a command."""
+    """What follows --game in a command. For a class, which no command can name, its name."""
     return source.given if (source := source_of(game)) else game.name
 
 

@@ -1,7 +1,6 @@
 """Imports a game's files from memory, inside a package that no other code shares."""
 
 import builtins
-import importlib
 import importlib.util
 import linecache
 import sys
@@ -24,11 +23,13 @@ class GameModules:
         self._builtins = vars(builtins) | {"__import__": self.plain_import}
         tops = {module_of(file).partition(".")[0] for file in source.code}
         self.names = tops - sys.stdlib_module_names - {"cardsim"}  # What `import` finds here.
+        self.main = module_of(source.file).partition(".")[0]  # The one of those with the game.
         sys.meta_path.insert(0, self)
 
     def module(self, name: str) -> ModuleType:
         """One of the modules. Its code runs the first time."""
-        return importlib.import_module(f"{self._package}.{name}")
+        # Unlike importlib's function, this leaves no frames of its own in a traceback.
+        return __import__(f"{self._package}.{name}", fromlist=["__name__"])
 
     def plain_import(
         self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0

@@ -6,13 +6,15 @@ from typing import Literal, NamedTuple
 
 from cardsim.usercode.reading import fingerprint
 
+Kind = Literal["file", "package", "class"]
+
 PICKLE = "game.pickle"
 
 
 class Source(NamedTuple):
     """All that is needed to load a game, in any process. It is read once and never changes."""
 
-    kind: Literal["file", "package", "class"]
+    kind: Kind
     given: str  # What follows --game. For a class, its name.
     root: str  # The folder that the files were read from.
     file: str  # The game's own file, by its path from there.

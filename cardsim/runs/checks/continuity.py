@@ -39,6 +39,7 @@ def check_continuity(folder: Path, record: Record, job: Job) -> None:
             others = (played_again(worker, game, ledger) for _ in range(RETRIES))
             if all(each and each.end.history == again.end.history for each in others):
                 users = [job.labels[n] for n in again.seats if not job.entrants[n].ours]
+                users += ["the game"] * bool(job.settings.own_game)
                 who = " or ".join(dict.fromkeys(users or labels))
                 raise UsageError(
                     f"Game {game} no longer goes as it did in {folder}, so going on would mix two "

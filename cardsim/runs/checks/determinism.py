@@ -14,8 +14,9 @@ from typing import NamedTuple
 from cardsim.bots.python.classes import portable
 from cardsim.errors import UsageError
 from cardsim.runs.batches import Batch, Transcript, Witness
-from cardsim.runs.faults import Ledger
+from cardsim.runs.faults import Breakdown, Ledger
 from cardsim.runs.job import Job
+from cardsim.runs.opening import repeats_itself
 from cardsim.runs.play.contestant import FEW_WITNESSES, MANY_WITNESSES, witness
 from cardsim.runs.workers import tasks
 from cardsim.runs.workers.pool import lone_worker
@@ -38,6 +39,7 @@ class Recheck:
 
     def __init__(self, job: Job) -> None:
         self._job = each_alone(job)  # Pickled now, a class has none of the state that it gathers.
+        self._shared = bool(job.sharing)
         self._faults: dict[int, list[Witness]] = defaultdict(list)
         self._games: dict[int, list[Witness]] = defaultdict(list)
         self._stateful: set[int] = set()
@@ -79,7 +81,21 @@ class Recheck:
                     if time.monotonic() > deadline or (cancelled and cancelled.is_set()):
                         break
                     check(worker, each)
+        if differing and self._is_the_games_doing(differing):
+            raise Breakdown(
+                f"Game {min(differing.values())} came out differently when it was played again.",
+                "A game must take all its chance from the rng that deal() is given. It must not "
+                "read the clock, keep state between games, or go through a set of strings.",
+            )
         return Outcome(len(checked), differing)
+
+    def _is_the_games_doing(self, differing: dict[int, int]) -> bool:
+        """A shipped bot that no rival can reach plays differently only in a different game."""
+        settings, entrants = self._job.settings, self._job.entrants
+        if settings.own_game is None:
+            return False
+        has_shipped = any(entrants[number].ours for number in differing)
+        return (has_shipped and not self._shared) or not repeats_itself(settings)
 
 
 def each_alone(job: Job) -> Job:

@@ -2,7 +2,8 @@
 
 The first eight hold the game's number. Then each seat has one, which holds the step at which
 that seat's bot was last called, so the highest marks the call in progress. In a long game the steps
-go round in laps, which the next four count. Last come the bots that have processes of their own.
+go round in laps, which the next four count. Then come the bots that have processes of their own.
+The last byte is 0 unless a user's game has control, and changes with each call to it.
 """
 
 import mmap
@@ -10,13 +11,17 @@ import struct
 from pathlib import Path
 from typing import Any, Final, NamedTuple
 
+from cardsim.games.custom.guard import GUARD
+
 FIRST_SEAT: Final = 8
 LAP: Final = 254
 LOADING: Final = 255  # The mark that stands for importing a bot or starting its program.
-LAYOUT: Final = struct.Struct("<q472x")  # Packing a game's number also clears the rest.
+LAYOUT: Final = struct.Struct("<q473x")  # Packing a game's number also clears the rest.
+NO_GAME: Final = -1  # The game's number while a user's game is being loaded.
 
 _LAPS: Final = FIRST_SEAT + 52
 _FIRST_PROCESS: Final = _LAPS + 4
+_RULES: Final = _FIRST_PROCESS + 8 * 52
 _NEW_LAP: Final = struct.Struct("<52xI")
 _PROCESS: Final = struct.Struct("<I?3x")
 
@@ -47,6 +52,21 @@ def note_lap(marks: Any, lap: int) -> None:
     """Clears the seats, if that lap is a new one."""
     if _NEW_LAP.unpack_from(marks, FIRST_SEAT)[0] != lap:
         _NEW_LAP.pack_into(marks, FIRST_SEAT, lap)
+
+
+def watch_game(marks: Any) -> None:
+    """Makes the calls to a user's game show in these marks, or with None in no marks."""
+    GUARD.report_to(marks, _RULES)
+
+
+def call_to_game(marks: mmap.mmap | bytearray) -> int:
+    """A number that tells the call in progress from the one before. It is 0 if there is none."""
+    return marks[_RULES]
+
+
+def current_game(marks: mmap.mmap | bytearray) -> int:
+    """The number of the game that is being played."""
+    return int(LAYOUT.unpack_from(marks)[0])
 
 
 def current_call(marks: mmap.mmap | bytearray) -> Call | None:

@@ -56,7 +56,7 @@ class Contestant:
                 for name in game.decisions
             ]
         else:
-            local = LocalBot(self.entrant)
+            local = LocalBot(self.entrant, game)
             self.make = local.maker()
             self.local = local
 

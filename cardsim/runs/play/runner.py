@@ -101,6 +101,8 @@ class GameRunner:
         return Transcript(game, seats, self._dealt.copy(), end, winners, self._faults, line, left)
 
     def _play(self, game: i64, rulings: Any) -> Position:
+        if self._marks is not None:
+            self._clear_marks(self._marks, 0, int(game))
         deal = self._schedule.deal_of(game)
         if deal != self._deal:
             self._deal = deal
@@ -108,8 +110,6 @@ class GameRunner:
         seats = self._schedule.seats(game)
         ruled = _NO_RULINGS if rulings is None else _ruled(game, seats, rulings)
         end = self._dealt.copy()
-        if self._marks is not None:
-            self._clear_marks(self._marks, 0, int(game))
         self._timed = False
         for seat in range(end.players):
             bot = self._bots[seats[seat]]

@@ -2,9 +2,8 @@
 
 import contextlib
 import os
-import platform
 import shutil
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
@@ -20,6 +19,7 @@ from cardsim.bots.shipped import relocated
 from cardsim.errors import UsageError
 from cardsim.runs.job import Job
 from cardsim.runs.store.folder import draft_of, replace_file
+from cardsim.runs.store.game_copy import restored_game
 from cardsim.runs.store.record import Record
 from cardsim.usercode.reading import fingerprint, with_helpers
 
@@ -67,6 +67,17 @@ class Restored(NamedTuple):
     job: Job
     edited: dict[int, list[str]]  # The files that have changed or gone since the run, by entrant.
     lost: list[str]  # Those of them that play as they are now, since there is no copy.
+    game_edited: Sequence[str] = ()  # The files of a user's game that have changed or gone.
+
+
+@contextmanager
+def restored_job(
+    folder: Path, record: Record, wanted: Collection[int] | None = None, current: bool = False
+) -> Iterator[Restored]:
+    """The same as `restored_bots`, with a user's game restored first."""
+    settings, edited = restored_game(folder, record, current)
+    with restored_bots(folder, replace(record, settings=settings), wanted, current) as restored:
+        yield restored._replace(lost=restored.lost + edited * current, game_edited=edited)
 
 
 @contextmanager
@@ -154,10 +165,7 @@ def _read_pickle(folder: Path, record: Record, number: int) -> bytes:
     label, path = record.job.labels[number], _pickle_path(folder, number)
     if not path.exists():
         raise UsageError(f"{label} was a class that could not be saved. Run its script again.")
-    if record.timings.python.split(".")[:2] != platform.python_version().split(".")[:2]:
-        raise UsageError(
-            f"{label} was saved by Python {record.timings.python}, and needs that version."
-        )
+    record.check_python(label)
     return path.read_bytes()
 
 

@@ -5,6 +5,7 @@ import errno
 import hashlib
 import itertools
 import os
+import re
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -43,7 +44,8 @@ def check_unused(out: Path) -> None:
 @contextmanager
 def new_folder(out: Path | None, settings: Settings) -> Iterator[Path]:
     """Makes and locks `out`, or the next free folder in results/."""
-    name = f"{settings.game}-{settings.players}p-seed{settings.seed}"
+    game = "-".join(re.findall(r"\w+", settings.game))[:40] or "game"  # A user may have named it.
+    name = f"{game}-{settings.players}p-seed{settings.seed}"
     with contextlib.ExitStack() as stack:
         try:
             folder = out or Path("results", name)

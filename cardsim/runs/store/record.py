@@ -4,7 +4,7 @@ import hashlib
 import json
 import os
 import platform
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any, Literal
 
 import msgspec
@@ -16,14 +16,15 @@ from cardsim.bots.entrant import UNSAVED, Count, Entrant
 from cardsim.commands import command, typed_path
 from cardsim.core.options import typed
 from cardsim.errors import UsageError
-from cardsim.games import DEFAULT_GAME
+from cardsim.games import DEFAULT_GAME, GAMES
+from cardsim.games.custom.description import MOST_SEATS
 from cardsim.runs.faults import Fault, Ledger
 from cardsim.runs.job import Job
-from cardsim.runs.settings import Settings, checked_settings
+from cardsim.runs.settings import Settings, checked_settings, within_limits
 from cardsim.runs.store.migration import from_format_1
 from cardsim.usercode.reading import fingerprint, imported_names
 
-FORMAT = 2
+FORMAT = 3  # Only a user's game needs it. The runs of shipped games are in format 2.
 RECORD_FILE = "run.json"
 GAMES_FILE = "games.csv"
 FAULTS_FILE = "faults.csv"
@@ -74,7 +75,7 @@ class Verdict(Struct):
 class Record(Struct, kw_only=True):
     """The contents of run.json."""
 
-    format: Literal[1, 2] = 2  # As the run began. It fixes how its tables are made.
+    format: Literal[1, 2, 3] = 2  # As the run began. It fixes how its tables are made.
     rules_version: int
     status: Status = "running"  # A run that was killed stays "running".
     settings: Settings
@@ -93,6 +94,7 @@ class Record(Struct, kw_only=True):
     results_crc: Count = 0  # Of the results themselves, however games.csv has been saved.
     incidents: list[Fault] = []
     stopped_by: Fault | None = None
+    game_error: str = ""  # What a user's game did, if that stopped the run.
     rechecked: Count = 0  # How many games were played again at the end.
     irreproducible: dict[str, Count] = {}  # A game that each such bot played differently.
     comparison: dict[str, Any] | None = None
@@ -113,6 +115,12 @@ class Record(Struct, kw_only=True):
     def is_as_sealed(self) -> bool:
         """Whether the settings and the line-up are those that the games were played with."""
         return self.seal == self._new_seal() or (self.format == 1 and not self.seal)
+
+    @property
+    def games_begun(self) -> int:
+        """The games that were played, and the one in which the run was stopped."""
+        stopped = bool(self.stopped_by or self.game_error)
+        return min(self.games_played + stopped, self.job.total_games)
 
     @property
     def fault_rows(self) -> int:
@@ -140,13 +148,16 @@ class Record(Struct, kw_only=True):
 
     def repeat_command(self, folder: Path) -> str:
         """The command that plays this run again."""
-        if self.strategies is None or self.incidents:
+        settings = self.settings
+        if self.strategies is None or self.incidents or settings.game_option is None:
             return command("reproduce", folder)
-        settings = self.job.settings
-        usual = checked_settings(settings.game, settings.players, 1, 0)
+        if own := settings.own_game:
+            usual = Settings(settings.game, settings.players, *own.usual, 1, 0)
+        else:
+            usual = checked_settings(settings.game, settings.players, 1, 0)
         comparing = settings.margin is not None
         options = {
-            "--game": (settings.game, DEFAULT_GAME),
+            "--game": (settings.game_option, DEFAULT_GAME),
             "--players": (settings.players, None),
             "--games": (self.job.total_games if comparing else settings.games, None),
             "--seed": (settings.seed, None),
@@ -182,10 +193,22 @@ class Record(Struct, kw_only=True):
             "from cardsim 1.0, where a table shared one stream, and now each bot has its own."
         )
 
+    def check_python(self, name: str) -> None:
+        """Refuses to go on if this Python cannot read the pickle of that class."""
+        if self.timings.python.split(".")[:2] != platform.python_version().split(".")[:2]:
+            raise UsageError(
+                f"{name} was saved by Python {self.timings.python}, and needs that version."
+            )
+
     def to_json(self, folder: Path) -> bytes:
         """The file's contents, with a few keys that only save other readers some work."""
         self.seal = self._new_seal()
         data = msgspec.to_builtins(replace(self, entrants=[]))
+        if own := self.settings.own_game:
+            del data["settings"]["own_game"]["code"]
+            data["settings"]["own_game"] |= _relative_root(own.root, folder)
+        else:
+            del data["settings"]["own_game"], data["game_error"]
         data["entrants"] = [_entrant_data(entrant, folder) for entrant in self.entrants]
         summary = {
             "format": self.format,
@@ -213,9 +236,10 @@ class Record(Struct, kw_only=True):
             (e.kind, e.source, e.class_name, e.parameters, e.label, e.entries, e.opponent, e.hashes)
             for e in self.entrants
         ]
-        return hashlib.sha256(
-            json.dumps([chosen, settings.rule, bots], sort_keys=True).encode()
-        ).hexdigest()
+        sealed: list[object] = [chosen, settings.rule, bots]
+        if own := settings.own_game:
+            sealed.append(asdict(replace(own, given="", root="", code={})))
+        return hashlib.sha256(json.dumps(sealed, sort_keys=True).encode()).hexdigest()
 
 
 def find_run(run: str | os.PathLike[str]) -> Path:
@@ -244,7 +268,7 @@ def read_record(folder: Path) -> Record:
 
 def _from_data(data: dict[str, Any], folder: Path) -> Record:
     record = msgspec.convert(data if "seal" in data else from_format_1(data), Record)
-    record.settings = checked_settings(**asdict(record.settings))
+    record.settings = _checked(record.settings, data["settings"], folder)
     if record.comparison is not None:
         msgspec.convert(record.comparison, Verdict)
     if data["seed"] != record.settings.seed:
@@ -252,8 +276,27 @@ def _from_data(data: dict[str, Any], folder: Path) -> Record:
     if contradiction := _contradiction(record):
         raise ValueError(contradiction)
     places = (each.get("relative_root") for each in data["entrants"])
-    record.entrants = [_found(e, at, folder) for e, at in zip(record.entrants, places, strict=True)]
+    record.entrants = [
+        replace(each, root=_found_root(each.root, each.hashes, place, folder))
+        for each, place in zip(record.entrants, places, strict=True)
+    ]
     return record
+
+
+def _checked(settings: Settings, data: dict[str, Any], folder: Path) -> Settings:
+    """The settings, checked without running any of a user's game."""
+    if (own := settings.own_game) is None:
+        if not (game := GAMES.get(settings.game)):
+            raise ValueError(f"there is no game {settings.game!r}")
+        game.size(settings.players, settings.hand_size, settings.decks, settings.rule)
+        return within_limits(settings)
+    if not 2 * own.team <= settings.players <= MOST_SEATS or settings.players % own.team:
+        raise ValueError("its players do not make sides")
+    names = map(PureWindowsPath, own.hashes)  # That reads the paths of every system.
+    if own.file not in own.hashes or any(name.anchor or ".." in name.parts for name in names):
+        raise ValueError("the game's files are misnamed")
+    root = _found_root(own.root, own.hashes, data["own_game"].get("relative_root"), folder)
+    return within_limits(replace(settings, own_game=replace(own, root=root, code={})))
 
 
 def _contradiction(record: Record) -> str:
@@ -276,22 +319,26 @@ def _contradiction(record: Record) -> str:
 
 def _entrant_data(entrant: Entrant, folder: Path) -> dict[str, Any]:
     data = {"label": entrant.label} | {n: v for n, v in asdict(entrant).items() if n not in UNSAVED}
-    if entrant.root and Path(entrant.root).anchor == folder.resolve().anchor:
-        data["relative_root"] = Path(os.path.relpath(entrant.root, folder.resolve())).as_posix()
-    return data
+    return data | _relative_root(entrant.root, folder)
 
 
-def _found(entrant: Entrant, relative: str | None, folder: Path) -> Entrant:
-    """The entrant, found beside the run if the two have been moved or copied together."""
+def _relative_root(root: str, folder: Path) -> dict[str, str]:
+    if root and Path(root).anchor == folder.resolve().anchor:
+        return {"relative_root": Path(os.path.relpath(root, folder.resolve())).as_posix()}
+    return {}
+
+
+def _found_root(recorded: str, hashes: dict[str, str], relative: str | None, folder: Path) -> str:
+    """Where some files are: beside the run, if the two have been moved or copied together."""
     if relative is None:
-        return entrant
+        return recorded
 
     def fit(root: Path) -> tuple[int, int]:
-        present = [name for name in entrant.hashes if os.path.isfile(root / name)]  # noqa: PTH113
-        same = sum(fingerprint((root / n).read_bytes()) == entrant.hashes[n] for n in present)
+        present = [name for name in hashes if os.path.isfile(root / name)]  # noqa: PTH113
+        same = sum(fingerprint((root / n).read_bytes()) == hashes[n] for n in present)
         return same, len(present)
 
-    beside, recorded = (folder / relative).resolve(), Path(entrant.root)
-    if beside != recorded and any(found := fit(beside)) and found >= fit(recorded):
-        return replace(entrant, root=str(beside))
-    return entrant
+    beside = (folder / relative).resolve()
+    if beside != Path(recorded) and any(found := fit(beside)) and found >= fit(Path(recorded)):
+        return str(beside)
+    return recorded

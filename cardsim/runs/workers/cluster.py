@@ -49,7 +49,7 @@ class _Needs(NamedTuple):
         if self.python not in (None, python):
             raise UsageError(
                 f"The worker {worker} has Python {python}, and a class from Python {self.python} "
-                "cannot run there. Use the same version, or put the bot in a file."
+                "cannot run there. Use the same version, or put the class in a file."
             )
 
 
@@ -63,7 +63,7 @@ class ClusterPool:
     def __init__(self, job: Job, address: str) -> None:
         self._address = address
         self._name = f"cardsim-{uuid.uuid4().hex}"
-        has_class = any(entrant.kind == "class" for entrant in job.entrants)
+        has_class = any(e and e.kind == "class" for e in (*job.entrants, job.settings.own_game))
         self._needs = _Needs(VERSION, _VERSIONS[1] if has_class else None)
         parcel = pickle.dumps((shippable(job), _data(job)))
         try:

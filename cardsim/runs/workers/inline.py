@@ -4,20 +4,20 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
-from typing import Any, TextIO, TypeVar
+from collections.abc import Callable
+from contextlib import ExitStack
+from typing import Any, TypeVar
 
 from cardsim.bots.python.surroundings import bots_running
 from cardsim.bots.remote.janitor import kill_family
-from cardsim.bots.remote.processes import NoInput
-from cardsim.runs.faults import Abandoned, Fault
+from cardsim.runs.faults import Abandoned, Breakdown, Fault
 from cardsim.runs.job import Job
-from cardsim.runs.play.beacon import LAYOUT
-from cardsim.runs.workers.process import Cancelled, Worker, WorkerLost
+from cardsim.runs.play.beacon import LAYOUT, watch_game
+from cardsim.runs.workers.process import Cancelled, Worker, loss
 from cardsim.runs.workers.tasks import WorkerState
 from cardsim.runs.workers.watchdog import Watchdog
 from cardsim.usercode.installed import users_modules
+from cardsim.usercode.silence import silenced
 
 T = TypeVar("T")
 
@@ -37,17 +37,22 @@ class InlineWorker(Worker):
             with ExitStack() as stack:
                 if self.job.sharing:
                     stack.enter_context(bots_running(self._namespaces))
-                    stack.enter_context(bots_silenced())
+                if self.job.sharing or self.job.settings.own_game:
+                    stack.enter_context(silenced())
+                watch_game(state.marks)
+                stack.callback(watch_game, None)
                 result = alarm.guard(lambda: task(state, *arguments))
-        except (Abandoned, Exception):
+        except (Abandoned, Exception) as error:
             if not alarm.rang:
+                if isinstance(error, Breakdown):  # It has left a game half played.
+                    self.reset()
                 raise
         if alarm.rang:
             self.reset()
             if alarm.by_ctrl_c:  # Now for whoever had asked to hear of it.
                 handler = signal.getsignal(signal.SIGINT)
                 (handler if callable(handler) else signal.default_int_handler)(signal.SIGINT, None)
-            raise WorkerLost(alarm.fault) if alarm.fault else Cancelled
+            raise loss(alarm.fault) if alarm.fault else Cancelled
         self.share = alarm.watchdog.share()
         return result
 
@@ -63,7 +68,7 @@ class _Alarm:
     def __init__(self, watchdog: Watchdog, cancelled: threading.Event) -> None:
         self.watchdog = watchdog
         self.rang = self.by_ctrl_c = False
-        self.fault: Fault | None = None
+        self.fault: Fault | Breakdown | None = None
         self._cancelled = cancelled
         self._over = threading.Event()
         self._armed = False
@@ -98,7 +103,8 @@ class _Alarm:
                 self.fault, self.rang = self.fault if self.rang else fault, True
                 if (call := self.watchdog.call) and call.pid:
                     kill_family(call.pid)
-                if self._can_signal and call and not (call.pid and self.fault):
+                is_here = self.watchdog.in_game or (call and not (call.pid and self.fault))
+                if self._can_signal and is_here:
                     _interrupt_main()
 
 
@@ -107,27 +113,3 @@ def _interrupt_main() -> None:
         signal.raise_signal(signal.SIGINT)
     else:  # Sent to the thread, it also ends a sleep.
         signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
-
-
-@contextmanager
-def bots_silenced() -> Iterator[None]:
-    """Discards what this thread prints. Other threads print as usual."""
-    streams = sys.stdin, sys.stdout, sys.stderr
-    sys.stdin = NoInput()
-    sys.stdout, sys.stderr = _Filter(sys.stdout), _Filter(sys.stderr)
-    try:
-        yield
-    finally:
-        sys.stdin, sys.stdout, sys.stderr = streams
-
-
-class _Filter:
-    def __init__(self, stream: TextIO) -> None:
-        self._stream = stream
-        self._silenced = threading.get_ident()
-
-    def write(self, text: str) -> int:
-        return len(text) if threading.get_ident() == self._silenced else self._stream.write(text)
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._stream, name)

@@ -11,7 +11,7 @@ from cardsim.bots.python.surroundings import bots_running
 from cardsim.bots.remote.processes import let_bots_fork, private_pipes
 from cardsim.errors import CardsimError
 from cardsim.runs.faults import Spoilt
-from cardsim.runs.play.beacon import open_beacon
+from cardsim.runs.play.beacon import open_beacon, watch_game
 from cardsim.runs.workers.tasks import WorkerState
 
 
@@ -21,12 +21,14 @@ def main() -> None:
     _allow_many_programs()
     job, beacon = pickle.load(incoming)
     state = WorkerState(job, open_beacon(Path(beacon)))
+    watch_game(state.marks)
     if job.sharing:
         let_bots_fork()
     with bots_running() if job.sharing else contextlib.nullcontext():
         while True:
             task, arguments = pickle.load(incoming)
             try:
+                state.load_game()
                 answer = task(state, *arguments)
             except CardsimError as error:
                 answer = error

@@ -146,11 +146,16 @@ def arranged(job: Job, workers: int | None) -> Job:
 
 
 @contextmanager
-def lone_worker(job: Job, cancelled: threading.Event | None = None) -> Iterator[Worker]:
-    """A worker for a few games. It is a process only if a file would otherwise run in ours."""
+def lone_worker(
+    job: Job, cancelled: threading.Event | None = None, new_games: bool = False
+) -> Iterator[Worker]:
+    """A worker for a few games. It is a process only if a file would otherwise run in ours.
+
+    A user's game counts as one in `new_games`, which it has not yet come through unharmed.
+    """
     with closing(Janitor()) as janitor:
-        if job.sharing and not stays_here(job, 1):
-            worker: Worker = ProcessWorker(job, janitor, cancelled)
+        if (job.sharing or (new_games and job.settings.own_game)) and not stays_here(job, 1):
+            worker: Worker = ProcessWorker(shippable(job), janitor, cancelled)
         else:
             worker = InlineWorker(arranged(job, 1), cancelled)
         try:

@@ -10,10 +10,10 @@ from concurrent.futures import Future, wait
 from typing import Any, TypeVar
 
 from cardsim.bots.remote.janitor import OWN_GROUP, Janitor
-from cardsim.bots.remote.processes import how_it_ended, python_command
-from cardsim.runs.faults import Fault
+from cardsim.bots.remote.processes import game_crashed, how_it_ended, python_command
+from cardsim.runs.faults import Breakdown, Fault
 from cardsim.runs.job import Job
-from cardsim.runs.play.beacon import LAYOUT, current_call, open_beacon
+from cardsim.runs.play.beacon import LAYOUT, call_to_game, current_call, current_game, open_beacon
 from cardsim.runs.workers.watchdog import Watchdog, incident
 
 T = TypeVar("T")
@@ -24,6 +24,11 @@ class WorkerLost(Exception):
 
     def __init__(self, fault: Fault) -> None:
         self.fault = fault
+
+
+def loss(cause: Fault | Breakdown) -> Exception:
+    """What to raise for a task that a watchdog has cut short."""
+    return WorkerLost(cause) if isinstance(cause, Fault) else cause
 
 
 class Cancelled(Exception):
@@ -55,7 +60,7 @@ class Worker(ABC):
 
     @abstractmethod
     def call(self, task: Callable[..., T], *arguments: Any) -> T:
-        """The task's result. Raises WorkerLost or Cancelled."""
+        """The task's result. Raises WorkerLost, Cancelled or a user's game's Breakdown."""
 
     @abstractmethod
     def reset(self) -> None:
@@ -86,7 +91,7 @@ class ProcessWorker(Worker):
                 if process.poll() is not None:  # A child of the bot's may hold the pipe open.
                     raise _death(process, marks)
                 if fault := watchdog.look():
-                    raise WorkerLost(fault)
+                    raise loss(fault)
             self.share = watchdog.share()
             return self._answer.result()  # type: ignore[no-any-return]
         except BaseException:
@@ -133,5 +138,8 @@ def _exchange(process: subprocess.Popen[bytes], marks: Any, messages: list[objec
     return answer
 
 
-def _death(process: subprocess.Popen[bytes], marks: Any) -> WorkerLost:
-    return WorkerLost(incident("crash", how_it_ended(process.wait()), current_call(marks)))
+def _death(process: subprocess.Popen[bytes], marks: Any) -> WorkerLost | Breakdown:
+    status = process.wait()
+    if call_to_game(marks):
+        return Breakdown.in_game(current_game(marks), *game_crashed(status))
+    return WorkerLost(incident("crash", how_it_ended(status), current_call(marks)))

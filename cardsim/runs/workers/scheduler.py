@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 
 from cardsim.runs.batches import Batch, Chunk, merged
-from cardsim.runs.faults import Fault, Ledger, Spoilt
+from cardsim.runs.faults import Breakdown, Fault, Ledger, Spoilt
 from cardsim.runs.job import Job
 from cardsim.runs.workers.pool import Pool
 from cardsim.runs.workers.process import Cancelled
@@ -57,10 +57,11 @@ class Scheduler:
         """Batches that cover the range, ending early with one that a fault stopped.
 
         While waiting it yields None several times a second, so that the caller can give up.
+        If a user's game breaks down, that is raised once the games before it have been yielded.
         """
         waiting = self._waiting = [(game, stop) for game in range(start, stop)[: self._step]]
         running: dict[Future[Batch | Fault], Chunk] = {}
-        last: Batch | None = None
+        last: Batch | Breakdown | None = None
         while start < stop:
             left = stop - start - self.ahead
             slots = self._pool.slots(self._seconds + self._seconds_a_game * left)
@@ -73,7 +74,10 @@ class Scheduler:
                 running[self._pool.submit(chunk)] = chunk
             for future in wait(running, 0.1, FIRST_COMPLETED).done:
                 batch = self._take(running.pop(future), future)
-                if batch and batch.stopped_by and batch.stopped_by.game < stop:
+                if isinstance(batch, Breakdown):
+                    if batch.game < stop:
+                        stop, last = max(batch.game, start), batch
+                elif batch and batch.stopped_by and batch.stopped_by.game < stop:
                     stop = batch.stopped_by.game
                     witnesses = [each for each in batch.witnesses if each.game == stop]
                     last = Batch(
@@ -83,6 +87,8 @@ class Scheduler:
             reached = min([stop, *unplayed, *(first for first, _ in waiting[:1])])
             yield self._deliver(range(start, reached)) if reached > start else None
             start = reached
+        if isinstance(last, Breakdown):
+            raise last
         yield last
 
     def _cut(self, stop: int, fair_share: int) -> Chunk:
@@ -100,12 +106,15 @@ class Scheduler:
         if first < end:
             heapq.heappush(self._waiting, (first, end))
 
-    def _take(self, chunk: Chunk, future: "Future[Batch | Fault]") -> Batch | None:
-        """Deals with what came of a chunk. Returns its batch, if that stands."""
+    def _take(self, chunk: Chunk, future: "Future[Batch | Fault]") -> Batch | Breakdown | None:
+        """Deals with what came of a chunk. Returns its batch if that stands, or its breakdown."""
         try:
             outcome = future.result() if chunk == self._chunk(chunk.games) else None
         except Cancelled:
             outcome = None
+        except Breakdown as breakdown:
+            self._put_back(chunk.games.start, chunk.games.stop)
+            return breakdown
         if isinstance(outcome, Batch):
             self._learn(outcome)
             outcome = self._overtime(outcome) or outcome

@@ -1,20 +1,40 @@
 """What a worker can be asked to do. Each task takes the worker's WorkerState first."""
 
-from collections.abc import Sequence
-from contextlib import closing
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from cardsim.bots.entrant import Entrant
+from cardsim.core.rng import Streams
+from cardsim.errors import CardsimError, GameError
+from cardsim.games import KNOWN
+from cardsim.games.custom.loading import load
+from cardsim.games.custom.source import Source
 from cardsim.runs.batches import Batch, Chunk, Transcript
-from cardsim.runs.faults import Fault, Rulings
+from cardsim.runs.faults import Breakdown, Fault, Rulings
 from cardsim.runs.job import Job
-from cardsim.runs.play.beacon import FIRST_SEAT, LAYOUT, LOADING, note_process
+from cardsim.runs.own_game import RANDOM_GAMES
+from cardsim.runs.play.beacon import (
+    FIRST_SEAT,
+    LAYOUT,
+    LOADING,
+    NO_GAME,
+    current_game,
+    note_process,
+)
 from cardsim.runs.play.runner import GameRunner
 
 if TYPE_CHECKING:
     from cardsim.bots.remote.pool import BotPool
     from cardsim.bots.remote.protocol import Report
+
+
+class Ending(NamedTuple):
+    """How a game of random moves went."""
+
+    moves: list[int]
+    scores: list[int]
 
 
 class WorkerState:
@@ -24,6 +44,14 @@ class WorkerState:
         self.job = job
         self.marks = marks
         self.has_remote = any(entrant.remote for entrant in job.entrants)
+
+    def load_game(self) -> None:
+        """Loads a user's game, unless this process has it."""
+        if (own := self.job.settings.own_game) and own.key not in KNOWN:
+            LAYOUT.pack_into(self.marks, 0, NO_GAME)
+            with _game_blamed(self):
+                load(own.source)
+            LAYOUT.pack_into(self.marks, 0, 0)
 
     @cached_property
     def processes(self) -> "BotPool":
@@ -44,8 +72,25 @@ class WorkerState:
             self.processes.close()
 
 
+@contextmanager
+def _game_blamed(state: WorkerState) -> Iterator[None]:
+    """Adds to a GameError the number of the game in which it came."""
+    try:
+        yield
+    except GameError as error:
+        if state.marks is None:
+            raise
+        game = current_game(state.marks)
+        raise Breakdown.in_game(game, error.problem, error.remedy, error.detail) from None
+
+
 def play(state: WorkerState, chunk: Chunk) -> Batch | Fault:
     """Plays a chunk."""
+    with _game_blamed(state):
+        return _play(state, chunk)
+
+
+def _play(state: WorkerState, chunk: Chunk) -> Batch | Fault:
     if not state.has_remote:
         return state.runner.play(chunk)
     from cardsim.bots.remote.sandbox import gaps
@@ -64,7 +109,28 @@ def transcribe(state: WorkerState, game: int, rulings: Rulings) -> Transcript:
     """Plays one game."""
     if state.has_remote:
         state.processes.trim()
-    return state.runner.transcribe(game, rulings)
+    with _game_blamed(state):
+        return state.runner.transcribe(game, rulings)
+
+
+def try_game(state: WorkerState, source: Source) -> None:
+    """Does with a user's game what the caller is about to do in its own process."""
+    LAYOUT.pack_into(state.marks, 0, NO_GAME)
+    game = load(source)
+    with suppress(CardsimError):  # The caller may want only a table that works.
+        game.tables()
+
+
+def play_at_random(state: WorkerState) -> list[Ending]:
+    """Plays games with no bots. They are the same for every run at this table."""
+    game, size = state.job.settings.rules, state.job.settings.size
+    streams, endings = Streams(0, "trial"), []
+    for number in range(RANDOM_GAMES):
+        position = game.deal(size, rng := streams.stream(number))
+        while not position.over:
+            position._record(position._random_move(rng))
+        endings.append(Ending(position._turn_numbers(), position.scores))
+    return endings
 
 
 def examine(
@@ -78,6 +144,6 @@ def examine(
         note_process(state.marks, 0, entrant.isolated, process.pid)
         state.marks[FIRST_SEAT] = LOADING
         try:
-            return process.report() if isinstance(process, HostedBot) else process.greet()
+            return process.first_report() if isinstance(process, HostedBot) else process.greet()
         finally:
             state.marks[FIRST_SEAT] = 0

@@ -1,4 +1,4 @@
-"""Holds the bot that is thinking to its limits on time and memory, by looking at the beacon."""
+"""Holds a bot, or a user's game, to its limits on time and memory, by looking at the beacon."""
 
 import sys
 import time
@@ -6,9 +6,11 @@ from typing import Any
 
 from cardsim.bots.remote.processes import memory_used
 from cardsim.core.tracebacks import out_of_memory
-from cardsim.runs.faults import Fault, Kind
-from cardsim.runs.play.beacon import Call, current_call
+from cardsim.runs.faults import Breakdown, Fault, Kind
+from cardsim.runs.play.beacon import NO_GAME, Call, call_to_game, current_call, current_game
 from cardsim.runs.settings import Settings
+
+LEAST_FOR_A_GAME = 1.0  # Seconds for one call to it, however little time the bots have.
 
 
 def incident(kind: Kind, cause: str, call: Call | None) -> Fault:
@@ -21,30 +23,41 @@ class Watchdog:
     """Watches one task of the worker whose process is `pid`.
 
     A bot is charged for the time that it computes or sleeps. It is not charged while it waits for
-    a core, nor while we cannot look, as when the run is paused or the machine sleeps.
+    a core, nor while we cannot look, as when the run is paused or the machine sleeps. A call to a
+    user's game that lasts from one look to the next is charged to the game. Quicker ones are the
+    bot's if they can be its search.
     """
 
     def __init__(self, settings: Settings, marks: Any, pid: int) -> None:
         self.pause = min(max(settings.move_time / 10, 0.002), 0.05)  # Between looks.
         self.call: Call | None = None
+        self.in_game = 0  # The call to a user's game at the last look.
         self._settings = settings
         self._marks = marks
         self._pid = pid
         self._began = self._looked = self._weighed = time.monotonic()
         self._charged = 0.0  # For this call.
+        self._game_charged = 0.0  # For this call to the game.
         self._excused = 0.0  # In the whole task.
         self._processor: tuple[int, float] = 0, 0.0  # A pid, and the time that it had used.
 
-    def look(self) -> Fault | None:
+    def look(self) -> Fault | Breakdown | None:
         """The limit that the current call has passed, if any."""
         before, self._looked = self._looked, time.monotonic()
         last, call = self.call, current_call(self._marks)
         self.call = call
-        if call is None:
+        was_in_game, self.in_game = self.in_game, call_to_game(self._marks)
+        if self.in_game and self.in_game == was_in_game and call == last:
+            self._game_charged += self._charge(self._pid, self._looked - before)
+            return self._game_overdue()
+        self._game_charged = 0.0
+        if call != last:
+            self._charged = 0.0
+        if call is None or (self.in_game and call.pid):
             return None
         charge = self._charge(call.pid or self._pid, self._looked - before)
         self._excused += self._looked - before - charge
-        self._charged = self._charged + charge if call == last else 0.0
+        self._charged += charge if call == last else 0.0
         settings = self._settings
         doing, option, limit = "decide", "move-time", settings.move_time
         if not call.step:
@@ -62,6 +75,16 @@ class Watchdog:
         """The part of the task's time that bots were charged for."""
         elapsed = time.monotonic() - self._began
         return min(max(1 - self._excused / elapsed, 0.0), 1.0) if elapsed else 1.0
+
+    def _game_overdue(self) -> Breakdown | None:
+        game, settings = current_game(self._marks), self._settings
+        doing, option, limit = "in one call", "move-time", max(settings.move_time, LEAST_FOR_A_GAME)
+        if game == NO_GAME or (self.call and not self.call.step):
+            doing, option, limit = "to load", "load-time", settings.load_time
+        if self._game_charged <= limit:
+            return None
+        remedy = f"Look for a loop that never ends, or raise --{option}."
+        return Breakdown.in_game(game, f"The game took over {limit:g} s {doing}.", remedy)
 
     def _charge(self, pid: int, seconds: float) -> float:
         import psutil
