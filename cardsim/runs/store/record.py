@@ -238,7 +238,7 @@ class Record(Struct, kw_only=True):
         ]
         sealed: list[object] = [chosen, settings.rule, bots]
         if own := settings.own_game:
-            sealed.append(asdict(replace(own, given="", root="", code={})))
+            sealed += own.file, own.class_name, own.hashes, own.team, own.lowest_wins, own.extremes
         return hashlib.sha256(json.dumps(sealed, sort_keys=True).encode()).hexdigest()
 
 
