@@ -18,6 +18,7 @@ COMPILED = [
     "games/tricks/*.py",
     "games/custom/guard.py",
     *(f"games/custom/{name}.py" for name in ("copying", "position", "state", "values", "view")),
+    "games/custom/guessing/*.py",
     "search/*.py",
     "runs/play/*.py",
     "bots/python/current.py",

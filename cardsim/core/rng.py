@@ -26,7 +26,6 @@ def _mix(word: u64) -> u64:
     return word ^ (word >> 31)
 
 
-@final
 @mypyc_attr(acyclic=True)
 class Rng:
     """A stream of random numbers, with the everyday methods of the `random` module."""

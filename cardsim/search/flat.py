@@ -2,7 +2,6 @@
 
 from typing import NamedTuple, SupportsIndex
 
-from cardsim.core import bits
 from cardsim.core.arguments import Given, expect
 from cardsim.core.moves import Answer
 from cardsim.core.position import WIN
@@ -34,7 +33,7 @@ def estimates(
     """
     seen, deals = expect(view, View), check_iterations(iterations)
     tactics = game_of(seen).tactics(seen) if skilled else None
-    sampler, moves, seat = Sampler(seen, tactics), bits.members(seen._moves), seen.seat
+    sampler, moves, seat = Sampler(seen, tactics), seen._numbers(), seen.seat
     wins, scores, worths = [0] * len(moves), [0] * len(moves), [0] * len(moves)
     for _ in range(deals):
         deal, luck = sampler.sample(), seen.rng.word()

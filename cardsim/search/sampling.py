@@ -7,6 +7,7 @@ from mypy_extensions import i64, mypyc_attr
 
 from cardsim.core.arguments import Given, expect
 from cardsim.core.card import Card
+from cardsim.core.guesser import Guesser
 from cardsim.core.holding import Holding
 from cardsim.core.position import Position
 from cardsim.core.rng import Rng
@@ -33,9 +34,28 @@ class Sampler:
 
     def __init__(self, view: Given[View], tactics: Given[Tactics] | None = None) -> None:
         seen = expect(view, View)
+        own = game_of(seen).guesser
+        self._guesser: Final = _Redealer(seen, tactics) if own is None else own(seen)
+        self._samples: i64 = 0
+
+    def sample(self) -> Position:
+        """A new position with every card in place."""
+        self._samples += 1
+        if self._samples & 255 == 0:  # Every search comes by here, however long it runs.
+            check_signals()
+        return self._guesser.sample()
+
+    def __reduce__(self) -> tuple[object, ...]:
+        raise TypeError("A Sampler cannot be copied or pickled. Make a new one from its view.")
+
+
+@final
+class _Redealer(Guesser):
+    """For a game that says what a view proves about each hand."""
+
+    def __init__(self, seen: View, tactics: object) -> None:
         game = game_of(seen)
         self._rng: Final = seen.rng
-        self._samples: i64 = 0
         self._root: Final = game.imagine(seen)
         self._holdings: Final = sorted(game.holdings(seen), key=lambda holding: -holding.barred)
         hidden = seen.unseen
@@ -54,10 +74,6 @@ class Sampler:
             self._dealer = ChainDealer(cards, odds, _SWAPS, seen.rng)
 
     def sample(self) -> Position:
-        """A new position with every card in place."""
-        self._samples += 1
-        if self._samples & 255 == 0:  # Every search comes by here, however long it runs.
-            check_signals()
         self._dealer.shuffle(self._rng)
         row, position = self._dealer.row, self._root.copy()
         place: i64 = 0
@@ -70,9 +86,6 @@ class Sampler:
             position._restock(row[place : place + self._stock])
         position._filled(self._rng)
         return position
-
-    def __reduce__(self) -> tuple[object, ...]:
-        raise TypeError("A Sampler cannot be copied or pickled. Make a new one from its view.")
 
 
 def _fair_dealer(cards: list[Card], holdings: list[Holding], rng: Rng) -> Dealer:

@@ -8,8 +8,9 @@ from mypy_extensions import i64
 
 from cardsim.core import bits
 from cardsim.core.arguments import Given, expect, shown
-from cardsim.core.moves import Answer, answer_of
-from cardsim.core.position import OVER, WIN
+from cardsim.core.moves import LISTED, Answer
+from cardsim.core.position import OVER, WIN, Position
+from cardsim.core.rng import Rng
 from cardsim.core.view import View
 from cardsim.search.budget import check_iterations
 from cardsim.search.rollouts import play_randomly
@@ -43,10 +44,11 @@ class _Node:
 
     def __init__(self, seat: i64, move: i64, sibling: "_Node | None") -> None:
         self.seat: Final = seat
-        self.move: Final = move
+        self.move = move
         self.sibling: Final = sibling
         self.child: _Node | None = None
         self.tried: i64 = 0  # The moves of the children, as a mask.
+        self.listed: dict[object, _Node] | None = None  # The children, by seat and LISTED move.
         self.offers: i64 = 0  # How often the move was legal when its parent was visited.
         self.visits = 0.0
         self.wins = 0.0
@@ -68,12 +70,33 @@ class _Node:
         child = self.child
         while child is not None:
             if legal >> child.move & 1:
-                bound = child.wins / child.visits + sqrt(spreads.of(child.offers) / child.visits)
-                child.offers += 1
+                bound = child.offer(spreads)
                 if bound > highest:
                     best, highest = child, bound
             child = child.sibling
         return best
+
+    def among(self, position: Position, spreads: _Spreads, rng: Rng) -> "_Node":
+        """`expand` or `select`, for moves whose numbers change from one deal to the next."""
+        children, seat, moves = self.listed or {}, position.turn, position._listed()
+        best, highest = self, -1.0
+        untried: list[int] = []
+        for number, move in enumerate(moves):
+            child = children.get((seat, move))
+            if child is None:
+                untried.append(number)
+            elif (bound := child.offer(spreads)) > highest:
+                best, highest, child.move = child, bound, number
+        if untried:
+            number = untried[rng._below(len(untried))]
+            best = children[seat, moves[number]] = self.child = _Node(seat, number, self.child)
+            best.offers, self.listed = 1, children
+        return best
+
+    def offer(self, spreads: _Spreads) -> float:
+        """Counts an offer, and returns the upper confidence bound before it."""
+        self.offers += 1
+        return self.wins / self.visits + sqrt(spreads.of(self.offers - 1) / self.visits)
 
     def favourite(self) -> "_Node":
         """The child with the most visits, and among those the most wins."""
@@ -106,7 +129,13 @@ def ismcts(
         while position.turn != OVER:
             legal = position._legal()
             untried = legal & ~node.tried
-            if untried:
+            if position.kind == LISTED:
+                if not room and node is not root:
+                    break
+                node = node.among(position, spreads, rng)
+                untried = i64(not node.visits)
+                room -= untried
+            elif untried:
                 if not room:
                     break
                 room -= 1
@@ -127,7 +156,7 @@ def ismcts(
             node.wins += float(position._reward(node.seat, winners)) / WIN
             depth -= 1
             node = path[depth]
-    return answer_of(seen._kind, root.favourite().move)
+    return seen._answer(root.favourite().move)
 
 
 def _log(number: int) -> float:

@@ -156,7 +156,7 @@ class RulesPosition(Position):
                 raise broken(self.setup.game, "deal", f"or play() {problem}", remedy) from None
         twin.hands, twin.turn, twin.length = self.hands, self.turn, self.length
         twin.choices, twin.final, twin.log = self.choices, self.final, self.log.copy()
-        twin.made, twin.places = self.made.copy(), self.places.copy()
+        twin.made, twin.places, twin._sight = self.made.copy(), self.places.copy(), self._sight
         twin.diaries = [diary.copy() for diary in self.diaries]
         return twin
 

@@ -10,7 +10,7 @@ from cardsim.core.rng import Rng
 from cardsim.games.custom import description
 from cardsim.games.custom.description import Description, at_table, pack_of, running, shaped
 from cardsim.games.custom.guard import broken
-from cardsim.games.custom.guessing import Guesses
+from cardsim.games.custom.guessing.guesses import Guesses
 from cardsim.games.custom.position import deal
 from cardsim.games.custom.state import Setup
 from cardsim.games.custom.view import RulesView, restore

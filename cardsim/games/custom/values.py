@@ -48,7 +48,9 @@ def same(one: Any, other: Any) -> bool:
     """Whether two values are equal. `==` raises for a card and a word such as "hearts"."""
     if one is other:
         return True
-    if isinstance(one, tuple):
+    if isinstance(one, dict):
+        return isinstance(other, dict) and one.keys() == other.keys() and _same_values(one, other)
+    if isinstance(one, tuple | list):
         if not (isinstance(other, tuple | list) and len(one) == len(other)):
             return False
         for place in range(len(one)):  # noqa: SIM110 - This way it is compiled to a plain loop.
@@ -56,6 +58,10 @@ def same(one: Any, other: Any) -> bool:
                 return False
         return True
     return isinstance(one, str) == isinstance(other, str) and bool(one == other)
+
+
+def _same_values(one: dict[Any, Any], other: dict[Any, Any]) -> bool:
+    return all(same(value, other[key]) for key, value in one.items())
 
 
 def place_of(move: object, moves: list[Any]) -> int:

@@ -63,13 +63,14 @@ class Fitter:
         if fit.gap.size or step - world.start > _LONGEST:
             world, self.is_exact = self._settled(fit), False
         best = self._replayer.play_on(world, fit.state, step, step)
-        if step and self.setup.cards.mask & ~world.shuffled(step) == 0 and not best.gap.size:
-            return Replay(self._settled(fit), step, best.state, best.gap)  # A new deal.
         best = self._mended(best, fit.state, step)
         if best.gap.size and world.start < step:
             self.is_exact = False
             best = self._mended(self._replayer.play(self._settled(fit), step), fit.state, step)
         self.is_exact = self.is_exact and not best.gap.size
+        if step and not best.gap.size and self.setup.cards.mask & ~best.world.shuffled(step) == 0:
+            before = self._replayer.play(best.world, step - 1)  # A new deal leaves the old behind.
+            return Replay(self._settled(before), step, best.state, best.gap)
         return best if best.gap.is_on_course else None
 
     def _settled(self, fit: Replay) -> World:
@@ -174,10 +175,9 @@ class Cardsharp:
         """A card that is out of place, and one to take its place."""
         wanted, surplus = gap.hints[self._luck._below(len(gap.hints))]
         one = self._among(_mask(wanted or surplus), -1)
-        if wanted:
-            others = _mask(surplus) or (self.held if self._luck._below(2) else i64(0))
-        else:
-            others = 0
+        others = _mask(surplus) if wanted else i64(0)
+        if wanted and not surplus and self._luck._below(2):
+            others = self.held
         return self._copy(one), self._copy(self._among(others, one))
 
     def shuffled_with(self, card: i64) -> i64:

@@ -70,9 +70,8 @@ class Guesses(Guesser):
             swaps = self._swaps(now, world)
             world = world.swapped(swaps, now.step, doubles, i64(rng.word() >> 12))
         new = self._replayer.play(world, now.step)
-        if new.step == now.step and new.gap.size <= now.gap.size and new.gap.is_on_course:
-            if new.gap.has_right_moves:
-                self._take(new)
+        if new.gap.is_on_course and new.gap.has_right_moves and not new.is_behind(now):
+            self._take(new)
 
     def _swaps(self, now: Replay, world: World) -> list[Swap]:
         """A shuffle of all the unseen cards, of those in no hand, or of a few; or one swap."""
