@@ -15,13 +15,13 @@ from cardsim.bots.python.sources import (
     subclasses_something,
     with_helpers,
 )
+from cardsim.bots.select.loose import composed, namesake
 from cardsim.bots.select.own_files import (
-    composed,
+    Own,
     files_below,
     is_clutter,
     lies_in,
-    mentioned_files,
-    namesake,
+    loose_files,
     with_hidden_folders,
 )
 from cardsim.bots.select.spec import check_count, is_archive
@@ -38,11 +38,16 @@ class Submissions:
     """
 
     def __init__(
-        self, folder: Path, shown: Path, examine: Callable[[Entrant, list[Path]], list[Finding]]
+        self,
+        folder: Path,
+        shown: Path,
+        examine: Callable[[Entrant, Own], list[Finding]],
+        isolated: bool,
     ) -> None:
         self._root = _unwrapped(folder).resolve()
         self._shown = shown / self._root.relative_to(folder.resolve())
         self._examine = examine
+        self._isolated = isolated
         self._files: dict[Path, list[Path]] = defaultdict(list)
         files = list(islice(files_below(self._root), MOST_FILES + 1))
         if len(files) > MOST_FILES:
@@ -54,7 +59,6 @@ class Submissions:
         self._code = {path: _read(path) for path in files if _is_python(path)}
         self._bots = {path for path, code in self._code.items() if looks_like_a_bot(code)}
         self._rivals = set(map(self._owner, self._bots))
-        self.warnings: list[str] = []
         self._used: set[Path] = set()  # The files that go with a bot.
 
     def read(self) -> tuple[list[Finding], list[str]]:
@@ -90,7 +94,7 @@ class Submissions:
             code = self._code.get(path, b"")
             if path in self._bots or subclasses_something(code) or imports_a_base(code):
                 entrant = Entrant("file", path.relative_to(self._root).as_posix(), str(self._root))
-                if len(own := self._own(path)) > MOST_OWN_FILES:
+                if len((own := self._own(path)).files) > MOST_OWN_FILES:
                     return [failed(entrant, f"comes with over {MOST_OWN_FILES:,} files")]
                 found += (findings := self._examine(entrant, own))
                 if (
@@ -99,15 +103,15 @@ class Submissions:
                 ):
                     return [failed(entrant, f"is one of over {MOST_BOTS} bots in one submission")]
                 if path in self._bots or any(not each.entrant.failure for each in findings):
-                    self._used |= {*own} - {path}
+                    self._used |= {*own.files, *own.withheld} - {path}
                     self._rivals.add(owner)
         return found
 
-    def _own(self, path: Path) -> list[Path]:
+    def _own(self, path: Path) -> Own:
         if (owner := self._owner(path)) != path:
-            return with_hidden_folders(self._files[owner])
+            return Own(with_hidden_folders(self._files[owner]))
         if not os.access(path, os.R_OK):
-            return [path]
+            return Own([path])
         rivals = self._rivals - {path}
         helpers = with_helpers([path], [self._root])
         stems = {each.stem for each in self._rivals | {path}}
@@ -118,11 +122,7 @@ class Submissions:
             and (owner := self._owner(each)) not in rivals
             and namesake(owner, stems) in ("", path.stem)
         ]
-        own = mentioned_files(allowed, rivals)
-        loose = [e.name for e in own if e not in self._code and not e.name.startswith(path.stem)]
-        if loose and rivals:
-            self.warnings.append(f"{path.name} may read {', '.join(loose[:5])}, as it names them.")
-        return own
+        return loose_files(allowed, rivals, self._isolated)
 
     def _was_meant(self, finding: Finding, has_a_working_bot: bool) -> bool:
         """Whether a failure is that of a bot, and not of a helper or a stray file."""

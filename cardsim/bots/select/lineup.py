@@ -12,7 +12,9 @@ from cardsim.bots.files import data_paths, lay_out, name_from, with_files
 from cardsim.bots.python.classes import class_entrant
 from cardsim.bots.python.sources import with_helpers
 from cardsim.bots.select import labels
+from cardsim.bots.select.loose import namesake
 from cardsim.bots.select.own_files import (
+    Own,
     few_files_below,
     lies_in,
     mentioned_files,
@@ -57,6 +59,7 @@ class Lineup:
         self._new_folder = new_folder
         self._entrants: dict[object, Entrant] = {}
         self._findings: dict[object, list[Finding]] = {}
+        self._withheld: dict[tuple[str, str], str] = {}  # What is yet to be said of a bot.
         self.homes: set[str] = set()  # The own games of all the bots that have been examined.
         self.warnings: list[str] = []
         self.left_out: list[str] = []  # A sentence on each thing in a folder that is no bot.
@@ -66,10 +69,11 @@ class Lineup:
         for strategy in strategies:
             for finding in self.find(strategy):
                 entrant = replace(finding.entrant, opponent=opponent)
+                withheld = self._withheld.pop((entrant.root, entrant.source), "")
                 if entrant.failure and (opponent or not self._policy.forgive):
-                    raise UsageError(
-                        _refusal(finding, len(self.find(strategy)) > 1 and not opponent)
-                    )
+                    refusal = _refusal(finding, len(self.find(strategy)) > 1 and not opponent)
+                    raise UsageError(f"{refusal}\n{withheld}".rstrip())
+                self.warnings += filter(None, [withheld])
                 key = (side, opponent, entrant.label, *_identity(entrant))
                 if key in self._entrants:
                     entrant = replace(
@@ -116,22 +120,25 @@ class Lineup:
         if self._isolating:
             inside = (p for p in code if p.is_relative_to(file.parent) and lies_in(file.parent, p))
             code = list(dict.fromkeys([file, *inside]))
-            own = own_files(code, rivals)
+            own, withheld = own_files(code, rivals, isolated=True)
         else:  # Whatever else it opens is noted then.
             named = mentioned_files(code, rivals) + quoted_from_above(code, file.parent)
             own = [path for path in named if path.suffix != ".py" and path.stat().st_size]
-        return self._examined(entrant, [*code, *own], target.spec)
+            withheld = ()
+        return self._examined(entrant, Own([*code, *own], withheld), target.spec)
 
     def _program(self, target: Target) -> list[Finding]:
         entrant, own, language = Entrant("program", target.name, str(Path.cwd())), [], ""
+        withheld: tuple[Path, ...] = ()
         for path in target.paths:
             own += few_files_below(path) if path.is_dir() else [path]
         if target.paths and (main := target.paths[0]).is_file():
             entrant = replace(entrant, class_name=name_from(Path.cwd(), main))
-            own, language = own + own_files([main], self._named - {main}), main.suffix.lower()
+            beside, withheld = own_files([main], self._named - {main}, self._isolating)
+            own, language = own + beside, main.suffix.lower()
             if not self._isolating:
                 own += quoted_from_above([p for p in own if p.suffix == main.suffix], Path.cwd())
-        return self._examined(entrant, own, target.spec, language)
+        return self._examined(entrant, Own(own, withheld), target.spec, language)
 
     def _submissions(self, target: Target) -> list[Finding]:
         from cardsim.bots.select.archives import unpack
@@ -141,13 +148,12 @@ class Lineup:
         if target.kind == "archive":
             self.left_out += unpack(given, folder := self._new_folder())
 
-        def examined(entrant: Entrant, own: list[Path]) -> list[Finding]:
+        def examined(entrant: Entrant, own: Own) -> list[Finding]:
             if target.kind == "archive":
                 entrant = replace(entrant, root=str(given.resolve()), snapshot=entrant.root)
             return self._examined(entrant, own, target.spec)
 
-        found, notes = (submissions := Submissions(folder, given, examined)).read()
-        self.warnings += submissions.warnings
+        found, notes = Submissions(folder, given, examined, self._isolating).read()
         self.left_out += notes
         return found
 
@@ -157,10 +163,12 @@ class Lineup:
         return found
 
     def _examined(
-        self, entrant: Entrant, own: list[Path], spec: Spec, language: str = ".py"
+        self, entrant: Entrant, own: Own, spec: Spec, language: str = ".py"
     ) -> list[Finding]:
+        if names := [name_from(entrant.folder, p) for p in own.withheld if p not in own.files]:
+            self._withheld[entrant.root, entrant.source] = _withholding(entrant, names)
         try:
-            entrant = replace(with_files(entrant, own, language), isolated=self._isolating)
+            entrant = replace(with_files(entrant, own.files, language), isolated=self._isolating)
             if entrant.isolated and entrant.data:  # So that an edit cannot change the run.
                 entrant = lay_out(entrant, data_paths(entrant), self._new_folder())
             return self._examine(entrant, spec.grid)
@@ -180,6 +188,18 @@ def isolation_hint(entrant: Entrant, cause: str) -> str:
         "If all these bots are yours, add --trust."
     )
     return hint * (entrant.isolated and any(sign in cause for sign in signs))
+
+
+def _withholding(entrant: Entrant, names: list[str]) -> str:
+    """The line on the user's files that a bot names."""
+    stem = Path(entrant.class_name if entrant.kind == "program" else entrant.source).stem
+    listed = ", ".join(names[:5]) + f" and {len(names) - 5:,} more" * (len(names) > 5)
+    remedy = "put both in a subfolder"
+    if not namesake(first := Path(names[0]), [stem]):
+        remedy = f"name it after the bot, as in {stem}_{first.parts[0]}, or {remedy}"
+    return labels.printable(
+        f"{entrant.source} is not given {listed}, which may be yours. If it is the bot's, {remedy}."
+    )
 
 
 def _identity(entrant: Entrant) -> tuple[object, ...]:

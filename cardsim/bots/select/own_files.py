@@ -2,15 +2,23 @@
 
 import os
 import re
-import unicodedata
 from collections.abc import Collection, Iterator
 from itertools import islice, product
 from pathlib import Path
+from typing import NamedTuple
 
 from cardsim.bots.files import MOST_OWN_FILES, SMALL
 from cardsim.bots.python.sources import looks_like_a_bot
+from cardsim.bots.select.loose import composed, is_for_bot, namesake
 
 _CLUTTER = {"__MACOSX", "__pycache__", "site-packages", ".DS_Store", "Thumbs.db", "desktop.ini"}
+
+
+class Own(NamedTuple):
+    """The files that a bot is given, and those that it names in vain."""
+
+    files: list[Path]
+    withheld: tuple[Path, ...] = ()
 
 
 def is_clutter(path: Path) -> bool:
@@ -43,7 +51,7 @@ def few_files_below(folder: Path, skipped: Collection[Path] = ()) -> list[Path]:
     return first if len(first) <= MOST_OWN_FILES else []
 
 
-def own_files(code: list[Path], rivals: Collection[Path]) -> list[Path]:
+def own_files(code: list[Path], rivals: Collection[Path], isolated: bool) -> Own:
     """What goes with a named file and its helpers: its whole folder, if it has that to itself."""
     folder = code[0].parent
     users = (Path.cwd(), Path.home())
@@ -53,7 +61,14 @@ def own_files(code: list[Path], rivals: Collection[Path]) -> list[Path]:
         each.is_relative_to(folder) for each in (*users, *rivals)
     )
     files = [] if shared else few_files_below(folder)
-    return with_hidden_folders(files) if files else mentioned_files(code, rivals)
+    return Own(with_hidden_folders(files)) if files else loose_files(code, rivals, isolated)
+
+
+def loose_files(code: list[Path], rivals: Collection[Path], isolated: bool) -> Own:
+    """What goes with a bot that shares its folder. An isolated one gets nothing of the user's."""
+    named = mentioned_files(code, rivals)
+    given = [p for p in named if not isolated or p in code or is_for_bot(p, code[0], rivals)]
+    return Own(given, tuple(sorted({*named} - {*given})))
 
 
 def with_hidden_folders(files: list[Path]) -> list[Path]:
@@ -97,20 +112,9 @@ def mentioned_files(code: list[Path], rivals: Collection[Path]) -> list[Path]:
     return list(dict.fromkeys(found))
 
 
-def composed(name: str) -> str:
-    """A name with its accents in one form, as macOS and Linux differ."""
-    return unicodedata.normalize("NFC", name)
-
-
 def _text_of(path: Path) -> str:
     readable = os.path.isfile(path) and os.access(path, os.R_OK) and path.stat().st_size <= SMALL  # noqa: PTH113
     return composed(path.read_bytes().decode(errors="replace")) if readable else ""
-
-
-def namesake(entry: Path, stems: Collection[str]) -> str:
-    """The bot that a file is named after, as `ann_weights.json` is after `ann`."""
-    starts = (entry.name[: end.start()] for end in re.finditer(r"[-_. ]|$", entry.name))
-    return max((start for start in starts if start in stems), key=len, default="")
 
 
 def _is_named(entry: Path, code: Path, text: str) -> bool:
