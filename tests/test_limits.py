@@ -31,6 +31,17 @@ def test_a_greedy_bot_meets_its_own_limit(greed):
     assert "over 100 MB" in run.faults["cause"][0]
 
 
+@pytest.mark.parametrize("size", [0, 1_000_000])
+def test_many_small_files_count_too(size):
+    fill = f"for n in range({120 if size else 27_000}): Path.home().joinpath(str(n)).write_bytes(B)"
+    top = f"from pathlib import Path\nB = bytes({size})"
+    bot("class/bob.py", f"os.chdir('/')\n{fill}\ntime.sleep(5)\n{LOW}", "Bob", top)
+    bot("class/ann.py", f"Path('log').write_bytes(B); time.sleep(0.05)\n{LOW}", "Ann", top)
+    run = cardsim.tournament("class", memory=100, time_budget=9, **GRADING | {"games": 1})
+    assert run.faults["strategy"].tolist() == ["bob"]
+    assert "over 100 MB of files" in run.faults["cause"][0]
+
+
 def test_a_slow_bot_is_retired_by_its_budget_and_the_record_repeats_that():
     bot("class/bob.py", f"time.sleep(0.01)\n{LOW}", "Bob")
     bot("class/ann.py", name="Ann")

@@ -16,8 +16,7 @@ from cardsim.bots.entrant import Entrant
 from cardsim.bots.files import check_unchanged, data_paths, lay_out, unchanged_originals
 from cardsim.bots.python.local import Habits
 from cardsim.bots.python.sources import imported_names
-from cardsim.bots.remote import sandbox
-from cardsim.bots.remote.janitor import remove_folder
+from cardsim.bots.remote import sandbox, scratch
 from cardsim.bots.remote.processes import how_it_ended
 from cardsim.bots.remote.protocol import LONGEST_REPORT, Launch, RemoteFault, Report
 from cardsim.bots.remote.starter import Starter, wait_for
@@ -64,6 +63,8 @@ class BotProcess(ABC):
         finally:
             os.close(errors)
         self.pid = self._child.pid
+        if self._launch.scratch:
+            scratch.note(self._launch.scratch, self.pid)
 
     @abstractmethod
     def greet(self) -> None:
@@ -88,24 +89,24 @@ class BotProcess(ABC):
         if self._listener and not self._terms.quiet:
             self._listener.join(timeout=1)
         if self._launch.scratch:
-            remove_folder(self._launch.scratch)
+            scratch.remove(self._launch.scratch, self.pid)
 
     def _words(self, entrant: Entrant) -> list[str]:
         return []
 
     def _prepared(self, grid: list[dict[str, str]] | None) -> Launch:
-        entrant, terms, scratch, readable = self.entrant, self._terms, "", []
+        entrant, terms, folder, readable = self.entrant, self._terms, "", []
         check_unchanged(entrant)
         if entrant.isolated:
             data = data_paths(entrant)
-            scratch = str(terms.starter.janitor.new_folder())
-            entrant = lay_out(entrant, data, Path(scratch, "bot"))
+            folder = str(terms.starter.janitor.new_folder())
+            entrant = lay_out(entrant, data, Path(folder, "bot"))
             readable = [path.resolve() for path in data.values() if path.is_symlink()]
             readable += unchanged_originals(self.entrant)
         words = self._words(entrant)
         if entrant.isolated:
             readable += sandbox.libraries_for(Path(entrant.root), words[0] if words else None)
-        bounds = scratch, list(map(str, readable)), terms.megabytes
+        bounds = folder, list(map(str, readable)), terms.megabytes
         return Launch(terms.game.name, entrant, str(entrant.home), words, grid, *bounds)
 
     def _standard_error(self) -> int:

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from pathlib import Path
     from typing import Any
 
+PREFIX = "cardsim-"  # Of a janitor's folder.
+
 
 class Janitor:
     """Looks after families of processes, and one folder. Its own process starts when needed."""
@@ -32,7 +34,7 @@ class Janitor:
 
         with self._lock:
             if self._folder is None:
-                self._folder = Path(tempfile.mkdtemp(prefix="cardsim-")).resolve()
+                self._folder = Path(tempfile.mkdtemp(prefix=PREFIX)).resolve()
                 self._tell(b"=" + os.fsencode(self._folder))
         return Path(tempfile.mkdtemp(dir=self._folder))
 

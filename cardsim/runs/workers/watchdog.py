@@ -5,6 +5,7 @@ import time
 from typing import Any
 
 from cardsim.bots.diagnose.tracebacks import out_of_memory
+from cardsim.bots.remote import scratch
 from cardsim.bots.remote.processes import memory_used
 from cardsim.runs.faults import Fault, Kind
 from cardsim.runs.play.beacon import Call, current_call
@@ -53,9 +54,12 @@ class Watchdog:
             cause = f"took over {limit:g} s to {doing}; speed it up or raise --{option}"
             return incident("timeout", cause, call)
         if call.isolated and self._looked - self._weighed > 0.25:
-            self._weighed = self._looked
             if memory_used(call.pid, with_children=True) > settings.memory << 20:
                 return incident("memory", out_of_memory(settings.memory), call)
+            if scratch.holds_over(call.pid, settings.memory << 20):
+                cause = f"kept over {settings.memory:,} MB of files; write less or raise --memory"
+                return incident("memory", cause, call)
+            self._weighed = time.monotonic()
         return None
 
     def share(self) -> float:
