@@ -1,7 +1,7 @@
 """Checks the statistics against known truth. docs/statistics.md has the results.
 
     python benchmarks/calibration.py [coverage] [verdicts] [marks] [equals] [stopped] [savings]
-                                     [scores] [score_claims] [score_stops]
+                                     [scores] [score_claims] [score_stops] [extended]
 
 Everything is seeded and runs in one process, on the code that the commands use.
 """
@@ -20,6 +20,7 @@ from msgspec.structs import replace
 from cardsim import TrickPlayer
 from cardsim.analysis.columns import COLUMNS
 from cardsim.analysis.duel import ConfidenceSequence, Duel, own
+from cardsim.analysis.looks import widening
 from cardsim.analysis.ratings import Ratings
 from cardsim.analysis.results import shares, unpack
 from cardsim.analysis.sums import Sums
@@ -199,6 +200,36 @@ def false_claims(job, runs, totals, planned):
     return pd.DataFrame(found).mean().to_dict()
 
 
+def extended_errors(job, runs, totals):
+    """Between equal bots, how often a run that is extended through the totals ever errs.
+
+    For each kind of interval, that is the share of them that ever miss the truth. The first row is
+    for the extended sizes, and the second counts the planned one too.
+    """
+    even = 1 / job.settings.size.sides
+    truth = {"means": even, "seats": even, "head to head": 0, "ratings": 1500}
+    later, ever = defaultdict(list), defaultdict(list)
+    for results in runs:
+        record = new_record(job._replace(settings=job.settings.with_games(totals[0])))
+        record.widens, errors = True, defaultdict(list)
+        sums, ratings = Sums(record), Ratings(job, scratch := io.BytesIO())
+        for total in totals:
+            scratch.seek(0, io.SEEK_END)
+            for each in (sums, ratings):
+                each.add(results[record.games_played : total])
+            record.games_played = total
+            tables = sums.tables() | {"ratings": ratings.table(widening(record))}
+            errors["verdict"].append([(tables["head_to_head"]["verdict"] != "unclear").any()])
+            for kind, (name, key, _) in INTERVALS.items():
+                rows = tables[name].sort_values(key)
+                errors[kind].append((rows.ci_low > truth[kind]) | (rows.ci_high < truth[kind]))
+            record.extended_from.append(total)
+        for kind, looks in errors.items():
+            later[kind].append(np.any(looks[1:], axis=0).mean())
+            ever[kind].append(np.any(looks, axis=0).mean())
+    return pd.DataFrame([{k: np.mean(v) for k, v in each.items()} for each in (later, ever)])
+
+
 def _copies_parted(claims):
     steps = pairwise(claims.summary["strategy"])
     leads = claims.head_to_head[claims.head_to_head["verdict"] == "better"]
@@ -307,6 +338,12 @@ def _marks():
         yield pd.DataFrame([case | size | false_claims(job, runs, totals, planned)])
 
 
+def _extended():
+    job, totals = copies_job(["random-follow"], 2), [200, 300, 400, 600, 800, 1200]
+    runs = (play(seeded_runner(job, seed), 0, totals[-1]) for seed in range(300))
+    yield extended_errors(job, runs, totals).drop(columns="seats")  # The seats are not equal.
+
+
 def _stopped():
     for game, a, b in PAIRS:
         covered = stopped_coverage(new_job(game, [a, b], DEFAULT_MARGIN), 300, 1_000_000)
@@ -353,7 +390,7 @@ def _score_stops():
 def main():
     """Prints the parts that are asked for, or all."""
     every = (_coverage, _verdicts, _marks, _equals, _stopped, _savings)
-    every += (_scores, _score_claims, _score_stops)
+    every += (_scores, _score_claims, _score_stops, _extended)
     parts = {part.__name__.removeprefix("_"): part for part in every}
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))

@@ -39,6 +39,11 @@ def csv_bytes(folder):
     return {name: Path(folder, name).read_bytes() for name in CSV_FILES}
 
 
+def played_bytes(folder):
+    """The files that an extension leaves as an unbroken run has them."""
+    return {name: Path(folder, name).read_bytes() for name in CSV_FILES[:2]}
+
+
 def without_score_intervals(summary):
     """A summary.csv as format 1 has it."""
     rows = (line.split(b",") for line in summary.splitlines(keepends=True))

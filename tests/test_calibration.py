@@ -53,6 +53,20 @@ def test_equal_bots_are_seldom_told_apart(calibration, strengths, planned, total
     assert max(found.values()) <= stats.binom.isf(0.05, 100, 0.05) / 100
 
 
+def test_extending_until_something_shows_finds_nothing_between_equal_bots(calibration, monkeypatch):
+    def errors(trials):
+        runs = (luce_games(job, [1, 1], totals[-1], seed) for seed in range(trials))
+        return calibration.extended_errors(job, runs, totals)
+
+    job, totals = job_of(2, players=2), [200, 300, 400, 600, 900, 1400, 2000, 3000]
+    found = errors(80)
+    assert found.iloc[0].max() <= stats.binom.isf(0.01, 80, 0.005) / 80
+    assert found.iloc[1].max() <= stats.binom.isf(0.01, 80, 0.055) / 80
+    # The same runs do mislead if each size is taken as planned.
+    monkeypatch.setattr("cardsim.analysis.looks._as_planned", lambda record: True)
+    assert errors(40).iloc[0].min() > 0.05
+
+
 def test_a_comparisons_intervals_hold_where_it_stops(calibration):
     job = calibration.new_job("tricks", ["card-counter", "cheapest-win"], margin=0.005)
     covered = calibration.stopped_coverage(job, trials=30, long_run=16_000)

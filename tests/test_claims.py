@@ -3,10 +3,13 @@
 import html
 import json
 import re
+import shutil
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
+from bots import played_bytes
 from scipy import stats
 from synthetic import job_of, luce_games, record_of
 
@@ -77,7 +80,7 @@ def test_a_clear_leader_is_unmarked_though_it_seldom_met_the_second(size, games)
 @pytest.mark.parametrize("opponents", [0, 1])
 def test_intervals_that_are_far_apart_are_never_marked(opponents, extended_from):
     job, seen = job_of(6 + opponents, 2, opponents), 0
-    for games in range(60, 600, 23):
+    for games in (*range(60, 600, 23), 1500, 3000):
         results = luce_games(job, [300, 1, 1, 1, 1, 0.003, 1][: 6 + opponents], games, games)
         _, claims = claims_of(job, results, extended_from)
         low, high = claims.summary["ci_low"], claims.summary["ci_high"]
@@ -167,19 +170,49 @@ def test_an_unfinished_run_needs_more_evidence_and_says_so():
         assert bool(notes.looks(record)) == bool(close)
 
 
-def test_extensions_are_recorded_and_change_no_csv(cli):
+def test_extensions_are_recorded_and_change_only_intervals_and_verdicts(cli):
     run = cardsim.tournament(games=40, seed=6, workers=1, out="run")
     for games in (40, 80, None):
         cardsim.resume(run, games=games, workers=1)
     assert "extended after 40 games" in cli("resume", "run", "--games", 120).stdout
     assert json.loads((run.folder / "run.json").read_text())["extended_from"] == [40, 80]
     unbroken = cardsim.tournament(games=120, seed=6, workers=1)
-    for path in unbroken.folder.glob("*.csv"):
-        assert (run.folder / path.name).read_bytes() == path.read_bytes()
+    assert played_bytes(run.folder) == played_bytes(unbroken.folder)
+    longer = cardsim.load(run)
+    for name in ("summary", "seats", "head_to_head", "ratings"):
+        ours, theirs = getattr(longer, name), getattr(unbroken, name)
+        same = [each for each in ours if "ci_" not in each and each != "verdict"]
+        pd.testing.assert_frame_equal(ours[same], theirs[same], check_dtype=False)
+        assert (ours["ci_high"] - ours["ci_low"] > theirs["ci_high"] - theirs["ci_low"]).all()
+    pd.testing.assert_frame_equal(longer.claims.head_to_head, longer.head_to_head)
+    assert "fixed in advance" not in page_words(run)
     assert "extended after 40 games" in page_words(run)
     assert "extended" not in page_words(unbroken)
-    cardsim.reproduce(run, workers=1, out="copy")
+    assert cardsim.reproduce(run, workers=1, out="copy")["matches"].all()
     assert cardsim.load("copy").record.extended_from == [40, 80]
+
+
+def test_an_extended_interval_reaches_the_boundary():
+    job, results = duels(2, 40_000, lambda a, b: np.full(len(a), 0.5))
+    _, claims = claims_of(job, results, [10_000])
+    won = (shares(results) * (results["entrant"] == 0)).reshape(-1, 4).sum(axis=1) / 2
+    reach = np.sqrt(stats.chi2.isf(0.005, 3) + np.log(4)) * stats.sem(won)
+    row = claims.summary.iloc[0]
+    assert row["ci_high"] - row["ci_low"] == pytest.approx(2 * reach, rel=0.002)
+
+
+@pytest.mark.parametrize("folder", ["new", "from-format-1"])
+def test_a_run_that_2_0_extended_reproduces_and_resume_widens_it(folder):
+    shutil.copytree(Path(__file__).parent / "data" / "extended-2.0" / folder, "run")
+    old = cardsim.load("run")
+    narrow, shown = old.seats, old.claims.seats
+    assert (shown["ci_low"] < narrow["ci_low"]).all()
+    assert "An earlier cardsim" in page_words(old)
+    assert cardsim.reproduce(old, workers=1)["matches"].all()
+    new = cardsim.resume(old)
+    pd.testing.assert_frame_equal(new.seats, shown)
+    assert "An earlier cardsim" not in page_words(new)
+    assert cardsim.reproduce(new, workers=1)["matches"].all()
 
 
 def test_a_comparisons_marks_follow_its_verdict():

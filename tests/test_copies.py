@@ -8,7 +8,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from bots import bot, csv_bytes, record, write
+from bots import bot, csv_bytes, played_bytes, record, write
 
 import cardsim
 from cardsim.runs.store import folder as store
@@ -37,7 +37,7 @@ def test_the_runs_own_copy_plays_on(spoil, caplog):
     line_up = [my_bot(), "long-suit"]
     short, whole = (cardsim.tournament(line_up, games=games, seed=1) for games in (8, 16))
     spoil()
-    assert csv_bytes(cardsim.resume(short, games=16).folder) == csv_bytes(whole.folder)
+    assert played_bytes(cardsim.resume(short, games=16).folder) == played_bytes(whole.folder)
     assert "The run's own copy plays." in caplog.text
     assert cardsim.reproduce(short)["matches"].all()
     assert cardsim.replay(short, 3)["scores"][0] == whole.games.filter(like="score").loc[3].tolist()
@@ -62,7 +62,7 @@ def test_a_file_that_could_be_written_but_is_only_read_is_kept(reading):
     ]
     short, whole = (cardsim.tournament(line_up, games=games, seed=1) for games in (4, 8))
     set_end(0)
-    assert csv_bytes(cardsim.resume(short, games=8).folder) == csv_bytes(whole.folder)
+    assert played_bytes(cardsim.resume(short, games=8).folder) == played_bytes(whole.folder)
 
 
 def test_a_programs_helper_is_kept_too():
@@ -73,7 +73,7 @@ def test_a_programs_helper_is_kept_too():
     line_up = [f'exec:"{sys.executable}" prog/main.py', "long-suit"]
     short, whole = (cardsim.tournament(line_up, players=2, games=n, seed=1) for n in (4, 8))
     write("prog/strategy.py", "END = 0")
-    assert csv_bytes(cardsim.resume(short, games=8).folder) == csv_bytes(whole.folder)
+    assert played_bytes(cardsim.resume(short, games=8).folder) == played_bytes(whole.folder)
 
 
 def test_what_no_copy_can_restore_is_refused(tmp_path, monkeypatch):

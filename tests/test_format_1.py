@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from bots import csv_bytes, record, without_score_intervals
+from bots import csv_bytes, played_bytes, record
 
 import cardsim
 
@@ -42,9 +42,10 @@ def test_its_report_lists_the_forfeits():
 def test_it_goes_on_as_a_new_run_would_and_then_keeps_its_bots():
     longer = cardsim.resume("forfeits", games=160)
     whole = cardsim.tournament(["class", "default"], games=160, seed=2, on_fault="forfeit")
-    files = csv_bytes(whole.folder)
-    files["summary.csv"] = without_score_intervals(files["summary.csv"])
-    assert csv_bytes(longer.folder) == files
+    assert played_bytes(longer.folder) == played_bytes(whole.folder)
+    assert "score_ci_low" not in longer.summary
+    assert longer.summary["win_rate"].equals(whole.summary["win_rate"])
+    assert (longer.seats["ci_low"] < whole.seats["ci_low"]).all()
     shutil.rmtree("class")
     assert cardsim.reproduce(longer)["matches"].all()
 

@@ -187,3 +187,9 @@ def test_pages_fit_a_phone_and_a_desktop(hostile, tmp_path):
     assert [len(each) for each in labels] == [2, 2, 6, 6, 100, 100]
     assert set(labels[2]) == set(LABELS)
     assert seen == [{"overflow": 0, "scripts": 0, "charts": 5, "requests": 0, "links": 0}] * 6
+
+
+def test_the_facts_under_a_name_are_spaced():
+    run = cardsim.tournament(game="hearts", games=4, seed=1, workers=1)
+    page = cardsim.report(run).read_text("utf-8")
+    assert re.search(r"wins [\d.]+%\s+· thinks", page)

@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 
 import pytest
-from bots import bot, csv_bytes, record, start, wait_until
+from bots import bot, csv_bytes, played_bytes, record, start, wait_until
 
 import cardsim
 from cardsim.about import COMPILED
@@ -107,7 +107,8 @@ def test_extending_equals_playing_it_all_at_once(against):
     short = cardsim.tournament(line_up, against=against, games=41, seed=1)
     whole = cardsim.tournament(line_up, against=against, games=150, seed=1)
     longer = cardsim.resume(short, games=150)
-    assert csv_bytes(short.folder) == csv_bytes(whole.folder)
+    assert played_bytes(short.folder) == played_bytes(whole.folder)
+    assert longer.summary["win_rate"].equals(whole.summary["win_rate"])
     assert longer.command == whole.command
 
 

@@ -7,10 +7,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from cardsim.analysis.looks import as_planned, level
+from cardsim.analysis.looks import level
 from cardsim.analysis.marks import Steps, clear_steps
 from cardsim.analysis.measures import Measure
-from cardsim.analysis.tables import verdicts
 from cardsim.analysis.tally import Tally
 from cardsim.runs.store.record import Record
 
@@ -27,7 +26,7 @@ class Claims(NamedTuple):
 
 
 def make_claims(record: Record, tally: Tally, tables: dict[str, pd.DataFrame]) -> Claims:
-    """The claims for a tally and its tables. A comparison's must allow for its early stop."""
+    """The claims for a tally and its tables. These must allow for how its size was chosen."""
     tally = tally.completed().as_rates()
     summary, head_to_head = tables["summary"], tables["head_to_head"]
     played = summary["strategy"][summary["games"] > 0]
@@ -37,8 +36,6 @@ def make_claims(record: Record, tally: Tally, tables: dict[str, pd.DataFrame]) -
         steps = Steps(decided, decided)
     else:
         steps = clear_steps(tally, best_first, partial(level, record))
-        if not as_planned(record):
-            head_to_head = _at_any_size(record, tally, head_to_head)
     close = set(played.to_numpy()[:-1][~(steps.above_next | _far_apart(summary, tally.by))])
     winner, upsets = bool(steps.above_rest[:1].any()), _upsets(played, head_to_head)
     return Claims(summary, tables["seats"], head_to_head, close, winner, upsets)
@@ -50,16 +47,6 @@ def _far_apart(summary: pd.DataFrame, by: Measure) -> NDArray[np.bool_]:
     low, high = np.sort(ends * np.sign(by.scale.span), axis=1).T
     width = high - low
     return np.asarray(low[:-1] - high[1:] > np.maximum(width[:-1], width[1:]))
-
-
-def _at_any_size(record: Record, tally: Tally, head_to_head: pd.DataFrame) -> pd.DataFrame:
-    if head_to_head.empty:
-        return head_to_head
-    a, b = (_places(record.job.labels, head_to_head[side]) for side in ("strategy", "opponent"))
-    needed = level(record, 2 / len(head_to_head))  # Each pair has two rows.
-    clear = tally.pairs.estimate().p_even[tally.pair(a, b)] <= needed
-    lead = head_to_head["difference"].to_numpy() * tally.by.scale.span
-    return head_to_head.assign(verdict=verdicts(clear, lead))
 
 
 def _upsets(played: "pd.Series[str]", head_to_head: pd.DataFrame) -> pd.DataFrame:

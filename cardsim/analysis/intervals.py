@@ -1,12 +1,15 @@
 """95% intervals and tests that take the deal as the unit. docs/statistics.md has the method."""
 
 import math
+from collections.abc import Callable
+from statistics import NormalDist
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
+Level = Callable[[float], float]  # A test's chance of error, from its share of the allowance.
 
 ALPHA = 0.05
 Z = 1.959963984540054  # The normal distribution leaves ALPHA / 2 above this.
@@ -91,21 +94,31 @@ class RateSums:
             scatter = np.maximum(won_won - 2 * rate * won_games + rate**2 * games_games, 0)
             return rate, scatter / games**2 * deals / (deals - 1)
 
-    def estimate(self) -> Rates:
-        """Each rate with its interval. One without games is NaN."""
+    def estimate(self, alpha: float = ALPHA) -> Rates:
+        """Each rate, NaN without games, with an interval whose chance of missing is `alpha`."""
         deals, (rate, variance) = self.deals, self.spread()
         with np.errstate(all="ignore"):
             # One over the number of coin flips that would be as precise as these deals.
             noise = np.where(rate * (1 - rate) > 0, variance / (rate * (1 - rate)), 0)
-            low, high = _wilson(rate, noise * t_squared(deals - 1))
+            low, high = _wilson(rate, noise * t_squared(deals - 1, z_for(alpha)))
             # However alike the deals were, a kind not yet seen could make up this much of them.
-            unseen = 1 - (ALPHA / 2) ** (1 / deals)
+            unseen = 1 - (alpha / 2) ** (1 / deals)
             low = np.minimum(low, rate * (1 - unseen))
             high = np.maximum(high, rate + (1 - rate) * unseen)
             statistic = np.where(rate == 0.5, 0, 4 * (rate - 0.5) ** 2 / noise)
             p_even = p_value(statistic, deals - 1, abs(2 * rate - 1), deals)
         lone = deals == 1
         return Rates(rate, np.where(lone, 0.0, low), np.where(lone, 1.0, high), p_even)
+
+
+def z_for(alpha: float) -> float:
+    """The number of standard errors beyond which the two tails hold `alpha`."""
+    return Z if alpha == ALPHA else -NormalDist().inv_cdf(alpha / 2)
+
+
+def interval_alpha(level: Level | None) -> float:
+    """An interval stands alone, so it has the whole allowance. None is for a fixed size."""
+    return level(1) if level else ALPHA
 
 
 def p_value(statistic: Floats, freedom: Floats, lead: Floats, deals: Floats) -> Floats:

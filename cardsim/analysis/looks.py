@@ -7,9 +7,10 @@ since the user picks each new size after seeing the last.
 """
 
 import math
+from functools import partial
 
 from cardsim.analysis.duel import FIRST_LOOK
-from cardsim.analysis.intervals import ALPHA
+from cardsim.analysis.intervals import ALPHA, Level
 from cardsim.runs.store.record import Record
 
 # The chance of a false claim from all the looks before a tournament's planned end, and again from
@@ -29,18 +30,28 @@ def boundary(alpha: float, growth: float) -> float:
     return math.sqrt(high**2 + math.log(max(growth, 1)))
 
 
-def as_planned(record: Record) -> bool:
+def _as_planned(record: Record) -> bool:
     """Whether a tournament has the size that was chosen before any result was seen."""
     return not record.extended_from and record.games_played >= record.job.total_games
 
 
 def level(record: Record, share: float) -> float:
     """The p-value that a test in a tournament must reach, given its share of the allowance."""
-    if as_planned(record):
+    if _as_planned(record):
         return share * (ALPHA - 2 * _UNPLANNED_ALPHA)
     looks = record.extended_from or [FIRST_LOOK * record.job.schedule().games_per_deal]
     growth = record.games_played / max(looks[0], 1)
     return _two_tails(boundary(share * _UNPLANNED_ALPHA, growth))
+
+
+def widening(record: Record) -> Level | None:
+    """The level of the intervals and verdicts of an unfinished or extended tournament.
+
+    None for one of its planned size, and for a comparison, which allows for its own stop.
+    """
+    if _as_planned(record) or record.job.settings.margin is not None:
+        return None
+    return partial(level, record)
 
 
 def _two_tails(z: float) -> float:

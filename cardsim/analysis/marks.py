@@ -6,13 +6,12 @@ everyone above a line beats everyone below it, only those n - 1 pairs need be al
 is kept for all the other pairs, so that one uncertain entrant cannot hide a wide gap between two.
 """
 
-from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cardsim.analysis.intervals import Floats, p_value
+from cardsim.analysis.intervals import Floats, Level, p_value
 from cardsim.analysis.tally import Tally
 
 _SHARE_OF_ALL_PAIRS = 0.2
@@ -25,7 +24,7 @@ class Steps(NamedTuple):
     above_rest: NDArray[np.bool_]  # It, and all before it, are above all that follow.
 
 
-def clear_steps(tally: Tally, best_first: NDArray[Any], level: Callable[[float], float]) -> Steps:
+def clear_steps(tally: Tally, best_first: NDArray[Any], level: Level) -> Steps:
     """`level` gives the p-value that a test must reach, from its share of the chance of error."""
     size = len(best_first)
     if size < 2:

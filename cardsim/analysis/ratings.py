@@ -13,7 +13,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from cardsim.analysis.duel import FIRST_LOOK
-from cardsim.analysis.intervals import ALPHA, Floats, Z, t_squared
+from cardsim.analysis.intervals import ALPHA, Floats, Level, interval_alpha, t_squared, z_for
 from cardsim.analysis.looks import boundary
 from cardsim.analysis.results import Results, by_side, shares
 from cardsim.runs.job import Job
@@ -48,13 +48,13 @@ class Ratings:
         for start in range(0, len(deals), step):
             self._store(by_side(deals[start : start + step], self._sides))
 
-    def table(self) -> pd.DataFrame:
+    def table(self, level: Level | None = None) -> pd.DataFrame:
         """The contents of ratings.csv, best first. An entrant that never played has no rating."""
         entrants, seated = self._job.entrants, self._seats > 0
         rating, reach = np.full((2, self._size), np.nan)
         if seated.any():
             field = seated & [each.opponent == self._job.is_gauntlet for each in entrants]
-            rating, reach = np.where(seated, self._estimate(field), np.nan)
+            rating, reach = np.where(seated, self._estimate(field, interval_alpha(level)), np.nan)
         table = pd.DataFrame(
             {
                 "strategy": self._job.labels,
@@ -92,7 +92,7 @@ class Ratings:
             weights = np.exp(strength)[who]
             yield who, won, weights / weights.sum(axis=0)
 
-    def _estimate(self, field: NDArray[np.bool_]) -> Floats:
+    def _estimate(self, field: NDArray[np.bool_], alpha: float) -> Floats:
         """Each rating, and how far its interval reaches on either side."""
         strength, information = self._fit()
         # Averaging strengths, not ratings, keeps a bot that never wins from blurring all the rest.
@@ -104,7 +104,7 @@ class Ratings:
         freedom = np.maximum(deals - 1, 1)
         variance = (influence @ scatter * influence).sum(axis=1) * (freedom + 1) / freedom
         stops_early = self._job.settings.margin is not None
-        z = boundary(ALPHA, deals.max() / FIRST_LOOK) if stops_early else Z
+        z = boundary(ALPHA, deals.max() / FIRST_LOOK) if stops_early else z_for(alpha)
         return np.array([rating, ELO * np.sqrt(np.maximum(variance, 0) * t_squared(freedom, z))])
 
     def _fit(self) -> tuple[Floats, Floats]:

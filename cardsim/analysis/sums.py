@@ -8,6 +8,8 @@ from cardsim.analysis.claims import Claims, make_claims
 from cardsim.analysis.columns import COLUMNS
 from cardsim.analysis.duel import Duel
 from cardsim.analysis.games_file import read_games
+from cardsim.analysis.intervals import Level
+from cardsim.analysis.looks import widening
 from cardsim.analysis.results import Results
 from cardsim.analysis.tables import (
     TABLES,
@@ -46,16 +48,15 @@ class Sums:
 
     def tables(self) -> dict[str, pd.DataFrame]:
         """The tables for the games so far, as the folder's format has them."""
-        tables = self._plain_tables()
+        tables = self._plain_tables(widening(self._record) if self._record.widens else None)
         if self._record.format == 1:
             return tables | {"summary": tables["summary"].drop(columns=[*COLUMNS["score"][1:]])}
         return self._allowing_for_stop(tables)
 
     def claims(self, tables: dict[str, pd.DataFrame] | None = None) -> Claims:
         """What the games so far show. Passing their tables saves making them again."""
-        if self._record.format == 1:
-            tables = self._allowing_for_stop(self._plain_tables())
-        tables = tables or self.tables()
+        if not tables or self._record.format == 1 or not self._record.widens:
+            tables = self._allowing_for_stop(self._plain_tables(widening(self._record)))
         return make_claims(self._record, self._tally, tables)
 
     def write(self, folder: Path) -> dict[str, pd.DataFrame]:
@@ -66,8 +67,8 @@ class Sums:
             self._record.tables[path.name] = file_hash(path)
         return tables
 
-    def _plain_tables(self) -> dict[str, pd.DataFrame]:
-        tables = make_tables(self._tally, self._record.statuses)
+    def _plain_tables(self, level: Level | None) -> dict[str, pd.DataFrame]:
+        tables = make_tables(self._tally, self._record.statuses, level)
         if self.duel:
             first, standing = self._record.job.ranked_labels[0], self.duel.standing()
             tables["head_to_head"] = with_standing(tables["head_to_head"], first, standing)

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from cardsim.analysis.claims import Claims
 from cardsim.analysis.games_file import read_games
 from cardsim.analysis.histogram import Histogram
+from cardsim.analysis.looks import widening
 from cardsim.analysis.measures import Measure
 from cardsim.analysis.ratings import Ratings
 from cardsim.analysis.results import WholeDeals, by_side
@@ -49,7 +50,7 @@ def survey(folder: Path, record: Record) -> Survey:
                 _count(grid, stretch, sides["entrant"], layer.ravel())
             _count(seats, stretch, sides["entrant"], 1.0)
             count += len(deals)
-        rated = ratings.table()
+        rated = ratings.table(widening(record))
     won += by.scale.worst * forfeits
     total, played = (pd.DataFrame(each.cumsum(axis=0), marks, job.labels) for each in (won, seats))
     return Survey(sums.claims(), rated, scores.table(), total / played)

@@ -8,7 +8,7 @@ import pandas as pd
 
 from cardsim.analysis.columns import COLUMNS
 from cardsim.analysis.duel import Standing
-from cardsim.analysis.intervals import RateSums, holm
+from cardsim.analysis.intervals import Level, RateSums, holm, interval_alpha
 from cardsim.analysis.measures import Measure
 from cardsim.analysis.tally import Tally
 from cardsim.bots.select.labels import printable
@@ -21,11 +21,14 @@ _TEXT = ("strategy", "opponent", "source", "cause")
 _DECIMALS = 6
 
 
-def make_tables(tally: Tally, statuses: Mapping[str, str]) -> dict[str, pd.DataFrame]:
-    """The three tables, by name."""
-    tally = tally.completed()
-    summary = _summary(tally, statuses)
-    tables = (summary, _seats(tally), _head_to_head(tally.as_rates(), summary.index.to_numpy()))
+def make_tables(
+    tally: Tally, statuses: Mapping[str, str], level: Level | None = None
+) -> dict[str, pd.DataFrame]:
+    """The three tables, by name. Without a `level` they are for a size fixed in advance."""
+    tally, alpha = tally.completed(), interval_alpha(level)
+    summary = _summary(tally, statuses, alpha)
+    head_to_head = _head_to_head(tally.as_rates(), summary.index.to_numpy(), level)
+    tables = (summary, _seats(tally, alpha), head_to_head)
     return {name: table.reset_index(drop=True) for name, table in zip(TABLES, tables, strict=True)}
 
 
@@ -81,29 +84,31 @@ def with_standing(head_to_head: pd.DataFrame, first: str, standing: Standing) ->
     for row, label in table["strategy"].items():
         figures = np.array([lead, low, high] if label == first else [-lead, -high, -low])
         table.loc[row, ["difference", "ci_low", "ci_high"]] = rounded(figures)  # type: ignore[index]
-    return table.assign(verdict=verdicts(np.array(clear), ahead))
+    return table.assign(verdict=_verdicts(np.array(clear), ahead))
 
 
-def verdicts(clear: np.ndarray, lead: np.ndarray) -> np.ndarray:
+def _verdicts(clear: np.ndarray, lead: np.ndarray) -> np.ndarray:
     """The word for each lead, which is above zero for the better bot."""
     return np.where(clear, np.where(lead > 0, "better", "worse"), "unclear")
 
 
-def _figures(measure: Measure, sums: RateSums) -> dict[str, np.ndarray]:
+def _figures(measure: Measure, sums: RateSums, alpha: float) -> dict[str, np.ndarray]:
     """A measure's three columns."""
     scale = measure.scale
-    rates = sums.along(scale.line(scale.worst)).estimate()
+    rates = sums.along(scale.line(scale.worst)).estimate(alpha)
     figures = sums.mean(scale.worst), *scale.bounds(rates.low, rates.high)
     return dict(zip(measure.columns, map(rounded, figures), strict=True))
 
 
-def _all_figures(tally: Tally, sums: Mapping[MeasureName, RateSums]) -> dict[str, np.ndarray]:
-    each = (_figures(tally.measures[name], sums[name]) for name in sums)
+def _all_figures(
+    tally: Tally, sums: Mapping[MeasureName, RateSums], alpha: float
+) -> dict[str, np.ndarray]:
+    each = (_figures(tally.measures[name], sums[name], alpha) for name in sums)
     return {name: column for figures in each for name, column in figures.items()}
 
 
-def _summary(tally: Tally, statuses: Mapping[str, str]) -> pd.DataFrame:
-    entrants, figures = tally.job.entrants, _all_figures(tally, tally.means)
+def _summary(tally: Tally, statuses: Mapping[str, str], alpha: float) -> pd.DataFrame:
+    entrants, figures = tally.job.entrants, _all_figures(tally, tally.means, alpha)
     failed = np.array([bool(entrant.failure) for entrant in entrants])
     figures["win_rate"][failed] = 0
     table = pd.DataFrame(
@@ -127,15 +132,16 @@ def _summary(tally: Tally, statuses: Mapping[str, str]) -> pd.DataFrame:
     return table.sort_values("rank", kind="stable")
 
 
-def _seats(tally: Tally) -> pd.DataFrame:
-    games, figures = tally.positions["wins"].games, _all_figures(tally, tally.positions)
+def _seats(tally: Tally, alpha: float) -> pd.DataFrame:
+    games, figures = tally.positions["wins"].games, _all_figures(tally, tally.positions, alpha)
     return pd.DataFrame({"position": range(len(games)), "games": games, **figures})
 
 
-def _head_to_head(tally: Tally, best_first: np.ndarray) -> pd.DataFrame:
-    rates, games = tally.pairs.estimate(), tally.pairs.games
+def _head_to_head(tally: Tally, best_first: np.ndarray, level: Level | None) -> pd.DataFrame:
+    rates, games = tally.pairs.estimate(interval_alpha(level)), tally.pairs.games
     clear = np.zeros(len(games), bool)
-    clear[games > 0] = holm(rates.p_even[games > 0])
+    if len(p_values := rates.p_even[games > 0]):
+        clear[games > 0] = p_values <= level(1 / len(p_values)) if level else holm(p_values)
     a, b = (side.ravel() for side in np.meshgrid(best_first, best_first, indexing="ij"))
     pair = tally.pair(a, b)
     a, b, pair = (each[games[pair] > 0] for each in (a, b, pair))
@@ -152,6 +158,6 @@ def _head_to_head(tally: Tally, best_first: np.ndarray) -> pd.DataFrame:
             "difference": lead,
             "ci_low": np.minimum(one_end, other_end),
             "ci_high": np.maximum(one_end, other_end),
-            "verdict": verdicts(clear[pair], lead * span),
+            "verdict": _verdicts(clear[pair], lead * span),
         }
     )

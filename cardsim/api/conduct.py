@@ -87,6 +87,7 @@ class Conductor:
             log.warning(WHY_SLOW)
         self._writer, self._record, self._stop, self._sums = writer, writer.record, stop, sums
         folder, record = writer.folder, writer.record
+        record.widens |= not self._repeating
         record.unenforced += warn_of_gaps(self._job.entrants, record.unenforced)
         trouble = None
         with (

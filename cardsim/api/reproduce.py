@@ -20,7 +20,7 @@ from cardsim.runs.store.record import FAULTS_FILE, Record
 _BLOCK = 1 << 20
 _KEPT = (
     *("format", "rules_version", "settings", "strategies", "against"),
-    *("left_out", "extended_from", "incidents"),
+    *("left_out", "extended_from", "widens", "incidents"),
 )
 
 

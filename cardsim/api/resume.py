@@ -3,6 +3,7 @@
 import os
 from contextlib import closing
 
+from cardsim.analysis.looks import widening
 from cardsim.analysis.sums import Sums
 from cardsim.api.conduct import Conductor
 from cardsim.api.load import Run, load, open_run
@@ -12,8 +13,8 @@ from cardsim.errors import UsageError
 from cardsim.runs.checks.continuity import check_continuity
 from cardsim.runs.faults import Ledger
 from cardsim.runs.store.copies import restored_bots
-from cardsim.runs.store.folder import Writer, locked
-from cardsim.runs.store.record import read_record
+from cardsim.runs.store.folder import Writer, locked, replace_file
+from cardsim.runs.store.record import RECORD_FILE, read_record
 
 
 def resume(
@@ -24,7 +25,7 @@ def resume(
     cluster: str | None = None,
     progress: bool | None = None,
 ) -> Run:
-    """Finishes a run, or extends it to `games`. The CSVs come out as from an unbroken run."""
+    """Finishes a run, or extends it to `games`. games.csv comes out as from an unbroken run."""
     folder = load(run).folder
     with locked(folder):
         record = read_record(folder)
@@ -44,7 +45,11 @@ def resume(
         writer = Writer(folder, record)
         decided = record.comparison and record.comparison["verdict"] != "unclear"
         if record.status == "finished" and (decided or record.games_played == total):
-            if not all((folder / name).exists() for name in record.tables):
+            if widening(record) and not record.widens:
+                record.widens = True
+                Sums.of(folder, record).write(folder)
+                replace_file(folder / RECORD_FILE, record.to_json(folder))
+            elif not all((folder / name).exists() for name in record.tables):
                 Sums.of(folder, record).write(folder)
             log.warning(f"{folder} is already finished." + " --games extends it." * (not decided))
             return open_run(folder, read_record(folder))

@@ -3,7 +3,7 @@
 from typing import Any
 
 from cardsim.analysis.claims import Claims
-from cardsim.analysis.looks import as_planned
+from cardsim.analysis.looks import widening
 from cardsim.display.wording import Wording
 from cardsim.runs.store.record import Record
 
@@ -49,17 +49,20 @@ def upsets(claims: Claims, words: Wording) -> list[str]:
 
 def looks(record: Record) -> list[str]:
     """What holds in a tournament that is unfinished or extended. A comparison may stop anywhere."""
-    if as_planned(record) or not record.games_played or record.job.settings.margin is not None:
+    if not (widening(record) and record.games_played):
         return []
-    if not record.extended_from:
-        return ["Until the run is finished, the marks and the head-to-head claims are stricter."]
-    each = len(record.job.ranked) if record.job.is_gauntlet else 1
-    return [
-        f"This run was extended after {record.extended_from[0] // each:,} games"
-        f"{' for each entrant' * record.job.is_gauntlet}. "
-        "The marks and the head-to-head claims here allow for that.",
-        "The intervals, and the verdicts in head_to_head.csv, assume a size fixed in advance.",
-    ]
+    line = (
+        "Until the run is finished, the intervals are wider, and the marks and verdicts stricter."
+    )
+    if record.extended_from:
+        each = len(record.job.ranked) if record.job.is_gauntlet else 1
+        line = (
+            f"This run was extended after {record.extended_from[0] // each:,} games"
+            f"{' for each entrant' * record.job.is_gauntlet}. "
+            "Its intervals are wider, and its marks and verdicts stricter, to allow for that."
+        )
+    older = "An earlier cardsim wrote its CSV files. `cardsim resume` brings them into line."
+    return [line] if record.widens else [line, older]
 
 
 def duration(seconds: float) -> str:

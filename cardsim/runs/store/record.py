@@ -85,6 +85,7 @@ class Record(Struct, kw_only=True):
     unenforced: list[str] = []  # What the system could not keep isolated bots from doing.
     games_played: Count = 0
     extended_from: list[Count] = []  # Each `games_played` at which its total was changed.
+    widens: bool = False  # Whether its tables allow for an unplanned size, as from cardsim 2.1.
     forfeits: Count = 0
     files: dict[str, Extent] = field(
         default_factory=lambda: {GAMES_FILE: Extent(), FAULTS_FILE: Extent()}
