@@ -14,7 +14,10 @@ from setuptools.errors import BaseError, CCompilerError
 COMPILED = [
     "core/*.py",
     "games/*.py",
-    "games/*/*.py",
+    "games/eights/*.py",
+    "games/tricks/*.py",
+    "games/custom/guard.py",
+    *(f"games/custom/{name}.py" for name in ("copying", "position", "state", "values", "view")),
     "search/*.py",
     "runs/play/*.py",
     "bots/python/current.py",
@@ -34,6 +37,7 @@ INTERPRETED = {
     "signals.py",
     "spelling.py",
     "suits.py",
+    "tracebacks.py",
     "words.py",
 }
 SIGNATURE = r'(NULL|"(?:[^"\\]|\\.)*")'  # In the generated C.

@@ -13,7 +13,9 @@ from cardsim.core.rng import Rng
 from cardsim.core.said import Said
 from cardsim.core.suits import SUITS, Suit
 from cardsim.core.view import View
-from cardsim.errors import BotFault, CardsimError, UsageError
+from cardsim.errors import BotFault, CardsimError, GameError, UsageError
+from cardsim.games.custom.rules import Rules, RulesPlayer
+from cardsim.games.custom.view import RulesView
 from cardsim.games.eights.player import EightsPlayer
 from cardsim.games.eights.setups import eights_view
 from cardsim.games.eights.view import EightsView
@@ -57,12 +59,16 @@ __all__ = [
     "EightsPlayer",
     "EightsView",
     "EuchrePlayer",
+    "GameError",
     "Hand",
     "HeartsPlayer",
     "Move",
     "OhHellPlayer",
     "Player",
     "Rng",
+    "Rules",
+    "RulesPlayer",
+    "RulesView",
     "Said",
     "SpadesPlayer",
     "Suit",

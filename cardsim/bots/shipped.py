@@ -9,12 +9,13 @@ from typing import Any
 from cardsim import strategies
 from cardsim.bots.entrant import Entrant, kebab
 from cardsim.bots.files import name_from
-from cardsim.bots.python.sources import with_helpers
 from cardsim.core.card import Card
 from cardsim.core.game import Game
 from cardsim.core.player import Player
 from cardsim.core.view import View
+from cardsim.games.custom.rules import RulesPlayer
 from cardsim.games.tricks import TRICKS
+from cardsim.usercode.reading import with_helpers
 
 COMMON = Path(strategies.__path__[0], "common")
 _CARDPLAY = COMMON / "_cardplay.py"  # Imported by its full name, so that a copied bot finds it.
@@ -32,6 +33,8 @@ _FORMER_HASHES = {
 
 def folder_of(game: Game) -> Path:
     """The folder that holds the bots written for one game."""
+    if game.accepts is RulesPlayer:
+        return COMMON.with_name("rules")
     return COMMON.with_name(game.name.replace("-", "_"))
 
 

@@ -28,6 +28,36 @@ def share(winners: i64, seat: i64) -> i64:
     return WIN // bits.count(winners) if winners >> seat & 1 else 0
 
 
+def with_partners(seats: i64, players: i64, team: i64) -> i64:
+    """A mask of seats, with the rest of their sides."""
+    sides = players // team
+    for seat in range(players if seats and team > 1 else i64(0)):
+        if seats >> seat & 1:
+            for place in range(team):
+                seats |= bits.bit(seat % sides + place * sides)
+    return seats
+
+
+def side_share(winners: i64, seat: i64, team: i64) -> i64:
+    """The part of WIN that goes to a seat's side."""
+    return WIN // (bits.count(winners) // team) * (winners >> seat & 1)
+
+
+def lead_share(scores: list[int], seat: i64, team: i64, spread: i64) -> i64:
+    """A seat's lead over the other sides, from 0 for `spread` behind to WIN for that far ahead.
+
+    `spread` is negative where the lowest score wins.
+    """
+    players: i64 = len(scores)
+    total: i64 = 0
+    for score in scores:
+        total += score
+    lead = i64(scores[seat]) * players - total  # Summed over the other sides' seats.
+    scale = (players - team) * abs(spread)
+    lead = max(-scale, min(-lead if spread < 0 else lead, scale))
+    return (lead + scale) * WIN // (2 * scale)
+
+
 def _stuck() -> i64:
     raise ValueError("The seat to move has no legal move, because its hand has been emptied.")
 
@@ -116,7 +146,21 @@ class Position:
         legal = self._legal() or _stuck()
         return rng._pick(legal & bits.ALL_CARDS or legal)
 
+    def _listed(self) -> list[Any]:
+        """The legal moves of a decision that is LISTED. They may be more than a mask can hold."""
+        raise NotImplementedError
+
     # What every game gets from those.
+
+    def _accept(self, answer: object, legal: i64, rng: Rng) -> i64:
+        """The last move of an answer that is not plain, or -1. Any moves before it are made."""
+        chosen = self._view(rng, legal).chosen(answer)
+        if not chosen or chosen & ~legal:
+            return -1
+        while chosen & (chosen - 1):
+            self._record(bits.lowest(chosen))
+            chosen &= chosen - 1
+        return bits.lowest(chosen)
 
     @property
     def over(self) -> bool:
@@ -129,7 +173,7 @@ class Position:
         return [turn_of(turn >> 9, turn & 511) for turn in self._turn_numbers()]
 
     def _turn_numbers(self) -> list[int]:
-        """The same, each as its seat above nine bits of its move."""
+        """The same, each as a number that has its seat above its move."""
         turns: list[int] = []
         reader = Reader(self.pages, self.page)
         while reader.step():
