@@ -170,7 +170,8 @@ class Lineup:
     ) -> list[Finding]:
         if self._source and entrant.kind == "file" and self._source.path != entrant.path():
             # It needs no copy of the game's file, since `import` gives it the run's.
-            own = Own(*([path for path in paths if path != self._source.path] for paths in own))
+            is_other = self._source.path.__ne__
+            own = Own(list(filter(is_other, own.files)), tuple(filter(is_other, own.withheld)))
         if names := [name_from(entrant.folder, p) for p in own.withheld if p not in own.files]:
             self._withheld[entrant.root, entrant.source] = _withholding(entrant, names)
         try:
