@@ -17,6 +17,8 @@ COMPILED = [
     "games/eights/*.py",
     "games/tricks/*.py",
     "games/custom/guard.py",
+    "games/custom/trick_calls.py",
+    "games/custom/trick_deal.py",
     *(f"games/custom/{name}.py" for name in ("copying", "position", "state", "values", "view")),
     "games/custom/guessing/*.py",
     "search/*.py",

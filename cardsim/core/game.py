@@ -68,6 +68,8 @@ class Game(NamedTuple):
 
     guesser: Callable[[Any], Guesser] | None = None  # Takes the place of `imagine` and `holdings`.
     key: str = ""  # Only a user's game has one. It tells that code from any other of the same name.
+    # Takes the place of `hand_sizes` where they depend on the options too. It is given no decks.
+    ruled_hand_sizes: Callable[[int, Chosen], tuple[int, range]] | None = None
 
     @property
     def decisions(self) -> list[str]:
@@ -93,7 +95,8 @@ class Game(NamedTuple):
         if decks not in self.decks:
             allowed = " or ".join(map(str, sorted(self.decks)))
             raise UsageError(f"--decks must be {allowed} for {self.name}, not {decks}.")
-        usual, fitting = self.hand_sizes(players, decks)
+        options, ruled = choose(self.name, self.options, rule), self.ruled_hand_sizes
+        usual, fitting = ruled(players, options) if ruled else self.hand_sizes(players, decks)
         if hand_size is None:
             hand_size = usual
         if hand_size and not usual:
@@ -103,7 +106,7 @@ class Game(NamedTuple):
                 f"{players} players of {self.name} cannot have {hand_size} cards each. "
                 f"Use a --hand-size {'from' if len(fitting) > 1 else 'of'} {span(fitting)}."
             )
-        return self.shape(Size(players, hand_size, decks, choose(self.name, self.options, rule)))
+        return self.shape(Size(players, hand_size, decks, options))
 
     def tables(
         self, hand_size: int | None = None, decks: int | None = None, rule: Rule = ()

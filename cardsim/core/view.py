@@ -5,6 +5,7 @@ from typing import Any, Final
 from mypy_extensions import i64, mypyc_attr
 
 from cardsim.core import bits
+from cardsim.core.card import Card
 from cardsim.core.cards import Cards, masked
 from cardsim.core.history import Pages, Reader, unchained
 from cardsim.core.moves import (
@@ -172,6 +173,10 @@ class View:
         known.append(unchained(self._pages))
         known.append(self._page)
         return known
+
+    def _place(self, card: Card) -> int:
+        """A key to sort a hand by, in a game whose cards have an order of their own."""
+        return 0
 
     def _reader(self) -> Reader:
         return Reader(self._pages, self._page)

@@ -115,3 +115,8 @@ def not_a_card(suit: Suit) -> Line:
 def by_suit(cards: Iterable[Card]) -> list[Card]:
     """Cards in the order in which people hold them: suit by suit, from low to high."""
     return sorted(cards, key=lambda card: (card.suit, card.rank))
+
+
+def as_held(view: View) -> list[Card]:
+    """A seat's own hand in that order, going by what is low and high in its game."""
+    return sorted(by_suit(view.hand), key=view._place)

@@ -2,10 +2,13 @@
 
 from typing import Any, Final
 
+from cardsim.core.game import Size
 from cardsim.core.options import Option
+from cardsim.games.tricks.facts import Facts
 from cardsim.games.tricks.family import exactly, match_option, trick_game
+from cardsim.games.tricks.outcome import Outcome
 from cardsim.games.tricks.player import EuchrePlayer
-from cardsim.games.tricks.variant import NO_SEAT, OFFERED_CARD, Outcome, Variant, all_of
+from cardsim.games.tricks.variant import NO_SEAT, OFFERED_CARD, Variant, all_of
 
 
 def _variant(players: int, rule: dict[str, Any]) -> Variant:
@@ -15,26 +18,34 @@ def _variant(players: int, rule: dict[str, Any]) -> Variant:
         turn_up=OFFERED_CARD,
         calling=True,
         stick=rule["stick"],
+        alone=True,
         bowers=True,
         score=_score,
         spread=4,
         target=rule["to"],
+        remark=_remark,
     )
 
 
 def _score(deal: Outcome) -> list[int]:
-    if deal.caller == NO_SEAT:
+    caller, alone = deal.facts.caller, deal.facts.resting != NO_SEAT
+    if caller == NO_SEAT:
         return [0, 0, 0, 0]
-    side = deal.caller & 1
+    side = caller & 1
     tricks = deal.tricks[side] + deal.tricks[side + 2]
     if tricks < 3:
         side, points = 1 - side, 2
     else:
-        points = 1 if tricks < 5 else 4 if deal.alone else 2
+        points = 1 if tricks < 5 else 4 if alone else 2
     return [0, points, 0, points] if side else [points, 0, points, 0]
 
 
-def _how_to_play(players: int, rule: dict[str, Any]) -> list[str]:
+def _remark(end: Facts, seat: int) -> str:
+    return "is euchred." if seat == end.caller and not end.gains[seat] else ""
+
+
+def _how_to_play(size: Size) -> list[str]:
+    rule = size.rules
     last = ", and the dealer must" if rule["stick"] else ". If nobody does, nobody scores"
     return [
         "You and the seat opposite are partners. Each has five cards, from nines to aces.",

@@ -4,10 +4,13 @@ from typing import Any, Final
 
 from cardsim.core.card import Card
 from cardsim.core.cards import Cards
+from cardsim.core.game import Size
 from cardsim.core.options import Option
+from cardsim.games.tricks.facts import Facts
 from cardsim.games.tricks.family import exactly, match_option, trick_game
+from cardsim.games.tricks.outcome import Outcome
 from cardsim.games.tricks.player import HeartsPlayer
-from cardsim.games.tricks.variant import Outcome, Variant, all_of
+from cardsim.games.tricks.variant import Variant, all_of
 
 _HEARTS: Final[int] = all_of("H")
 _QUEEN: Final[int] = Cards("QS").mask
@@ -29,18 +32,25 @@ def _variant(players: int, rule: dict[str, Any]) -> Variant:
         lowest_wins=True,
         spread=26,
         target=rule["to"],
+        remark=_remark,
     )
 
 
 def _score(deal: Outcome) -> list[int]:
     """A seat that takes all 26 gives them to each of the others."""
-    for seat, cards in enumerate(deal.taken):
+    points = deal.facts.points()
+    for seat, cards in enumerate(deal.facts.taken):
         if cards & ~_JACK == _HEARTS | _QUEEN:
-            return [own + (-26 if n == seat else 26) for n, own in enumerate(deal.points)]
-    return deal.points
+            return [own + (-26 if n == seat else 26) for n, own in enumerate(points)]
+    return points
 
 
-def _how_to_play(players: int, rule: dict[str, Any]) -> list[str]:
+def _remark(end: Facts, seat: int) -> str:
+    return "shoots the moon!" if end.gains[seat] < end.points()[seat] else ""
+
+
+def _how_to_play(size: Size) -> list[str]:
+    players, rule = size.players, size.rules
     passes = {
         "cycle": ["First you pass three cards, except in some deals."],
         "left": ["First you pass three cards to the next seat."],

@@ -2,16 +2,20 @@
 
 from typing import Any, Final
 
+from cardsim.core.game import Size
 from cardsim.core.options import Option
+from cardsim.games.tricks.facts import Facts
 from cardsim.games.tricks.family import match_option, trick_game
+from cardsim.games.tricks.outcome import Outcome
 from cardsim.games.tricks.player import OhHellPlayer
-from cardsim.games.tricks.variant import NEXT_CARD, NO_BID, Outcome, Variant, up_to
+from cardsim.games.tricks.variant import NEXT_CARD, NO_BID, Variant, any_bid, up_to
 
 
 def _variant(players: int, rule: dict[str, Any]) -> Variant:
     return Variant(
         turn_up=NEXT_CARD,
-        bidding=_hooked_bids if rule["hook"] else _any_bid,
+        bidding=_hooked_bids if rule["hook"] else any_bid,
+        bid_rule="The dealer may not make the bids add up to the number of tricks.",
         score=_score,
         spread=15,
         target=rule["to"],
@@ -19,23 +23,21 @@ def _variant(players: int, rule: dict[str, Any]) -> Variant:
     )
 
 
-def _any_bid(bids: list[int], seat: int, tricks: int) -> int:
-    return up_to(tricks)
-
-
-def _hooked_bids(bids: list[int], seat: int, tricks: int) -> int:
+def _hooked_bids(deal: Facts, seat: int) -> int:
     """The dealer, who bids last, may not make the bids add up to the tricks."""
-    made = [bid for bid in bids if bid != NO_BID]
-    if len(made) < len(bids) - 1 or sum(made) > tricks:
+    made, tricks = [bid for bid in deal.bids if bid != NO_BID], int(deal.hand_size)
+    if seat != deal.dealer or sum(made) > tricks:
         return up_to(tricks)
     return up_to(tricks) ^ 1 << tricks - sum(made)
 
 
 def _score(deal: Outcome) -> list[int]:
-    return [won + (10 if won == deal.bids[seat] else 0) for seat, won in enumerate(deal.tricks)]
+    bids = deal.facts.bids
+    return [won + (10 if won == bids[seat] else 0) for seat, won in enumerate(deal.tricks)]
 
 
-def _how_to_play(players: int, rule: dict[str, Any]) -> list[str]:
+def _how_to_play(size: Size) -> list[str]:
+    rule = size.rules
     hook = ", and may not make the bids add up to the number of tricks" * rule["hook"]
     return [
         "Bid how many tricks you will take. Score 1 a trick, and 10 more for exactly your bid.",

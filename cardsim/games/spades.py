@@ -2,10 +2,13 @@
 
 from typing import Any, Final
 
+from cardsim.core.game import Size
 from cardsim.core.suits import Suit
+from cardsim.games.tricks.facts import Facts
 from cardsim.games.tricks.family import exactly, match_option, trick_game
+from cardsim.games.tricks.outcome import Outcome
 from cardsim.games.tricks.player import SpadesPlayer
-from cardsim.games.tricks.variant import Outcome, Variant, all_of, up_to
+from cardsim.games.tricks.variant import Variant, all_of, up_to
 
 
 def _variant(players: int, rule: dict[str, Any]) -> Variant:
@@ -15,6 +18,7 @@ def _variant(players: int, rule: dict[str, Any]) -> Variant:
         no_lead=all_of("S"),
         breakers=all_of("S"),
         bidding=_bids,
+        bid_rule="Partners may not bid more than there are tricks.",
         score=_score,
         spread=250,
         target=rule["to"],
@@ -22,28 +26,28 @@ def _variant(players: int, rule: dict[str, Any]) -> Variant:
     )
 
 
-def _bids(bids: list[int], seat: int, tricks: int) -> int:
+def _bids(deal: Facts, seat: int) -> int:
     """Partners' bids add up to at most 13."""
-    return up_to(tricks - max(bids[seat ^ 2], 0))
+    return up_to(deal.hand_size - max(deal.bids[seat ^ 2], 0))
 
 
 def _score(deal: Outcome) -> list[int]:
-    scores, deal.bags = [0, 0, 0, 0], deal.bags.copy()
+    scores, bids, deal.bags = [0, 0, 0, 0], deal.facts.bids, deal.bags.copy()
     for side in range(2):
-        bid = deal.bids[side] + deal.bids[side + 2]
+        bid = bids[side] + bids[side + 2]
         over = deal.tricks[side] + deal.tricks[side + 2] - bid
         score = 10 * bid + over if over >= 0 else -10 * bid
         bags = deal.bags[side] + max(over, 0)
         score -= 100 * (bags // 10)
         for seat in (side, side + 2):
             deal.bags[seat] = bags % 10
-            if deal.bids[seat] == 0:
+            if bids[seat] == 0:
                 score += -100 if deal.tricks[seat] else 100
         scores[side] = scores[side + 2] = score
     return scores
 
 
-def _how_to_play(players: int, rule: dict[str, Any]) -> list[str]:
+def _how_to_play(size: Size) -> list[str]:
     return [
         "You and the seat opposite are partners. Each bids some tricks, 13 at most together.",
         "Take your side's total and score ten times it, plus 1 for each bag, or trick over.",

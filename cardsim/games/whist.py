@@ -2,8 +2,10 @@
 
 from typing import Any, Final
 
+from cardsim.core.game import Size
 from cardsim.games.tricks.family import exactly, match_option, trick_game
-from cardsim.games.tricks.variant import DEALERS_LAST, Outcome, Variant
+from cardsim.games.tricks.outcome import Outcome
+from cardsim.games.tricks.variant import DEALERS_LAST, Variant
 
 
 def _variant(players: int, rule: dict[str, Any]) -> Variant:
@@ -14,7 +16,7 @@ def _score(deal: Outcome) -> list[int]:
     return [max(deal.tricks[seat] + deal.tricks[seat ^ 2] - 6, 0) for seat in range(4)]
 
 
-def _how_to_play(players: int, rule: dict[str, Any]) -> list[str]:
+def _how_to_play(size: Size) -> list[str]:
     return [
         "You and the seat opposite are partners. Your side scores 1 for each trick over six.",
         "The dealer's last card is shown to all, and its suit is trumps.",

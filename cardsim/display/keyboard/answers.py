@@ -11,7 +11,7 @@ from cardsim.core.notation import RANK_WORDS, read_suit
 from cardsim.core.said import Said
 from cardsim.core.suits import Suit
 from cardsim.core.view import View
-from cardsim.core.words import Line, Words, by_suit, counted
+from cardsim.core.words import Line, Words, as_held, counted
 from cardsim.errors import suggest
 
 _ACTIONS = {word: action for action in Action for word in (action.value, action.value[0])}
@@ -123,7 +123,7 @@ def _read_move(text: str, view: View, words: Words[Any, Any]) -> Move:
 
 
 def _meanings(text: str, view: View) -> list[Move]:
-    numbered = {str(number): card for number, card in enumerate(by_suit(view.hand), 1)}
+    numbered = {str(number): card for number, card in enumerate(as_held(view), 1)}
     found: list[Move] = []
     if meant := numbered.get(text.lstrip("0")) or _ACTIONS.get(text):
         found.append(meant)

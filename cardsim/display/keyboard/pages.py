@@ -9,7 +9,7 @@ from rich.text import Text
 from cardsim.core.game import Game, Size
 from cardsim.core.said import Said
 from cardsim.core.view import View
-from cardsim.core.words import by_suit, listed
+from cardsim.core.words import as_held, listed
 from cardsim.display.advice import in_units
 from cardsim.display.keyboard.answers import wants_cards
 from cardsim.display.lines import render, say
@@ -54,7 +54,7 @@ def show_hand(console: Console, view: View) -> None:
         render(console, [f"{number:>2}) ", card, "*"], "bold")
         if card in legal
         else render(console, [f"{number:>2}) ", card])
-        for number, card in enumerate(by_suit(view.hand), 1)
+        for number, card in enumerate(as_held(view), 1)
     ]
     say(console, [f"Your hand (* can be {verb}):" if legal else "Your hand:"])
     for cell in cells:

@@ -2,11 +2,13 @@
 
 from typing import Any
 
+from cardsim.core.game import Size
 from cardsim.core.options import Option
 from cardsim.errors import UsageError
 from cardsim.games.tricks.family import match_option, trick_game
+from cardsim.games.tricks.outcome import plain_score
 from cardsim.games.tricks.tactics import TrickTactics
-from cardsim.games.tricks.variant import Outcome, Variant
+from cardsim.games.tricks.variant import Variant
 from cardsim.games.tricks.view import TrickView
 
 _TRUMPS = ("none", "clubs", "diamonds", "hearts", "spades")
@@ -22,12 +24,8 @@ def _variant(players: int, rule: dict[str, Any]) -> Variant:
     if rule["teams"] and players % 2:
         raise UsageError(f"teams=true needs an even number of players, not {players}.")
     sides = 2 if rule["teams"] else players
-
-    def score(deal: Outcome) -> list[int]:
-        return [sum(deal.tricks[seat % sides :: sides]) for seat in range(players)]
-
     return Variant(
-        score=score if rule["teams"] or rule["to"] else None,
+        score=plain_score if rule["teams"] or rule["to"] else None,
         lowest_wins=rule["goal"] == "fewest",
         team=players // sides,
         trump=_TRUMPS.index(rule["trump"]) - 1,
@@ -41,7 +39,8 @@ def _tactics(view: TrickView) -> TrickTactics | None:
     return TrickTactics(view) if usual else None
 
 
-def _how_to_play(players: int, rule: dict[str, Any]) -> list[str]:
+def _how_to_play(size: Size) -> list[str]:
+    rule = size.rules
     trumps = rule["trump"] != "none"
     best = "trump, or else of the suit led," if trumps else "card of that suit"
     return [

@@ -7,7 +7,8 @@ from typing import Any, Final, final
 
 from mypy_extensions import i64, mypyc_attr
 
-from cardsim.games.tricks.variant import NO_BID, NO_CARD, NO_SEAT, Order, Variant, order_of
+from cardsim.games.tricks.order import Order
+from cardsim.games.tricks.variant import NO_BID, NO_CARD, NO_SEAT, Variant
 
 _NO_BIDS: Final = [[NO_BID] * seats for seats in range(53)]
 _ZEROS: Final = [[0] * seats for seats in range(53)]
@@ -58,7 +59,7 @@ class Facts:
         """What the cards that each seat has taken count."""
         if not self.rules.point_cards:
             return _ZEROS[self.players]
-        return [self.rules.points_in(cards) for cards in self.taken]
+        return [self.rules.points_in(cards, self.order.trumps) for cards in self.taken]
 
     def packed(self) -> bytes:
         """All of them, for another process."""
@@ -86,7 +87,7 @@ def unpacked(packed: bytes) -> Facts:
 def _unpacked(packed: bytes) -> Facts:
     (key, trump, hand_size, dealer), values = marshal.loads(packed)
     rules: Variant = _variant(key)
-    facts = Facts(rules, order_of(trump, rules.bowers), key[1], hand_size, dealer)
+    facts = Facts(rules, rules.orders[trump], key[1], hand_size, dealer)
     for name, value in zip(_FIELDS, values):  # noqa: B905 - With `strict` it is not compiled.
         setattr(facts, name, value)
     return facts

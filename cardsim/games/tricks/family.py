@@ -1,6 +1,6 @@
 """Makes a Game of a trick game's description."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -9,7 +9,7 @@ from cardsim.core.options import Option
 from cardsim.games.tricks import evidence, rules, setups
 from cardsim.games.tricks.player import TrickPlayer
 from cardsim.games.tricks.variant import Variant
-from cardsim.games.tricks.view import TrickView, restore
+from cardsim.games.tricks.view import METHODS, TrickView, restore
 from cardsim.games.tricks.words import HowToPlay, TrickWords
 
 HandSizes = Callable[[int, int], tuple[int, range]]
@@ -31,38 +31,38 @@ def trick_game(
     how_to_play: HowToPlay,
     variant: Callable[[int, dict[str, Any]], Variant],
     *,
-    seats: range,
+    seats: Sequence[int],
     hand_sizes: HandSizes,
     options: tuple[Option, ...],
     lineup: tuple[str, ...],
     player: type[TrickPlayer] = TrickPlayer,
-    deal_scores: Callable[[Size], tuple[int, int]] = lambda size: (0, size.hand_size),
+    deal_scores: Callable[[Size], tuple[int, int]] | None = lambda size: (0, size.hand_size),
     score_name: str = "points",
     tactics: Callable[[Any], Any] = lambda _: None,
+    key: str = "",
 ) -> Game:
-    """`how_to_play` and `variant` take the number of players and the values of the options."""
+    """`variant` takes the number of players and the values of the options.
+
+    `deal_scores` gives the least and the most that one deal can score, where that is known.
+    """
     name = title.lower().replace(" ", "-")
 
     @lru_cache(maxsize=64)
     def shape(size: Size) -> Size:
         plan = variant(size.players, size.rules)
-        plan.key = name, size.players, size.hand_size, size.options
+        plan.name, plan.key = name, (key or name, size.players, size.hand_size, size.options)
+        plan.methods = [game.decisions.index(n) if n in game.decisions else 0 for n in METHODS]
         by: Any = "score" if plan.spread and not plan.is_match else "wins"
-        least, most = deal_scores(size)
-        if plan.shrinks:
-            most *= size.hand_size
-        elif plan.target:
-            least, most = least + (plan.floor or 0), most + plan.target
         return size._replace(
             team=plan.team,
             lowest_wins=plan.lowest_wins,
             by=by,
             spread=plan.spread,
-            extremes=(least, most),
+            extremes=_extremes(plan, size, *deal_scores(size)) if deal_scores else (0, 0),
             plan=plan,
         )
 
-    return Game(
+    game = Game(
         name=name,
         rules_version=1,
         player=player,
@@ -82,4 +82,13 @@ def trick_game(
         tactics=tactics,
         describe=setups.describe,
         restore=restore,
+        key=key,
     )
+    return game
+
+
+def _extremes(plan: Variant, size: Size, least: int, most: int) -> tuple[int, int]:
+    """The least and the most that a game can score, from those of one deal."""
+    if plan.shrinks:
+        return least, most * size.hand_size
+    return (least + (plan.floor or 0), most + plan.target) if plan.target else (least, most)

@@ -9,15 +9,16 @@ from cardsim.core.said import Said
 from cardsim.core.suits import SUITS
 from cardsim.core.words import Line, Piece, by_name, counted, listed, side_names
 from cardsim.games.tricks.facts import Facts
+from cardsim.games.tricks.order import NO_SUIT
 from cardsim.games.tricks.rules import TrickPosition
-from cardsim.games.tricks.variant import LEFTOVERS, NO_CARD, NO_SEAT, NO_SUIT
+from cardsim.games.tricks.variant import LEFTOVERS, NO_CARD
 
 
 def opening(start: TrickPosition, names: Sequence[str]) -> list[Line]:
     """What everyone sees of a deal."""
     facts, rules = start.facts, start.facts.rules
     line: list[Piece] = []
-    if rules.spread or rules.is_match:
+    if rules.spread or rules.is_match or rules.turn_up != LEFTOVERS:
         turned: Line = [] if facts.turned == NO_CARD else [" and turns up ", CARDS[facts.turned]]
         line += [f"{names[facts.dealer]} deals", *turned, ". "]
     if facts.order.trump != NO_SUIT:
@@ -25,7 +26,7 @@ def opening(start: TrickPosition, names: Sequence[str]) -> list[Line]:
     if facts.passing or any(rules.passing):
         line.append(f"Cards are {_direction(facts)}. ")
     lines: list[Line] = [[*line[:-1], str(line[-1]).rstrip()]] if line else []
-    if rules.turn_up == LEFTOVERS and not rules.spread:
+    if rules.turn_up == LEFTOVERS and (facts.table or not rules.spread):
         lines.append(["Face-up leftovers: ", start.face_up() or "none"])
     return lines
 
@@ -76,6 +77,11 @@ def tricks_won(names: Sequence[str], tricks: Sequence[int], facts: Facts) -> Lin
     return [f"Tricks won: {by_name(names, counts)}"]
 
 
+def points_taken(names: Sequence[str], facts: Facts) -> Line:
+    """What each seat's cards count."""
+    return [f"Points taken: {by_name(names, facts.points())}"]
+
+
 def _this_deal(position: TrickPosition) -> list[Turn]:
     alone = position.copy()
     alone.previous = None
@@ -118,16 +124,15 @@ def _deed(move: Move, now: TrickPosition, names: Sequence[str], reveal: bool) ->
 def _result(end: TrickPosition, names: Sequence[str]) -> list[Line]:
     facts, rules, tricks = end.facts, end.facts.rules, end.tricks_won
     lines: list[Line] = []
+    remark = rules.remark or (lambda *_: "")
+    remarks = [f"{name} {said}" for seat, name in enumerate(names) if (said := remark(facts, seat))]
     if not any(tricks):
         lines.append(["Nobody has called trumps, so nobody scores."])
-    elif rules.point_cards:
-        points = facts.points()
-        shooters = [name for seat, name in enumerate(names) if facts.gains[seat] < points[seat]]
-        lines += [[f"{name} shoots the moon!"] for name in shooters]
-    elif rules.spread:
+    elif rules.bidding or ((rules.spread or rules.keeps_tricks) and not rules.point_cards):
         lines.append(tricks_won(names, tricks, facts))
-    if facts.caller != NO_SEAT and not facts.gains[facts.caller]:
-        lines.append([f"{names[facts.caller]} is euchred."])
+    if rules.point_cards and not remarks and facts.points() != facts.gains:
+        lines.append(points_taken(names, facts))
+    lines += [[said] for said in remarks]
     if rules.is_match:
         lines += [[f"This deal: {by_side(names, facts.gains, facts)}"], *totals(names, facts)]
     return lines

@@ -23,17 +23,22 @@ from cardsim.core.piles import Hand
 from cardsim.core.position import OVER, Position, lead_share, side_share, with_partners
 from cardsim.core.rng import Rng, resumed
 from cardsim.games.tricks.facts import Facts, changed, count_width, tricks_of
+from cardsim.games.tricks.outcome import Outcome, Trick
 from cardsim.games.tricks.variant import (
+    ALWAYS,
     DEALERS_LAST,
+    IN_TRUMPS,
     LEFTOVERS,
     MOST_DEALS,
+    NEVER,
     NEXT_CARD,
     NO_CARD,
     NO_SEAT,
+    NOTHING,
+    OFFERED_CARD,
     PASSED_CARDS,
-    Outcome,
+    UNLESS_PARTNER,
     Variant,
-    order_of,
 )
 from cardsim.games.tricks.view import TrickView
 
@@ -47,13 +52,15 @@ class TrickPosition(Position):
     """A deal in progress, with the deals of its match before it. Its lists are never changed."""
 
     __slots__ = (
-        "beating", "facts", "hidden", "in_trick", "lead_suit", "luck", "pile", "previous",
-        "secrets", "shared", "stock", "taker", "tricks_left", "unplayed", "voids", "winning", "won",
+        "beating", "facts", "has_duties", "hidden", "in_trick", "last", "lead_suit", "luck", "pile",
+        "previous", "secrets", "shared", "stock", "taker", "tricks_left", "unplayed", "voids",
+        "winning", "won",
     )  # fmt: skip
 
     def __init__(self, hands: list[Hand], facts: Facts) -> None:
         super().__init__(hands, OVER)
         self.facts = facts
+        self.has_duties: Final = facts.rules.has_duties
         self.shared = True  # Whether a view or another position may have the same facts.
         self.stock = _NO_CARDS
         self.hidden = _NO_NUMBERS  # By seat, the cards that it has given away or buried.
@@ -63,6 +70,7 @@ class TrickPosition(Position):
         self.unplayed: i64 = facts.rules.deck & ~facts.table
         self.tricks_left: i64 = facts.hand_size
         self.won: i64 = 0  # Every seat's count of tricks.
+        self.last: Trick | None = None  # The latest trick, if the rules keep them.
         self.voids: tuple[i64, i64, i64, i64] = (0, 0, 0, 0)  # By suit, the seats that lack it.
         self.pile: i64 = 0  # The cards of the current trick.
         self.in_trick: i64 = 0  # How many those are.
@@ -79,12 +87,14 @@ class TrickPosition(Position):
         if self.facts.passing:
             self.kind = GIVE
         else:
-            self._start_bids()
+            self._start_calls()
 
     # Tricks.
 
     def _legal(self) -> i64:
         hand = self.hands[self.turn].mask
+        if self.has_duties and self.in_trick:
+            return self._dutiful(hand)
         if hand & self.lead_suit:
             return hand & self.lead_suit
         if self.kind:
@@ -98,16 +108,50 @@ class TrickPosition(Position):
             return rules.no_first if first else i64(0)
         if first and rules.opening_card != NO_CARD:
             return bits.ALL_CARDS & ~bits.bit(rules.opening_card)
-        return i64(0) if rules.breakers & ~self.unplayed else rules.no_lead
+        trumps = self.facts.order.trumps if rules.no_trump_lead else i64(0)
+        played = rules.deck & ~self.unplayed & ~self.facts.table
+        if (rules.breakers | trumps) & played:
+            return 0
+        return rules.no_lead | trumps | (rules.no_first if first else i64(0))
+
+    def _dutiful(self, hand: i64) -> i64:
+        """The legal cards after the lead, where the rule is not simply to follow suit."""
+        free = hand & self._free()
+        follow, trump, beat, unbanned = self._duties()
+        hand = hand & follow or hand
+        hand = hand & trump or hand
+        hand = hand & beat or hand
+        return (hand & unbanned or hand) | free
+
+    def _free(self) -> i64:
+        """The cards that may be played even by a seat that could follow suit."""
+        must_follow = self.facts.rules.must_follow
+        if must_follow == ALWAYS:
+            return 0
+        return i64(bits.ALL_CARDS) if must_follow == NEVER else self.facts.order.trumps
+
+    def _duties(self) -> tuple[i64, i64, i64, i64]:
+        """Sets of cards. Each in turn narrows a seat's choice, unless that would leave it none."""
+        rules, trumps = self.facts.rules, self.facts.order.trumps
+        trump = i64(0) if rules.must_trump == NEVER else trumps
+        beat = i64(0) if rules.must_beat == NEVER else self.beating
+        if rules.must_beat == IN_TRUMPS:
+            beat |= bits.ALL_CARDS & ~trumps
+        sides = self.players // rules.team
+        if rules.must_trump == UNLESS_PARTNER and self.taker % sides == self.turn % sides:
+            trump, beat = 0, beat & self.lead_suit
+        return self.lead_suit, trump, beat, bits.ALL_CARDS & ~self._banned() | self.lead_suit
 
     def _advance(self, move: i64) -> None:
         if self.kind:
             self._advance_before_play(move)
             return
         card = bits.bit(move)
-        if not card & self.lead_suit:
+        if self.has_duties and self.in_trick:
+            self._note_duties(card)
+        elif not card & self.lead_suit:
             if self.facts.rules.has_bans and card & self._banned():
-                self._note_only_banned()
+                self._note_lacking(bits.ALL_CARDS & ~self._banned())
             if self.in_trick:
                 self._note_void()
             else:
@@ -124,20 +168,35 @@ class TrickPosition(Position):
         else:
             self._take_trick()
 
-    def _note_only_banned(self) -> None:
+    def _note_duties(self, card: i64) -> None:
+        """A seat that does not meet a duty has no card that would have met it."""
+        if card & self._free():
+            return
+        follow, trump, beat, unbanned = self._duties()
+        choice: i64 = bits.ALL_CARDS
+        lacking: i64 = 0
+        for duty in [follow, trump, beat, unbanned]:
+            if card & duty:
+                choice &= duty
+            else:
+                lacking |= choice & duty
+        if not card & follow:
+            self._note_void()
+        if lacking & ~(i64(0) if card & follow else follow):
+            self._note_lacking(lacking)
+
+    def _note_lacking(self, cards: i64) -> None:
         barred = self.facts.barred
-        lacking = i64(barred[self.turn]) | bits.ALL_CARDS & ~self._banned()
-        self._facts().barred = changed(barred, self.turn, lacking)
+        self._facts().barred = changed(barred, self.turn, i64(barred[self.turn]) | cards)
 
     def _note_void(self) -> None:
-        """The first four cards are the twos, so the lead suit's two tells which suit it is."""
         clubs, diamonds, hearts, spades = self.voids
-        twos, seat = self.lead_suit, self.turn
+        suit, seat = bits.bit(self.facts.order.suit_of(bits.lowest(self.lead_suit))), self.turn
         self.voids = (
-            clubs | (twos & 1) << seat,
-            diamonds | (twos >> 1 & 1) << seat,
-            hearts | (twos >> 2 & 1) << seat,
-            spades | (twos >> 3 & 1) << seat,
+            clubs | (suit & 1) << seat,
+            diamonds | (suit >> 1 & 1) << seat,
+            hearts | (suit >> 2 & 1) << seat,
+            spades | (suit >> 3 & 1) << seat,
         )
 
     def _take_trick(self) -> None:
@@ -146,6 +205,8 @@ class TrickPosition(Position):
         if self.pile & facts.rules.point_cards:
             taken = i64(facts.taken[taker]) | self.pile & facts.rules.point_cards
             self._facts().taken = changed(facts.taken, taker, taken)
+        if facts.rules.keeps_tricks:
+            self.last = Trick(self.last, self.pile, taker)
         self.tricks_left -= 1
         self.pile = self.in_trick = self.lead_suit = 0
         self.winning, self.beating = NO_CARD, bits.ALL_CARDS
@@ -176,8 +237,10 @@ class TrickPosition(Position):
             return 0b11
         if self.kind == BID:
             bidding: Any = facts.rules.bidding
-            bids: i64 = bidding(facts.bids, int(seat), int(facts.hand_size))
+            bids: i64 = bidding(facts, int(seat))
             return bids
+        if facts.rules.turn_up != OFFERED_CARD:
+            return 0b1111 << NAMING
         turned = bits.bit(NAMING + (facts.turned & 3))
         suits = turned if facts.calls < self.players else (0b1111 << NAMING) ^ turned
         stuck = facts.rules.stick and facts.calls == 2 * self.players - 1
@@ -191,13 +254,13 @@ class TrickPosition(Position):
             self._facts().bids = changed(self.facts.bids, seat, move)
             self.turn = self._after(seat)
             if seat == self.facts.dealer:
-                self._start_play()
+                self._end_bids()
         elif self.kind == CALL:
             self._call(move)
         elif self.kind == BURY:
             self.hands[seat]._drop(bits.bit(move))
             self.hidden = changed(self.hidden, seat, bits.bit(move))
-            self.kind, self.turn = ALONE, self.facts.caller
+            self._end_calls()
         else:
             if move:
                 self._facts().resting = (seat + self.players // 2) % self.players
@@ -214,7 +277,9 @@ class TrickPosition(Position):
                 cards: i64 = self.hidden[giver]
                 self.hands[giver].mask &= ~cards
                 self.hands[(giver + self.facts.passing) % self.players].mask |= cards
-            self._start_bids()
+            if self.facts.shown:  # It may have been given away.
+                self._facts().shown = 0
+            self._start_calls()
 
     def _call(self, move: i64) -> None:
         facts = self._facts()
@@ -224,24 +289,48 @@ class TrickPosition(Position):
             if facts.calls == 2 * self.players:
                 self._end_deal()
             return
-        facts.caller, facts.order = self.turn, order_of(move - NAMING, facts.rules.bowers)
-        self.kind = ALONE
-        if facts.calls < self.players:
+        facts.caller, facts.order = self.turn, facts.rules.orders[move - NAMING]
+        if facts.rules.turn_up == OFFERED_CARD and facts.calls < self.players:
             facts.shown, facts.table = facts.table, 0
             self.unplayed |= facts.shown
             self.hands[facts.dealer].mask |= facts.shown
             self.kind, self.turn = BURY, facts.dealer
+        else:
+            self._end_calls()
 
-    def _start_bids(self) -> None:
+    def _start_calls(self) -> None:
         if self.facts.rules.calling:
             self.kind = CALL
-        elif self.facts.rules.bidding is not None:
-            self.kind = BID
         else:
+            self._start_bids()
+
+    def _end_calls(self) -> None:
+        if self.facts.rules.alone:
+            self.kind, self.turn = ALONE, self.facts.caller
+        elif self.facts.rules.auction:
             self._start_play()
+        else:
+            self._start_bids()
+
+    def _start_bids(self) -> None:
+        if self.facts.rules.bidding is None:
+            self._start_play()
+        else:
+            self.kind, self.turn = BID, self._after(self.facts.dealer)
+
+    def _end_bids(self) -> None:
+        if not self.facts.rules.auction:
+            self._start_play()
+            return
+        self.kind, highest = CALL, max(self.facts.bids)
+        while self.facts.bids[self.turn] != highest:  # The first to bid it has it.
+            self.turn = self._after(self.turn)
 
     def _start_play(self) -> None:
-        self.kind, self.turn = PLAIN, self._after(self.facts.dealer)
+        self.kind = PLAIN
+        self.turn = (
+            self.facts.caller if self.facts.rules.auction else self._after(self.facts.dealer)
+        )
         opening = self.facts.rules.opening_card
         for seat in range(i64(0) if opening == NO_CARD else self.players):
             if self.hands[seat].mask >> opening & 1:
@@ -261,10 +350,7 @@ class TrickPosition(Position):
         if score is None:
             return
         facts = self._facts()
-        tricks, alone = self.tricks_won, facts.resting != NO_SEAT
-        outcome = Outcome(
-            tricks, facts.bids, facts.points(), facts.taken, facts.bags, facts.caller, alone
-        )
+        outcome = Outcome(facts, self.tricks_won, self.last)
         before, gains = facts.scores, score(outcome)
         facts.gains, facts.scores, facts.bags = gains, gains, outcome.bags
         if facts.number:
@@ -332,7 +418,8 @@ class TrickPosition(Position):
         return masked(self.facts.table | self.facts.shown, 0)
 
     def face_down(self) -> list[Card]:
-        buried = self.hidden[self.facts.dealer] if self.facts.rules.calling else 0
+        offered = self.facts.rules.turn_up == OFFERED_CARD
+        buried = self.hidden[self.facts.dealer] if offered else 0
         return self.stock + masked(buried, 0).to_list()
 
     def deal_number(self) -> int | None:
@@ -395,7 +482,7 @@ class TrickPosition(Position):
         twin.unplayed, twin.tricks_left, twin.won = self.unplayed, self.tricks_left, self.won
         twin.pile, twin.in_trick = self.pile, self.in_trick
         twin.lead_suit, twin.winning, twin.beating = self.lead_suit, self.winning, self.beating
-        twin.taker = self.taker
+        twin.taker, twin.last = self.taker, self.last
         self.shared = twin.shared = True
 
     def __reduce__(self) -> tuple[object, ...]:
@@ -404,7 +491,7 @@ class TrickPosition(Position):
 
 
 _STATE: Final = (
-    *("beating", "hidden", "in_trick", "kind", "lead_suit", "luck", "pile", "previous"),
+    *("beating", "hidden", "in_trick", "kind", "last", "lead_suit", "luck", "pile", "previous"),
     *("secrets", "stock", "taker", "tricks_left", "unplayed", "voids", "winning", "won"),
 )
 
@@ -429,18 +516,18 @@ def _dealt(
     if dealer == NO_SEAT:
         dealer = (rng._below(players) + players - 1) % players
     trump, turned = rules.trump, i64(NO_CARD)
-    if rules.turn_up != LEFTOVERS:
+    if rules.turn_up != LEFTOVERS and rules.turn_up != NOTHING:
         last = cards[(dealer + 1) * hand_size - 1] if rules.turn_up == DEALERS_LAST else rest.pop(0)
         turned = last.number
         trump = turned & 3 if rules.turn_up in (DEALERS_LAST, NEXT_CARD) else trump
-    facts = Facts(rules, order_of(trump, rules.bowers), players, hand_size, dealer)
+    facts = Facts(rules, rules.orders[trump], players, hand_size, dealer)
     facts.number, facts.turned = number, turned
     if rules.turn_up == LEFTOVERS:
         while rest:
             facts.table |= bits.bit(rest.pop().number)
     elif rules.turn_up == DEALERS_LAST:
         facts.shown = bits.bit(turned)
-    else:
+    elif turned != NO_CARD:
         facts.table = bits.bit(turned)
     ways: i64 = len(rules.passing)
     facts.passing = rules.passing[

@@ -10,12 +10,14 @@ from cardsim.core import bits
 from cardsim.core.arguments import between
 from cardsim.core.card import Card, as_card
 from cardsim.core.cards import Cards, CardsLike, in_order, masked
+from cardsim.core.moves import DRAWING
 from cardsim.core.piles import Hand
 from cardsim.core.rng import Rng
 from cardsim.games.tricks.evidence import holdings, known_cards, tricks_left
 from cardsim.games.tricks.facts import Facts
+from cardsim.games.tricks.outcome import Trick
 from cardsim.games.tricks.rules import TrickPosition
-from cardsim.games.tricks.variant import LEFTOVERS, Variant, order_of
+from cardsim.games.tricks.variant import LEFTOVERS, NO_SEAT, Variant
 from cardsim.games.tricks.view import TrickView
 
 _CARDS: Final = ["table", "winners", "given", "received"]
@@ -69,6 +71,8 @@ def imagine(view: TrickView) -> TrickPosition:
         position.pile, position.in_trick = view._pile, bits.count(view._pile)
         position.lead_suit = view._lead
         position.winning, position.beating = view._winning, facts.order.beating(view._winning)
+    if facts.rules.keeps_tricks:
+        position.last = _last_trick(view)
     if facts.rules.has_secrets:
         position.hidden = [0] * facts.players
         position.hidden[(seat - facts.passing) % facts.players] = view._received
@@ -78,6 +82,20 @@ def imagine(view: TrickView) -> TrickPosition:
         held = sum([each.size + hands[each.seat].size() for each in holdings(view)])
         position.stock = view.unseen.to_list()[held:]
     return position
+
+
+def _last_trick(view: TrickView) -> Trick | None:
+    """The tricks that have been taken. Each went to the seat that moved next."""
+    playing = view._players - i64(view._facts.resting != NO_SEAT)
+    last: Trick | None = None
+    pile: i64 = 0
+    turns = view._reader()
+    while turns.step():
+        if bits.count(pile) == playing:
+            last, pile = Trick(last, pile, turns.seat), 0
+        if turns.move < DRAWING:
+            pile |= bits.bit(turns.move)
+    return Trick(last, pile, view._seat) if bits.count(pile) == playing else last
 
 
 def describe(view: TrickView) -> dict[str, Any]:
@@ -116,7 +134,7 @@ def position_of(hands: Sequence[CardsLike], first: i64 = 0, table: CardsLike = "
 
 def _opened(hands: list[Hand], players: i64, size: i64, first: i64, table: Cards) -> TrickPosition:
     rules: Variant = import_module("cardsim.games.tricks").TRICKS.size(players).plan
-    facts = Facts(rules, order_of(rules.trump, False), players, size, (first - 1) % players)
+    facts = Facts(rules, rules.orders[rules.trump], players, size, (first - 1) % players)
     facts.table = table.mask
     position = TrickPosition(hands, facts)
     position.begin()

@@ -9,17 +9,18 @@ from cardsim.core import bits
 from cardsim.core.card import CARDS, Card, CardLike, as_card
 from cardsim.core.cards import Cards, masked
 from cardsim.core.history import Pages, chained
-from cardsim.core.moves import ALONE, BURY, GIVE, NO_MOVE, number_in
+from cardsim.core.moves import GIVE, NO_MOVE, number_in
 from cardsim.core.piles import Hand
 from cardsim.core.rng import Rng
 from cardsim.core.said import Said
 from cardsim.core.suits import SUITS, Suit
 from cardsim.core.view import View
 from cardsim.games.tricks.facts import Facts, tricks_of, unpacked
-from cardsim.games.tricks.variant import NO_BID, NO_CARD, NO_SEAT, NO_SUIT, PASSED_CARDS
+from cardsim.games.tricks.order import NO_SUIT
+from cardsim.games.tricks.variant import NO_BID, NO_CARD, NO_SEAT, OFFERED_CARD, PASSED_CARDS
 
 _PLAYS: Final = ["lead", "follow", "discard"]
-_OTHERS: Final = ["", "bid", "give", "bury", "call", "go_alone"]  # By kind.
+METHODS: Final = ["", "bid", "give", "bury", "call", "go_alone"]  # By kind of decision.
 _SUIT_SETS: Final = [frozenset(SUITS[suit] for suit in bits.members(mask)) for mask in range(16)]
 
 
@@ -88,7 +89,7 @@ class TrickView(View):
     @property
     def lead_suit(self) -> Suit | Any:
         """The suit to follow. None when you lead."""
-        return SUITS[bits.lowest(self._lead)] if self._lead else None
+        return SUITS[self._facts.order.suit_of(bits.lowest(self._lead))] if self._lead else None
 
     @property
     def winning(self) -> Card | Any:
@@ -118,11 +119,11 @@ class TrickView(View):
         return masked(self._facts.order.trumps & self._facts.rules.deck, 0)
 
     def suit_of(self, card: CardLike) -> Suit:
-        """The suit that a card counts as. Only a left bower's is not its own."""
+        """The suit that a card counts as. A trump such as the left bower may leave its own."""
         return SUITS[self._facts.order.suit_of(as_card(card).number)]
 
     def strength(self, card: CardLike) -> i64:
-        """A key to sort by: the rank, or 15 and 16 for the bowers, and 20 more for a trump."""
+        """A key to sort by: 14 for a suit's best, 15 up for bowers, and 20 more for a trump."""
         order, number = self._facts.order, as_card(card).number
         return order.rank_of(number) + 20 * (order.trumps >> number & 1)
 
@@ -214,8 +215,16 @@ class TrickView(View):
 
     @property
     def game(self) -> str:
-        name: str = self._facts.rules.key[0]
-        return name
+        return self._facts.rules.name
+
+    def _key(self) -> str:
+        key: str = self._facts.rules.key[0]
+        return key
+
+    def _place(self, card: Card) -> int:
+        if not self._facts.rules.has_own_order:
+            return 0
+        return 100 * self._facts.order.suit_of(card.number) + self.strength(card)
 
     @property
     def rules(self) -> dict[str, Any]:
@@ -223,16 +232,16 @@ class TrickView(View):
 
     @property
     def decision(self) -> str:
-        return _OTHERS[self._kind] if self._kind else _PLAYS[self.decision_number()]
+        return METHODS[self._kind] if self._kind else _PLAYS[self.decision_number()]
 
     def decision_number(self) -> i64:
         if self._kind:
-            return 3 + i64(self._kind == BURY) + 2 * i64(self._kind == ALONE)
+            return self._facts.rules.methods[self._kind]
         return i64(self._lead != 0) << i64(self._moves & self._lead == 0)
 
     def _call(self, player: Any) -> object:
         if self._kind:  # Any TrickPlayer may play, and need not know of this decision.
-            method = getattr(player, _OTHERS[self._kind], None)
+            method = getattr(player, METHODS[self._kind], None)
             return method(self) if callable(method) else self.at_random()
         if self._moves & self._lead:
             return player.follow(self)
@@ -273,7 +282,7 @@ class TrickView(View):
         return known
 
     def _buried(self) -> i64:
-        return self._mine if self._facts.rules.calling else i64(0)
+        return self._mine if self._facts.rules.turn_up == OFFERED_CARD else i64(0)
 
     def _void_suits(self, seat: i64) -> i64:
         clubs, diamonds, hearts, spades = self._voids

@@ -1,7 +1,6 @@
 """What the trick games say to people."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
 
 from cardsim.core.game import Size
 from cardsim.core.moves import BID, GIVE, Move
@@ -11,7 +10,7 @@ from cardsim.games.tricks.rules import TrickPosition
 from cardsim.games.tricks.variant import MOST_DEALS, Variant
 from cardsim.games.tricks.view import TrickView
 
-HowToPlay = Callable[[int, dict[str, Any]], list[str]]
+HowToPlay = Callable[[Size], list[str]]
 
 
 class TrickWords(Words[TrickPosition, TrickView]):
@@ -21,7 +20,7 @@ class TrickWords(Words[TrickPosition, TrickView]):
         self.title, self._how_to_play, self._unit = title, how_to_play, unit
 
     def rules(self, size: Size) -> list[str]:
-        return self._how_to_play(size.players, size.rules) + _match_rules(size.plan)
+        return self._how_to_play(size) + _match_rules(size.plan)
 
     def opening(self, start: TrickPosition, names: Sequence[str]) -> list[Line]:
         return narration.opening(start, names)

@@ -1,0 +1,104 @@
+"""Calls the methods of a user's trick game during play, and checks their answers."""
+
+from collections.abc import Iterable
+from types import GeneratorType
+from typing import Any, Final, final
+
+from mypy_extensions import i64
+
+from cardsim.core.arguments import shown, whole
+from cardsim.core.moves import NO_MOVE
+from cardsim.errors import GameError
+from cardsim.games.custom.guard import GUARD, broken, raised
+from cardsim.games.custom.trick_deal import TrickDeal
+from cardsim.games.tricks.facts import Facts
+from cardsim.games.tricks.outcome import Outcome
+from cardsim.games.tricks.variant import any_bid
+
+_LIMIT: Final = 2**31
+
+
+@final
+class Caller:
+    """Gives the engine a `score` and a `bidding` function for one table of a game.
+
+    In a bot's process only search plays the game. There an error must not look like the bot's, so
+    it gives a neutral answer, and the real game reports the error if it ever gets that far.
+    """
+
+    def __init__(self, table: Any) -> None:
+        self._game: Final[type] = type(table)
+        self._score: Final[Any] = table.score
+        self._bags: Final[Any] = table.bags
+        self._bids: Final[Any] = table.bids
+
+    def scores(self, outcome: Outcome) -> list[int]:
+        """Each seat's score for a deal. Nobody scores if nobody called trumps."""
+        if outcome.last is not None:
+            GUARD.enter()
+            try:
+                deal = TrickDeal(outcome)
+                if self._bags is not None:
+                    outcome.bags = self._by_seat("bags", self._bags, deal)
+                return self._in_range(self._by_seat("score", self._score, deal), outcome.facts)
+            except (Exception, SystemExit) as error:
+                if not GUARD.forgiving:
+                    raise raised(self._game, error) from None
+            finally:
+                GUARD.leave()
+        return [0] * int(outcome.facts.players)
+
+    def bids(self, facts: Facts, seat: int) -> int:
+        """The mask of a seat's legal bids."""
+        GUARD.enter()
+        try:
+            given = self._bids(TrickDeal(Outcome(facts, [0] * int(facts.players), None)), seat)
+            given = list(given) if isinstance(given, GeneratorType) else given
+            if mask := bid_mask(given):
+                return mask
+            remedy = f"Return at least one bid, as whole numbers from 0 to {NO_MOVE - 1}."
+            raise broken(self._game, "bids", f"returned {shown(given)}", remedy)
+        except (Exception, SystemExit) as error:
+            if not GUARD.forgiving:
+                raise raised(self._game, error) from None
+        finally:
+            GUARD.leave()
+        return any_bid(facts, seat)
+
+    def _by_seat(self, name: str, method: Any, deal: TrickDeal) -> list[int]:
+        players = deal._facts.players
+        sides, numbers = players // deal._facts.rules.team, [0] * int(players)
+        for seat in range(players):
+            given = method(deal, seat)
+            number = given if type(given) is int else whole(given)
+            if number is None:
+                remedy = "Return one whole number, for that seat. Use round() or int() if need be."
+                raise broken(self._game, name, f"returned {shown(given)}", remedy)
+            numbers[seat] = number
+            if seat >= sides and name == "score" and numbers[seat] != numbers[seat - sides]:
+                raise self._unequal(numbers, seat - sides, seat)
+        return numbers
+
+    def _unequal(self, scores: list[int], seat: i64, partner: i64) -> GameError:
+        problem = f"gave seat {seat} {scores[seat]} and its partner {scores[partner]}"
+        remedy = "Partners score the same: use deal.side_tricks, side_points or side(seat)."
+        return broken(self._game, "score", problem, remedy)
+
+    def _in_range(self, scores: list[int], facts: Facts) -> list[int]:
+        for seat in range(facts.players):
+            score = scores[seat]
+            if not (-_LIMIT <= score < _LIMIT and -_LIMIT <= facts.scores[seat] + score < _LIMIT):
+                remedy = "Keep scores, and their totals in a match, within two billion of 0."
+                raise broken(self._game, "score", f"returned {shown(score)}", remedy)
+        return scores
+
+
+def bid_mask(given: object) -> int:
+    """The mask of some bids. 0 if there are none, or if any is not a bid."""
+    mask = 0
+    for each in given if isinstance(given, Iterable) else [None]:
+        bid = each if type(each) is int else whole(each)
+        if bid is None or not 0 <= bid < NO_MOVE:
+            return 0
+        mask |= 1 << bid
+    return mask
