@@ -17,6 +17,7 @@ from cardsim.errors import UsageError
 from cardsim.games import DEFAULT_GAME, GAMES, GameLike
 from cardsim.runs.batches import Batch, Chunk, Usage
 from cardsim.runs.checks.determinism import Recheck
+from cardsim.runs.conformance.examination import LONGEST_CALL, examine
 from cardsim.runs.entering import open_lineup, own_games
 from cardsim.runs.faults import Breakdown, Fault, Ledger, Spoilt, blamed_on_the_game
 from cardsim.runs.job import Job
@@ -48,7 +49,7 @@ _REMEDIES = {
 class Remark(NamedTuple):
     """One thing that was checked."""
 
-    strategy: str
+    strategy: str  # Or the game's name, if that is what was checked.
     check: str
     status: str  # ok, warning or failed
     detail: str
@@ -56,7 +57,7 @@ class Remark(NamedTuple):
 
 
 def check(
-    strategy: Strategy,
+    strategy: Strategy | None = None,
     *,
     game: GameLike | None = None,
     rule: Rule = (),
@@ -68,7 +69,7 @@ def check(
 ) -> "pd.DataFrame":
     """Tries each bot in a STRATEGY at several sizes of table, and returns a row for each remark.
 
-    Without `game`, each bot is tried in its own.
+    Without `game`, each bot is tried in its own. Without a STRATEGY, the game itself is checked.
     """
     import pandas as pd
 
@@ -77,9 +78,12 @@ def check(
 
 
 def remarks(
-    strategy: Strategy, game: GameLike | None, rule: Rule = (), **options: Any
+    strategy: Strategy | None, game: GameLike | None, rule: Rule = (), **options: Any
 ) -> Iterator[Remark]:
     """The same as plain records, as they are made."""
+    if strategy is None:
+        yield from _remarks_on_game(game, rule, options)
+        return
     load_time = options.get("load_time", DEFAULT_LOAD_TIME)
     games = own_games(strategy, **options) if game is None else [open_game(game, load_time)]
     for place, (rules, tables) in enumerate(_tables(games or [GAMES[DEFAULT_GAME]], rule)):
@@ -106,6 +110,15 @@ def remarks(
                         yield from _remarks_on(job, tables, finding, alone)
                     except Breakdown as error:
                         raise blamed_on_the_game(error, settings, "The check stopped") from None
+
+
+def _remarks_on_game(game: GameLike | None, rule: Rule, options: dict[str, Any]) -> list[Remark]:
+    if game is None:
+        raise UsageError("There is nothing to check. Give a STRATEGY, or a game with --game.")
+    limits = checked_settings(DEFAULT_GAME, None, 1, 0, **options)
+    rules = open_game(game, limits.load_time)
+    rows = examine(rules, rule, min(limits.move_time, LONGEST_CALL))
+    return [Remark(rules.name, *row) for row in rows]
 
 
 def _tables(games: Sequence[Game], rule: Rule) -> list[tuple[Game, list[int]]]:

@@ -47,7 +47,9 @@ def new(
 
 
 def check(
-    strategy: Annotated[str, Argument(metavar="STRATEGY", help=options.STRATEGY_FORMS)],
+    strategy: Annotated[
+        str | None, Argument(metavar="[STRATEGY]", help=options.STRATEGY_FORMS)
+    ] = None,
     game: options.AnyGame = None,
     rule: options.Rule = [],  # noqa: B006
     move_time: options.MoveTime = DEFAULT_MOVE_TIME,
@@ -56,7 +58,7 @@ def check(
     isolate: options.Isolate = False,
     trust: options.Trust = False,
 ) -> None:
-    """Test whether a bot is legal, reproducible and fast."""
+    """Test whether a bot is legal, reproducible and fast, or with only --game, a game."""
     from cardsim.api.check import remarks
     from cardsim.display.console import out_console
 

@@ -68,6 +68,7 @@ class Game(NamedTuple):
 
     guesser: Callable[[Any], Guesser] | None = None  # Takes the place of `imagine` and `holdings`.
     key: str = ""  # Only a user's game has one. It tells that code from any other of the same name.
+    own_state: bool = False  # Whether its positions have one, so that its author keeps the cards.
     # Takes the place of `hand_sizes` where they depend on the options too. It is given no decks.
     ruled_hand_sizes: Callable[[int, Chosen], tuple[int, range]] | None = None
 

@@ -130,6 +130,10 @@ class Position:
         """What the deal settled besides the cards, for `replay --json`."""
         return {}
 
+    def own_state(self) -> Any:
+        """The object in which a user's own code keeps the game, or None if an engine keeps it."""
+        return None
+
     def _restock(self, cards: list[Card]) -> None:
         """Replaces the cards that are still to be drawn, in a game that has any."""
         raise NotImplementedError

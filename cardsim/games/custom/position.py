@@ -180,6 +180,9 @@ class RulesPosition(Position):
         spread = -setup.spread if setup.lowest_wins else setup.spread
         return lead_share(self.final, seat, setup.team, spread)
 
+    def own_state(self) -> Any:
+        return self.state
+
     def face_up(self) -> Cards:
         return Cards()
 

@@ -34,6 +34,7 @@ class Rules(Description):
 
     hands: Any = None  # For each seat, the cards that it holds and can see: a Hand or a list.
     turn: Any = 0  # The seat to move. None ends the game.
+    reveals: Any = ()  # The keys of `visible`, or "legal", that are meant to show hidden cards.
     rng: Rng  # The source of all chance.
     _news: tuple[str, ...] = ()
 
@@ -102,6 +103,7 @@ class Rules(Description):
             imagine=lambda view: Guesses(view).sample(),
             holdings=lambda _: [],
             guesser=Guesses,
+            own_state=True,
             tactics=lambda _: None,
             describe=describe,
             restore=restore,

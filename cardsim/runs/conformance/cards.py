@@ -60,7 +60,9 @@ def played_cards_leave_the_hand(trial: Trial) -> None:
 def _never_left(trial: Trial, before: Moment, after: Moment, card: Card) -> bool:
     """A card that is played may come back in the same move, with a pile that is picked up."""
     setup, seat = trial.size.plan, after.mover
-    lines = traced(trial.author, trial.redo(after.step), lambda s, _: setup.hand(s, seat).count(card))
+    lines = traced(
+        trial.author, trial.redo(after.step), lambda s, _: setup.hand(s, seat).count(card)
+    )
     return all(count == before.layout.hands[seat].count(card) for _, count in lines)
 
 

@@ -97,7 +97,9 @@ def a_view_holds_no_piece_of_the_position(trial: Trial) -> None:
         found: list[object] = [position.view(Rng(0))]
         for thing in found:
             is_piece = isinstance(thing, Hand | Deck | Position)
-            _require(not is_piece and thing is not (position.own_state() or found), "views are apart")
+            _require(
+                not is_piece and thing is not (position.own_state() or found), "views are apart"
+            )
             if type(thing).__module__.startswith("cardsim.games"):
                 found += [getattr(thing, name) for name in dir(thing) if not name.startswith("__")]
         return

@@ -55,11 +55,15 @@ def _glimpses(census: Census) -> Iterator[Glimpse]:
             continue
         mine = known[moment.turn]
         homes = {card: home for home, cards in _hidden(census, moment).items() for card in cards}
-        groups = [(key, group) for key, each in moment.shown.items() for group in _groups(key, each)]
+        groups = [
+            (key, group) for key, each in moment.shown.items() for group in _groups(key, each)
+        ]
         # What lies on the table may be picked up later, and everyone then knows who has it.
         tables = (group for key, group in groups if key != "legal" and not group & homes.keys())
         public.update(card for group in tables for card in group if card not in mine)
-        public |= moment.layout.named & {c for _, g in groups for c in g} - moment.layout.held.keys()
+        public |= (
+            moment.layout.named & {c for _, g in groups for c in g} - moment.layout.held.keys()
+        )
         unknown = census.pack.keys() - public - mine
         for key, group in groups:
             suspects, others = group & unknown & homes.keys(), unknown - group
