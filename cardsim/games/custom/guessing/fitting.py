@@ -9,16 +9,15 @@ from typing import Any, Final, final
 
 from mypy_extensions import i64
 
-from cardsim.core import bits
-from cardsim.core.card import Card
 from cardsim.core.rng import Rng
-from cardsim.games.custom.copying import SECOND
 from cardsim.games.custom.guessing.clues import Clue, Gap
-from cardsim.games.custom.guessing.worlds import Replay, Replayer, Swap, World, last_shuffle
+from cardsim.games.custom.guessing.picking import SwapPicker
+from cardsim.games.custom.guessing.worlds import Replay, Replayer, Swap, World
 from cardsim.games.custom.state import Setup
 
 _LONGEST: Final = 200  # Steps to replay. What came before is taken as settled.
-_EFFORT: Final = 6000  # About how many steps to replay in mending one.
+_EFFORT: Final = 32_000  # Steps to replay in mending one. It halves after each failure,
+_LEAST_EFFORT: Final = 2000  # down to this.
 _PATIENCE: Final = 40  # Swaps in a row that bring a step no nearer.
 _STRAYS: Final = 4  # Mendings in a row that leave the world worse than the best so far.
 _STARTS: Final = 3
@@ -37,6 +36,7 @@ class Fitter:
         self._luck: Final = Rng(0)
         self._replayer: Final = Replayer(setup, self.clues, self._luck)
         self._starts: i64 = 0
+        self._effort: i64 = _EFFORT
 
     def extend(self, story: list[Any]) -> None:
         """Takes in the steps of a story that it has not had yet."""
@@ -66,24 +66,27 @@ class Fitter:
         best = self._mended(best, fit.state, step)
         if best.gap.size and world.start < step:
             self.is_exact = False
-            best = self._mended(self._replayer.play(self._settled(fit), step), fit.state, step)
+            loose = self._mended(self._replayer.play(self._settled(fit), step), fit.state, step)
+            best = best if loose.is_behind(best) else loose
         self.is_exact = self.is_exact and not best.gap.size
         if step and not best.gap.size and self.setup.cards.mask & ~best.world.shuffled(step) == 0:
             before = self._replayer.play(best.world, step - 1)  # A new deal leaves the old behind.
             return Replay(self._settled(before), step, best.state, best.gap)
-        return best if best.gap.is_on_course else None
+        return best if best.step == step and best.gap.is_on_course else None
 
     def _settled(self, fit: Replay) -> World:
         """The world from the next step on."""
-        return fit.world.since(fit.step + 1, fit.state, shown(fit.world, self.clues, fit.step))
+        return fit.world.since(fit.step + 1, fit.state, fit.world.shown(self.clues, fit.step))
 
     def _mended(self, best: Replay, before: Any, last: i64) -> Replay:
         luck, replayer, doubles = self._luck, self._replayer, self.setup.cards.doubles
         now = first = best
         strays: i64 = 0
         lots: i64 = 0  # How many more tries go to lots and secret moves.
-        for _ in range(_EFFORT // (last - best.world.start + 30)):
-            if not best.gap.size:
+        enough = replayer.work + self._effort
+        while best.gap.size:
+            if replayer.work > enough:
+                self._effort = max(self._effort // 2, _LEAST_EFFORT)
                 break
             choices = now.world.choices(now.step)
             swaps: list[Swap] = []
@@ -93,12 +96,15 @@ class Fitter:
                 lots = luck._below(2) if swaps else i64(20)
             if swaps or not choices:
                 flipped = i64(luck.word() >> 12) if now.step not in now.world.orders else i64(0)
-                swaps = swaps or [Cardsharp(self, now.world, now.step, last, luck).any_swap()]
+                swaps = swaps or [SwapPicker(replayer, now.world, now.step, last).any_swap()]
                 world = now.world.swapped(swaps, now.step, doubles, flipped)
-            else:  # The latest are the likeliest to matter.
+            else:
                 lots -= 1
-                back = luck._below(min(len(choices), 2 << luck._below(5)))
-                world = now.world.reopened(choices[-1 - back])
+                if now.gap.hints and luck._below(2):
+                    swap = SwapPicker(replayer, now.world, now.step, last).hinted_swap(now.gap)
+                    world = now.world.retold(swap, lately(choices, luck))
+                else:
+                    world = now.world.reopened(lately(choices, luck), luck)
             now = replayer.play(world, last)
             strays += 1
             if not now.is_behind(best):
@@ -111,103 +117,33 @@ class Fitter:
         """A few swaps that bring one step nearer to its clue, given the state before it."""
         step, gap = wrong.step, wrong.gap
         here = wrong.world.since(step, before, 0)
-        sharp = Cardsharp(self, wrong.world, step, last, self._luck)
-        sharp.look_at(before if step else wrong.state)
-        swaps: list[Swap] = []
+        picker = SwapPicker(self._replayer, wrong.world, step, last)
+        picker.look_at(before if step else wrong.state)
+        best: list[Swap] = []
+        swaps, least = best, gap.size
         idle: i64 = 0
-        padded = False
-        while gap.size and idle < _PATIENCE:
+        while least and idle < _PATIENCE:
             hinted = bool(gap.hints) and self._luck._below(4) > 0
-            more = [*swaps, sharp.hinted_swap(gap) if hinted else sharp.any_swap()]
+            more = [*swaps, picker.hinted_swap(gap) if hinted else picker.any_swap()]
             new = self._gap(here, more)
-            idle = 0 if new.size < gap.size else idle + 1
-            if new.size < gap.size or (new.size == gap.size and (hinted or idle % 4 == 0)):
-                padded = padded or new.size == gap.size
+            idle += 1
+            if new.size < least:
+                best, least, idle = more, new.size, 0
+            # Now and then a step sideways, or a hinted one backwards, gets out of a corner.
+            slack = i64(hinted) + i64(idle % 6 == 5)
+            if new.size < gap.size or slack > i64(new.size > gap.size):
                 swaps, gap = more, new
-        if gap.size == wrong.gap.size:
-            return []
-        for place in range(len(swaps) - 1 if padded else -1, -1, -1):
-            fewer = swaps[:place] + swaps[place + 1 :]
-            if self._gap(here, fewer).size <= gap.size:
-                swaps = fewer
-        return swaps
+        for place in range(len(best) - 1 if len(best) > 1 else -1, -1, -1):
+            fewer = best[:place] + best[place + 1 :]
+            if self._gap(here, fewer).size <= least:
+                best = fewer
+        return best
 
     def _gap(self, here: World, swaps: list[Swap]) -> Gap:
         world = here.swapped(swaps, here.start, self.setup.cards.doubles, 0)
         return self._replayer.play(world, here.start).gap
 
 
-def shown(world: World, clues: list[Clue], step: i64) -> i64:
-    """The mask of the cards that have been shown by a step, and not been shuffled since."""
-    known = world.known
-    for at in range(world.start, step + 1):
-        known = known & ~world.shuffled(at) | clues[at].shown
-    return known
-
-
-@final
-class Cardsharp:
-    """Picks cards to swap at one step of a world. It prefers those that are never seen."""
-
-    def __init__(self, fitter: Fitter, world: World, step: i64, last: i64, luck: Rng) -> None:
-        self._setup: Final = fitter.setup
-        self._luck: Final = luck
-        self._shuffles: Final = world.shuffles(step)
-        cards = fitter.setup.cards
-        self._hidden: Final[i64] = cards.mask & ~shown(world, fitter.clues, step) | cards.doubles
-        self.unseen: Final[i64] = cards.mask & ~shown(world, fitter.clues, last)
-        self.held: i64 = 0
-
-    def look_at(self, state: Any) -> None:
-        """Notes which cards are in hands, where they are likeliest to matter."""
-        try:
-            for seat in range(self._setup.players):
-                self.held |= self._setup.hand(state, seat).mask
-        except Exception:
-            self.held = 0
-
-    def any_swap(self) -> Swap:
-        """Two hidden cards."""
-        one = self._among(self.held if self._luck._below(4) else i64(0), -1)
-        return self._copy(one), self._copy(self._among(0, one))
-
-    def hinted_swap(self, gap: Gap) -> Swap:
-        """A card that is out of place, and one to take its place."""
-        wanted, surplus = gap.hints[self._luck._below(len(gap.hints))]
-        one = self._among(_mask(wanted or surplus), -1)
-        others = _mask(surplus) if wanted else i64(0)
-        if wanted and not surplus and self._luck._below(2):
-            others = self.held
-        return self._copy(one), self._copy(self._among(others, one))
-
-    def shuffled_with(self, card: i64) -> i64:
-        """The cards whose last shuffle was that card's."""
-        since = last_shuffle(bits.bit(card), self._shuffles)
-        cards = self._setup.cards.mask
-        for step, mask in self._shuffles:
-            if step == since:
-                return cards & mask
-            cards &= ~i64(mask)
-        return cards
-
-    def _among(self, cards: i64, partner: i64) -> i64:
-        """One of some cards, or of all if that mask is 0, that had best change places."""
-        cards = cards or self._setup.cards.mask
-        if partner >= 0:
-            cards = cards & ~bits.bit(partner) or cards
-            cards = cards & self.shuffled_with(partner) or cards
-        cards = cards & self._hidden or cards
-        if self._luck._below(4):
-            cards = cards & (self.unseen | self._setup.cards.doubles) or cards
-        return self._luck._pick(cards)
-
-    def _copy(self, card: i64) -> int:
-        is_double = self._setup.cards.doubles >> card & 1
-        return card + SECOND * self._luck._below(2) if is_double else card
-
-
-def _mask(cards: list[Card]) -> i64:
-    mask: i64 = 0
-    for card in cards:
-        mask |= bits.bit(card.number)
-    return mask
+def lately(steps: list[int], luck: Rng) -> int:
+    """One of some steps. The latest are the likeliest to matter."""
+    return steps[-1 - luck._below(min(len(steps), 2 << luck._below(6)))]

@@ -10,7 +10,8 @@ from cardsim.core.piles import Hand
 from cardsim.games.custom.copying import SECOND
 from cardsim.games.custom.guard import GUARD, raised
 from cardsim.games.custom.guessing.clues import story_of
-from cardsim.games.custom.guessing.fitting import Cardsharp, Fitter
+from cardsim.games.custom.guessing.fitting import Fitter, lately
+from cardsim.games.custom.guessing.picking import SwapPicker
 from cardsim.games.custom.guessing.worlds import Replay, Replayer, Swap, World
 from cardsim.games.custom.position import FITTED, GUESSED, RulesPosition
 from cardsim.games.custom.values import same
@@ -32,14 +33,13 @@ class Guesses(Guesser):
     def __init__(self, view: RulesView) -> None:
         self._view: Final = view
         self._rng: Final = view.rng
-        self._now: Replay | None = None
         self._credit: i64 = 0
         self._root = self._position(None, GUESSED)
         self._imagines: Final[bool] = view._setup.game._defines("imagine")
         self.fit = "exact" if self._imagines else "none"
         if self._imagines:
             return
-        self._fitter = fitter = _fitter_for(view)
+        fitter = _fitter_for(view)
         fit = fitter.fit
         if fit is None or not fit.gap.has_right_moves:
             return
@@ -47,25 +47,25 @@ class Guesses(Guesser):
         self._replayer = Replayer(view._setup, fitter.clues, view.rng)
         self._take(fit)
         for _ in range(_WARM_UP):
-            self._try_a_change(fit if self._now is None else self._now)
+            self._try_a_change()
 
     def sample(self) -> RulesPosition:
         if self._imagines:
             return self._imagined()
-        now = self._now
-        if now is not None:
+        if self.fit != "none":
             self._credit += _PACE
-            if self._credit > now.step - now.world.start:
+            if self._credit > self._now.step - self._now.world.start:
                 self._credit = 0
-                self._try_a_change(now)
+                self._try_a_change()
         return self._root.with_luck(self._rng.word())
 
-    def _try_a_change(self, now: Replay) -> None:
+    def _try_a_change(self) -> None:
         """Each change is as likely as its reverse, so that no world is favoured."""
-        rng, world, doubles = self._rng, now.world, self._view._setup.cards.doubles
+        now, rng, doubles = self._now, self._rng, self._view._setup.cards.doubles
+        world = now.world
         choices = world.choices(now.step)
         if choices and not rng._below(3):
-            world = world.reopened(choices[-1 - rng._below(min(len(choices), 2 << rng._below(8)))])
+            world = world.reopened(lately(choices, rng), rng)
         else:
             swaps = self._swaps(now, world)
             world = world.swapped(swaps, now.step, doubles, i64(rng.word() >> 12))
@@ -76,14 +76,14 @@ class Guesses(Guesser):
     def _swaps(self, now: Replay, world: World) -> list[Swap]:
         """A shuffle of all the unseen cards, of those in no hand, or of a few; or one swap."""
         rng, doubles = self._rng, self._view._setup.cards.doubles
-        sharp = Cardsharp(self._fitter, world, now.step, now.step, rng)
+        picker = SwapPicker(self._replayer, world, now.step, now.step)
         way = rng._below(8)
-        if not sharp.unseen or (doubles and way < 2):
-            return [sharp.any_swap()]
-        cards = sharp.unseen & sharp.shuffled_with(rng._pick(sharp.unseen))
+        if not picker.unseen or (doubles and way < 2):
+            return [picker.any_swap()]
+        cards = picker.unseen & picker.shuffled_with(rng._pick(picker.unseen))
         if way == 7:
-            sharp.look_at(now.state)
-            cards = cards & ~sharp.held or cards
+            picker.look_at(now.state)
+            cards = cards & ~picker.held or cards
         copies = bits.members(cards) + [card + SECOND for card in bits.members(cards & doubles)]
         rng.shuffle_list(copies)
         if way < 4:
@@ -91,7 +91,7 @@ class Guesses(Guesser):
         return [(copies[n], copies[rng._below(n + 1)]) for n in range(1, len(copies))]
 
     def _take(self, fit: Replay) -> None:
-        self._now = fit
+        self._now: Replay = fit
         self._root = self._position(fit.state, FITTED if self.fit == "exact" else GUESSED)
 
     def _imagined(self) -> RulesPosition:

@@ -5,6 +5,7 @@ from typing import Any, Final, TypeAlias, final
 from mypy_extensions import i64, mypyc_attr
 
 from cardsim.core.card import Card
+from cardsim.core.cards import Cards
 from cardsim.core.rng import Rng
 from cardsim.games.custom.copying import Copier, Swapper
 from cardsim.games.custom.guard import GUARD
@@ -14,6 +15,7 @@ from cardsim.games.custom.values import place_of, same
 
 Swap: TypeAlias = tuple[int, int]  # See cardsim.games.custom.copying.
 BEFORE_ALL: Final = -1
+_HAND: Final = 13  # Shuffling no more cards than this is like drawing one by lot.
 
 
 @final
@@ -52,6 +54,13 @@ class World:
         """Each step up to that one which shuffled, with its mask, latest first."""
         return [(at, self.shuffled(at)) for at in sorted(self.orders, reverse=True) if at <= step]
 
+    def shown(self, clues: list[Clue], step: i64) -> i64:
+        """The mask of the cards that have been shown by a step, and not been shuffled since."""
+        known = self.known
+        for at in range(self.start, step + 1):
+            known = known & ~self.shuffled(at) | clues[at].shown
+        return known
+
     def swapped(self, swaps: list[Swap], step: i64, doubles: i64, flipped: i64) -> "World":
         """A world in which those cards have changed places by that step.
 
@@ -76,14 +85,27 @@ class World:
 
     def choices(self, step: i64) -> list[int]:
         """The steps up to that one which had a lot or a secret move, in order."""
-        return sorted([at for at in {*self.seeds, *self.secrets} if at <= step])
+        drawn = [at for at in self.orders if self._drew_a_card(at)]
+        return sorted([at for at in {*self.seeds, *self.secrets, *drawn} if at <= step])
 
-    def reopened(self, step: int) -> "World":
-        """A world in which that step's lot and secret move are still to be chosen."""
+    def retold(self, swap: Swap, since: int) -> "World":
+        """A world whose secret moves from that step on have one card in place of the other."""
         world = self.copy()
-        world.seeds.pop(step, None)
-        world.secrets.pop(step, None)
+        for at, move in self.secrets.items():
+            if at >= since:
+                world.secrets[at] = Swapper([(swap[0] % 52, swap[1] % 52)]).copy(move)
         return world
+
+    def reopened(self, step: int, luck: Rng) -> "World":
+        """A world in which one of the things that were chosen in that step is open again."""
+        world = self.copy()
+        kinds: list[dict[int, Any]] = [world.seeds, world.secrets]
+        kinds += [world.orders] if self._drew_a_card(step) else []
+        del luck.choice([kind for kind in kinds if step in kind])[step]
+        return world
+
+    def _drew_a_card(self, step: int) -> bool:
+        return step in self.orders and len(self.orders[step][0]) <= _HAND
 
 
 def last_shuffle(cards: i64, shuffles: list[tuple[int, int]]) -> int:
@@ -106,6 +128,13 @@ class _Stacker(Rng):
         self.luck = luck
         self.given: list[list[Card]] = []
         self.made: list[list[Card]] = []
+
+    def choice(self, options: Any) -> Any:
+        cards = list(options) if isinstance(options, Cards | list | tuple) else []
+        if not (cards and isinstance(cards[0], Card)):
+            return super().choice(options)
+        self.shuffle_list(cards)
+        return cards[0]
 
     def shuffle_list(self, items: list[Any]) -> None:
         if not all(isinstance(item, Card) for item in items):
@@ -151,6 +180,7 @@ class Replayer:
         self.setup: Final = setup
         self.clues: Final = clues
         self.luck: Final = luck
+        self.work: i64 = 0  # How many steps it has played.
         self._stacker: Final = _Stacker(luck)
 
     def play(self, world: World, last: i64) -> Replay:
@@ -161,6 +191,7 @@ class Replayer:
         """The same from a later step, given the state before it."""
         state, gap = Copier().state(before, self._stacker), Gap()
         while step <= last:
+            self.work += 1
             GUARD.enter()
             try:
                 gap = self._step(world, state, step)
