@@ -9,7 +9,7 @@ from playthrough import deal, finished
 
 import cardsim
 from cardsim import DRAW, PASS, BotFault, Card, Suit, UsageError, eights_view, trick_view
-from cardsim.display.keyboard.answers import Slip, read_answer
+from cardsim.core.words import Slip
 from cardsim.games import GAMES, game_of
 from cardsim.games.eights import EIGHTS
 
@@ -32,7 +32,7 @@ def sit(monkeypatch, capsys):
 
 
 def answer(typed, view):
-    (move,) = read_answer(typed, view, game_of(view).words)
+    (move,) = game_of(view).words.read_typed(typed, view, [])
     return move
 
 

@@ -10,8 +10,7 @@ from test_keyboard import sit  # noqa: F401
 import cardsim
 from cardsim import Rng, UsageError
 from cardsim.core.rng import Streams
-from cardsim.core.words import by_suit
-from cardsim.display.keyboard.answers import Slip, read_answer
+from cardsim.core.words import Slip, by_suit
 from cardsim.games import GAMES, game_of
 
 FOUR_PEOPLE = ["4", "Ann", "Bob", "Cy", "Di"]
@@ -27,7 +26,7 @@ def view_after(name, *moves, **rule):
 
 
 def read(typed, view):
-    return " ".join(map(str, read_answer(typed, view, game_of(view).words)))
+    return " ".join(map(str, game_of(view).words.read_typed(typed, view, [])))
 
 
 GIVING = view_after("hearts", **{"pass": "left"})

@@ -12,8 +12,9 @@ from msgspec.structs import replace
 from cardsim.api.load import Run, load
 from cardsim.api.notices import warn_of_edits, warn_of_gaps
 from cardsim.bots.python.surroundings import bots_running
-from cardsim.core.moves import Turn, write_history
+from cardsim.core.moves import Turn
 from cardsim.core.position import Position
+from cardsim.core.words import Words
 from cardsim.display.output import log
 from cardsim.errors import UsageError
 from cardsim.runs.batches import Transcript
@@ -88,14 +89,15 @@ def transcripts(
             latest = edited and _play(edited, game, ledger)
             with bots_silenced() if edited else nullcontext():
                 transcript = _play(shown, game, ledger)
-            if latest and (latest.line, latest.end.history) != (
-                transcript.line,
-                transcript.end.history,
-            ):
+            if latest and _course(latest) != _course(transcript):
                 log.warning(f"The edited bot plays game {game} differently. --current shows how.")
             if intact and recorded_line(path, game) not in (transcript.line, b""):
                 log.warning(f"Game {game} ends differently here than it did in the run.")
             yield transcript
+
+
+def _course(transcript: Transcript) -> tuple[bytes, list[int]]:
+    return transcript.line, transcript.end._turn_numbers()
 
 
 def _worker(job: Job, trust: bool) -> tasks.WorkerState:
@@ -112,38 +114,43 @@ def _play(state: tasks.WorkerState, game: int, ledger: Ledger) -> Transcript:
 def as_data(run: Run, transcript: Transcript, review: int | None) -> dict[str, Any]:
     """A game as `replay --json` prints it."""
     start, end, labels = transcript.start, transcript.end, run.record.job.labels
+    words = run.record.job.settings.rules.words
     data = {
         "game": transcript.game,
         "strategies": [labels[entrant] for entrant in transcript.seats],
-        **_deal(start, end.history, end.scores),
+        **_deal(words, start, end.history, end.scores),
         "winners": transcript.winners,
         "faults": [{"seat": f.seat, "kind": f.kind, "cause": f.cause} for f in transcript.faults],
     }
     if start.deal_number() is not None:
-        data["deals"] = list(_deals(start, end.history))
+        data["deals"] = list(_deals(words, start, end.history))
     return data | ({} if review is None else {"review": _mistakes(run, transcript, review)})
 
 
-def _deal(start: Position, history: Sequence[Turn], scores: list[int]) -> dict[str, Any]:
+def _deal(
+    words: Words[Any, Any], start: Position, history: Sequence[Turn], scores: list[int]
+) -> dict[str, Any]:
     return {
         "first": start.turn,
         **start.particulars(),
         "hands": [str(hand).split() for hand in start.hands],
         "table": str(start.face_up()).split(),
         "stock": [str(card) for card in start.face_down()],
-        "moves": [list(move) for move in write_history(history)],
+        "moves": [list(move) for move in words.history_text(history, start)],
         "scores": scores,
     }
 
 
-def _deals(start: Position, history: Sequence[Turn]) -> Iterator[dict[str, Any]]:
+def _deals(
+    words: Words[Any, Any], start: Position, history: Sequence[Turn]
+) -> Iterator[dict[str, Any]]:
     """Each deal of a match in which a move was made, with its own scores and the totals so far."""
     position, first = start.copy(), 0
     for made, turn in enumerate(history, 1):
         position.play(turn.move)
         if position.deal_number() != start.deal_number() or made == len(history):
             gains = [now - then for now, then in zip(position.scores, start.scores, strict=True)]
-            yield _deal(start, history[first:made], gains) | {"totals": position.scores}
+            yield _deal(words, start, history[first:made], gains) | {"totals": position.scores}
             start, first = position.copy(), made
 
 
@@ -155,8 +162,8 @@ def _mistakes(run: Run, transcript: Transcript, seat: int) -> list[dict[str, Any
     return [
         {
             "moment": words.moment(each.position),
-            "played": str(each.played),
-            "better": str(each.better),
+            "played": words.move_text(each.played, each.position),
+            "better": words.move_text(each.better, each.position),
             "loss": round(each.loss, 4),
             "margin": round(each.margin, 4),
             "unit": "points" if spread else "chance",

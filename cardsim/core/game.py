@@ -67,6 +67,7 @@ class Game(NamedTuple):
     restore: Callable[[list[Any], Rng], View]  # The reverse of View.numbers.
 
     guesser: Callable[[Any], Guesser] | None = None  # Takes the place of `imagine` and `holdings`.
+    opponent: str = ""  # The bot for a person alone, where the line-up has none worth playing.
     key: str = ""  # Only a user's game has one. It tells that code from any other of the same name.
 
     @property

@@ -1,6 +1,8 @@
 """Reads ranks and suits as people write them."""
 
 import re
+import unicodedata
+from collections.abc import Sequence
 
 from cardsim.core.suits import Suit
 
@@ -45,3 +47,23 @@ def read_card(text: str) -> tuple[int, Suit]:
     if not (match := re.fullmatch(_CARD, _tidy(text))):
         raise ValueError(f"{text!r} is not a card. Write a rank and a suit, such as QH, TS or 2C.")
     return _RANKS[match[1]], _SUITS[match[2]]
+
+
+def words_and_cards(words: Sequence[str]) -> list[str]:
+    """The words, with those that name one card joined, as in `10 h` and `queen of hearts`."""
+    parts, rest = [], list(words)
+    while rest:
+        length = next((n for n in (3, 2) if re.fullmatch(_CARD, _tidy(" ".join(rest[:n])))), 1)
+        parts.append(" ".join(rest[:length]))
+        del rest[:length]
+    return parts
+
+
+def bare(typed: str) -> str:
+    """Text without its case, or the punctuation around it."""
+    return unicodedata.normalize("NFKC", typed).casefold().strip(" .,!'\"()[]*#")
+
+
+def plain(typed: str) -> str:
+    """A bare answer without a leading `play the`."""
+    return re.sub(r"^(play )?(the )?", "", bare(typed))

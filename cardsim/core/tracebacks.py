@@ -8,10 +8,11 @@ from pathlib import Path
 
 from cardsim.core.arguments import whole
 from cardsim.core.card import Card
-from cardsim.core.moves import MOVES, NO_MOVE, number_of
+from cardsim.core.moves import LISTED, MOVES, NO_MOVE, number_of
 from cardsim.core.said import Said
 from cardsim.core.suits import Suit
 from cardsim.core.view import View
+from cardsim.core.words import some_of
 from cardsim.errors import plain_text
 
 _PACKAGE = Path(__file__).parents[2]
@@ -39,6 +40,8 @@ def describe_error(error: BaseException) -> tuple[str, str]:
 
 def describe_answer(view: View, answer: object) -> str:
     """One line on an answer that is not a legal move."""
+    if view._kind == LISTED:
+        return _describe_unlisted(view, answer)
     legal = " ".join(map(str, view.moves))
     if view._kind:
         cards = " ".join(map(str, view.legal))
@@ -62,6 +65,26 @@ def describe_answer(view: View, answer: object) -> str:
     return one_line(
         f"returned {reprlib.repr(answer)} from {view.decision}(), "
         f"where the legal moves were {legal}; {advice}"
+    )
+
+
+def _describe_unlisted(view: View, answer: object) -> str:
+    """Any text or number may be a move here, so moves are shown as they are written in Python."""
+
+    def parts(code: str) -> list[str]:
+        return sorted(re.findall(r"-?\w+", re.sub(r"\bCards?\(", "", code).lower()))
+
+    shown, legal = reprlib.repr(answer)[:80], [repr(move) for move in view.moves]
+    wanted = parts(shown)
+    if answer is None:
+        advice = "is a return missing?"
+    elif alike := next((move for move in legal if parts(move) == wanted), None):
+        advice = f"write it as {alike}"
+    else:
+        advice = "return one of view.moves"
+    return one_line(
+        f"returned {shown} from {view.decision}(), "
+        f"where the legal moves were {some_of(legal)}; {advice}"
     )
 
 

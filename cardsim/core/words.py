@@ -1,11 +1,15 @@
-"""What a game says to people. How it looks on a screen is up to cardsim.display."""
+"""What a game says to people and programs, and how it reads their answers.
+
+How it looks on a screen is up to cardsim.display.
+"""
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Generic, TypeAlias, TypeVar
+from itertools import accumulate, takewhile
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeAlias, TypeVar
 
 from cardsim.core.card import Card
 from cardsim.core.cards import Cards
-from cardsim.core.moves import Move
+from cardsim.core.moves import Answer, Move, Turn
 from cardsim.core.position import Position
 from cardsim.core.suits import Suit
 from cardsim.core.view import View
@@ -21,6 +25,29 @@ P = TypeVar("P", bound=Position)
 V = TypeVar("V", bound=View)
 
 
+class Entry(NamedTuple):
+    """One cell of a menu."""
+
+    line: Line
+    bold: bool = False
+
+
+class Menu(NamedTuple):
+    """A player's hand and choices: some lines, then entries in columns, and then more lines."""
+
+    above: Sequence[Line]
+    entries: Sequence[Entry] = ()
+    below: Sequence[Line] = ()
+    shortened: bool = False
+
+
+class Slip(Exception):
+    """An answer that is not a legal move."""
+
+    def __init__(self, line: Line) -> None:
+        self.line = line
+
+
 class Words(Generic[P, V]):
     """The sentences of one game. `names` always has a name for each seat.
 
@@ -28,7 +55,8 @@ class Words(Generic[P, V]):
     """
 
     title: str
-    other_moves: tuple[tuple[str, str], ...] = ()  # What to type besides a card, and what it does.
+
+    # Telling a game.
 
     def rules(self, size: "Size") -> list[str]:
         """How to play under the options in force, a few sentences at a time."""
@@ -37,6 +65,10 @@ class Words(Generic[P, V]):
     def opening(self, start: P, names: Sequence[str]) -> list[Line]:
         """What everyone sees of the deal."""
         raise NotImplementedError
+
+    def disclosure(self, start: P, names: Sequence[str]) -> list[Line]:
+        """What more to tell of the deal, besides the hands, to someone who may see everything."""
+        return []
 
     def ends_passage(self, before: P, now: P) -> bool:
         """Whether the passage that began at `before` is complete."""
@@ -50,28 +82,60 @@ class Words(Generic[P, V]):
         """The name of the passage in progress, such as `Trick 3`."""
         raise NotImplementedError
 
-    def situation(self, view: V, names: Sequence[str]) -> list[Line]:
-        """What a player needs to see of the table to make a move."""
-        raise NotImplementedError
-
-    def question(self, view: V) -> str:
-        """The prompt for a move."""
-        raise NotImplementedError
-
-    def cards_wanted(self, view: V) -> int:
-        """How many cards a player may name in one answer."""
-        return 1
-
-    def refusal(self, view: V, move: Move) -> Line:
-        """Why a move is illegal. If it is a card, the player holds it."""
-        raise NotImplementedError
-
     def ending(self, end: P) -> list[Line]:
         """Why the game is over, where that needs saying."""
         return []
 
     def score(self, points: int, size: "Size") -> str:
         """A score with its unit."""
+        raise NotImplementedError
+
+    # Asking a person. All of it comes from a view, so none of it can give away a hidden card.
+
+    def keys(self, decisions: Sequence[str]) -> list[tuple[str, str]]:
+        """What to type to make a move, and what that does."""
+        raise NotImplementedError
+
+    def situation(self, view: V, names: Sequence[str]) -> list[Line]:
+        """What a player needs to see of the table to make a move."""
+        raise NotImplementedError
+
+    def menu(self, view: V, names: Sequence[str], whole: bool) -> Menu:
+        """What the player has to choose from. A long one may be shortened, unless `whole`."""
+        raise NotImplementedError
+
+    def question(self, view: V) -> str:
+        """The prompt for a move."""
+        raise NotImplementedError
+
+    def choice(self, move: Move, view: V, names: Sequence[str]) -> Line:
+        """A legal move, as a hint or a review names it."""
+        return [move]
+
+    def takes_word(self, word: str, view: V) -> bool:
+        """Whether a word such as `quit` is a move now, and so not a command."""
+        return False
+
+    def read_typed(self, typed: str, view: V, names: Sequence[str]) -> list[Move]:
+        """The legal move that a player means, or the cards to give. Raises Slip for any other."""
+        raise NotImplementedError
+
+    # Moves as text, for programs and for JSON.
+
+    def move_text(self, move: Move, before: P) -> str:
+        """A move that is legal in a position."""
+        return str(move)
+
+    def legal_text(self, view: V) -> list[str]:
+        """The legal moves. No two have the same text."""
+        raise NotImplementedError
+
+    def history_text(self, history: Sequence[Turn], start: P | None) -> list[tuple[int, str]]:
+        """The moves made from `start`, or without one those that a seat has seen."""
+        raise NotImplementedError
+
+    def read_reply(self, reply: Any, view: V) -> Answer:
+        """The legal answer in a program's JSON. Raises Slip, with the fault, if there is none."""
         raise NotImplementedError
 
 
@@ -105,6 +169,14 @@ def side_names(names: Sequence[str], sides: int) -> list[str]:
 def joined(items: Iterable[object], last: str = " and ") -> str:
     """`Ann, Bob and Cy`."""
     return "".join(map(str, listed(([str(item)] for item in items), last)))
+
+
+def some_of(items: Sequence[str], room: int = 150) -> str:
+    """As many items as fit in about `room` characters, and how many more there are."""
+    fitting = [*takewhile(lambda used: used <= room, accumulate(len(item) + 2 for item in items))]
+    shown = [item[:room] for item in items[: len(fitting) or 1]]
+    more = len(items) - len(shown)
+    return ", ".join(shown) + (f" and {more:,} more" if more else "")
 
 
 def not_a_card(suit: Suit) -> Line:

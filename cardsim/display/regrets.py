@@ -70,7 +70,7 @@ def _judge(
         return {each.move: each.worth for each in rated(view, deals)}
 
     first = worths(3 * iterations)
-    better = next((move for move in first if move not in made), played)
+    better = next((move for move in first if move not in set(made)), played)
     if first[better] - first[played] < SMALLEST_LOSS:
         return None
     # The top of many noisy estimates is flattered by luck, so the gap is measured on fresh deals.

@@ -47,10 +47,12 @@ def _mark(game: Game, size: Size, regret: Regret, console: Console) -> None:
     if size.spread:
         cost, form = f"{regret.loss:.2f} points of lead (+/- {regret.margin:.2f})", "+.2f"
     say(console, [], [f"{words.moment(position)}: gave up {cost}"], style="bold")
+    names = [f"seat {seat}" for seat in range(view.players)]
+    played, better = (words.choice(move, view, names) for move in (regret.played, regret.better))
     lines: list[Line] = [
-        *words.situation(view, [f"seat {seat}" for seat in range(view.players)]),
+        *words.situation(view, names),
         ["Hand: ", view.hand],
-        ["Chose:  ", regret.played, f" {regret.value:{form}}"],
-        ["Better: ", regret.better, f" {regret.value + regret.loss:{form}}"],
+        ["Chose:  ", *played, f" {regret.value:{form}}"],
+        ["Better: ", *better, f" {regret.value + regret.loss:{form}}"],
     ]
     say(console, *(["  ", *line] for line in lines))

@@ -30,7 +30,8 @@ class Narrator:
             seats = _column([f"Seat {seat}" for seat in range(position.players)])
             hands = (hand.cards for hand in position.hands)
             lines += zip(seats, _column(self._names), hands, strict=True)
-        return lines + self._words.opening(position, self._names)
+        lines += self._words.opening(position, self._names)
+        return lines + (self._words.disclosure(position, self._names) if self._reveal else [])
 
     def play(self, move: Move) -> list[Line]:
         """Makes a move, and returns the passage that it completes, if any."""

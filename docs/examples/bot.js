@@ -16,6 +16,7 @@ const decisions = {
   go_alone: () => "together",
   play: ({ legal }) => legal.find((move) => move !== "draw" && move[0] !== "8") ?? legal[0],
   name_suit: ({ hand }) => hand.at(-1)[1],
+  choose: ({ legal }) => legal[0], // In a game of your own, where the game sets their order.
 };
 
 readline.createInterface({ input: process.stdin }).on("line", (line) => {

@@ -15,9 +15,9 @@ from cardsim.bots.files import name_from
 from cardsim.bots.remote import protocol
 from cardsim.bots.remote.client import BotProcess
 from cardsim.bots.remote.protocol import LONGEST_LINE, Kind, RemoteFault, split_command
-from cardsim.core.moves import read_move
-from cardsim.core.tracebacks import describe_answer, one_line
+from cardsim.core.tracebacks import one_line
 from cardsim.core.view import View
+from cardsim.core.words import Slip
 
 
 class Program(BotProcess):
@@ -37,12 +37,11 @@ class Program(BotProcess):
         if (move := reply.get("move")) is None or isinstance(move, dict):
             shown = msgspec.json.encode(reply).decode()[:80]
             raise self._fault("protocol", f'answered {shown}; answer like {{"move": "QH"}}')
-        answer = move
-        with contextlib.suppress(ValueError):
-            if view.allows(answer := _answer(move, view)):
-                return answer
-        hint = "It sent two lines for an earlier question. Send exactly one." * ahead
-        raise self._fault("illegal", describe_answer(view, answer), hint)
+        try:
+            return self._terms.game.words.read_reply(move, view)
+        except Slip as slip:
+            hint = "It sent two lines for an earlier question. Send exactly one." * ahead
+            raise self._fault("illegal", "".join(map(str, slip.line)), hint) from None
 
     def is_usable(self) -> bool:
         """A line left over from the last game must not be taken for an answer in the next."""
@@ -93,12 +92,3 @@ class Program(BotProcess):
     def _fault(self, kind: Kind, cause: str, detail: str = "") -> RemoteFault:
         self.broken = True
         return RemoteFault(kind, one_line(cause), self._shown(detail[-8000:]))
-
-
-def _answer(move: Any, view: View) -> Any:
-    """A move as text, several cards to give as a list, or a bid or a choice as JSON has them."""
-    if isinstance(move, list):
-        return [_answer(each, view) for each in move[:4]]
-    if isinstance(move, str):
-        return int(move) if move.strip().isdecimal() else read_move(move)
-    return move if view._kind else str(move)

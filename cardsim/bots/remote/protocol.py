@@ -13,9 +13,7 @@ from msgspec import Meta, Struct
 
 from cardsim.bots.entrant import Entrant
 from cardsim.bots.python.local import Habits
-from cardsim.core import bits
 from cardsim.core.game import Game
-from cardsim.core.moves import said, write_history
 from cardsim.core.view import View
 
 VERSION = 1
@@ -109,7 +107,7 @@ def question(game: Game, view: View, new_game: bool) -> dict[str, Any]:
         "players": view.players,
         "hand": str(view.hand).split(),
         "rules": view.rules,
-        "legal": [str(said(view._kind, number)) for number in bits.members(view._moves)],
-        "history": write_history(view.history),
+        "legal": game.words.legal_text(view),
+        "history": game.words.history_text(view.history, None),
         **game.describe(view),
     }

@@ -1,14 +1,15 @@
 """One decision by a person."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from cardsim.core.game import Game, Size
 from cardsim.core.moves import Move
 from cardsim.core.view import View
+from cardsim.core.words import Slip
 from cardsim.display.advice import rated
-from cardsim.display.keyboard.answers import Slip, plain, read_answer
-from cardsim.display.keyboard.pages import in_points, show_hand, show_hint, show_instructions
-from cardsim.display.keyboard.terminal import Terminal
+from cardsim.display.keyboard.pages import in_points, show_hint, show_instructions, show_menu
+from cardsim.display.keyboard.terminal import Terminal, command_in
 from cardsim.search.flat import Estimate
 
 
@@ -20,23 +21,27 @@ def ask_person(
     Everything shown comes from the view, so nothing here can give away a hidden card.
     """
     console, words = terminal.console, game.words
+    menu, is_move = words.menu(view, names, whole=False), partial(words.takes_word, view=view)
     hint: list[Estimate] = []
 
     def show_table() -> None:
         terminal.say(*words.situation(view, names))
-        show_hand(console, view)
+        show_menu(console, menu)
 
     show_table()
     while True:
-        typed = terminal.ask(words.question(view))
-        if plain(typed) in ("help", "?", "rules"):
+        typed = terminal.ask(words.question(view), is_move)
+        command = command_in(typed, is_move)
+        if command in ("help", "?", "rules"):
             show_instructions(console, game, size)
             show_table()
-        elif plain(typed) == "hint":
+        elif command == "hint":
             hint = hint or rated(view, skilled=not in_points(size))
-            show_hint(console, hint, size)
+            show_hint(console, hint, size, partial(words.choice, view=view, names=names))
+        elif command == "moves" and menu.shortened:
+            show_menu(console, words.menu(view, names, whole=True))
         else:
             try:
-                return read_answer(typed, view, words)
+                return words.read_typed(typed, view, names)
             except Slip as slip:
                 terminal.explain(slip.line)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from cardsim.core.game import Game, usual_table
-from cardsim.display.keyboard.answers import plain
+from cardsim.core.notation import plain
 from cardsim.display.keyboard.terminal import Terminal
 from cardsim.errors import UsageError
 
@@ -18,7 +18,8 @@ def room_for_people(game: Game, tables: Sequence[int], bots: int) -> range:
             f"This game of {game.name} has {tables[-1]} seats, and a person needs one. "
             f"Use --bot for at most {tables[-1] - 1} bots, not {bots}."
         )
-    return range(2 if game.seats[0] == 2 and not bots else 1, tables[-1] - bots + 1)
+    needs_company = game.seats[0] == 2 and not bots and not game.opponent
+    return range(2 if needs_company else 1, tables[-1] - bots + 1)
 
 
 def table_for(players: int, tables: Sequence[int]) -> int:

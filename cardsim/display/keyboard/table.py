@@ -69,8 +69,8 @@ class Table:
                 announced = True
             view = position.view(self._hints.stream(len(position.history), seat))
             self._make(moves := ask_person(terminal, self._game, self._size, view, self.names))
-            if moves[0] is DRAW:
-                terminal.say([], ["You draw ", position.hands[seat].cards - view.hand, "."])
+            if moves[0] is DRAW and (drawn := position.hands[seat].cards - view.hand):
+                terminal.say([], ["You draw ", drawn, "."])
 
     def _make(self, moves: Sequence[Move]) -> None:
         for move in moves:

@@ -5,13 +5,13 @@ import re
 import sys
 import time
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from rich.console import Console
 
+from cardsim.core.notation import plain
 from cardsim.core.words import Line
-from cardsim.display.keyboard.answers import plain
 from cardsim.display.lines import say
 
 # What arrow keys and pasting send to a terminal that does no line editing.
@@ -43,7 +43,7 @@ class Terminal:
         """Explains why an answer will not do."""
         self.say(line, style="yellow")
 
-    def ask(self, question: str) -> str:
+    def ask(self, question: str, is_move: Callable[[str], bool] = lambda _: False) -> str:
         """The next line typed, tidied. Raises Leaving for `quit` and at the end of the input."""
         self.console.print(f"{question}: ", end="", style="bold", markup=False, soft_wrap=True)
         try:
@@ -53,7 +53,7 @@ class Terminal:
             raise
         if not self.live:
             self.say([answer])  # A pipe has no echo, and a transcript needs the answers.
-        if plain(answer) in ("quit", "exit"):
+        if command_in(answer, is_move) in ("quit", "exit"):
             raise Leaving
         return answer
 
@@ -72,6 +72,12 @@ class Terminal:
                 self.console.set_alt_screen(False)
             else:
                 self.console.line(self.console.height)
+
+
+def command_in(typed: str, is_move: Callable[[str], bool]) -> str:
+    """The word to take for a command. A move of that name comes first, unless `/` is typed."""
+    word = plain(typed)
+    return "" if is_move(word) else word.removeprefix("/")
 
 
 def tidy(text: str) -> str:

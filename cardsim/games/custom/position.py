@@ -11,10 +11,11 @@ from cardsim.core.piles import Hand
 from cardsim.core.position import OVER, Position, lead_share, side_share, with_partners
 from cardsim.core.rng import Rng, resumed
 from cardsim.core.view import View
+from cardsim.core.words import some_of
 from cardsim.games.custom.copying import Copier
 from cardsim.games.custom.guard import GUARD, broken, raised
 from cardsim.games.custom.state import MOST_MOVES, Setup, Sight
-from cardsim.games.custom.values import place_of, text_of
+from cardsim.games.custom.values import place_of, text_of, texts_of
 from cardsim.games.custom.view import RulesView, mask_of, setup_of
 
 # How far a position's state can be trusted.
@@ -126,12 +127,11 @@ class RulesPosition(Position):
         return None
 
     def play(self, move: Answer) -> None:
-        texts = [text_of(choice) for choice in self.choices]
         place = place_of(move, self.choices)
         if place < 0 and isinstance(move, str):
-            place = place_of(move, texts)
+            place = place_of(move, texts_of(self.choices))
         if place < 0:
-            legal = ", ".join(texts) or "none, the game is over"
+            legal = some_of(texts_of(self.choices)) or "none, the game is over"
             raise ValueError(f"{text_of(move)} is not legal here. Legal moves: {legal}.")
         self._record(place)
         self.read_hands()

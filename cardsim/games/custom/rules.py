@@ -14,7 +14,8 @@ from cardsim.games.custom.guessing.guesses import Guesses
 from cardsim.games.custom.position import deal
 from cardsim.games.custom.state import Setup
 from cardsim.games.custom.view import RulesView, restore
-from cardsim.games.custom.words import RulesWords, describe
+from cardsim.games.custom.words import RulesWords
+from cardsim.games.custom.words.programs import view_fields
 
 
 class RulesPlayer(Player):
@@ -61,6 +62,14 @@ class Rules(Description):
         """What the others see of a move that is about to be made. Define it for secret moves."""
         return move
 
+    def describe(self, move: Any) -> str | None:
+        """What follows a player's name when they make a move, such as `asks seat 2 for sevens`.
+
+        None leaves the move in its own words. Lest it give anything away, at the keyboard it is
+        given what `public` returns, and `self` has only `turn`, `players` and `rules`.
+        """
+        return None
+
     def imagine(self, view: RulesView, rng: Rng) -> None:
         """Sets up, as `deal` does, a state that the view's seat might be in. Few games need it."""
         raise NotImplementedError
@@ -94,6 +103,7 @@ class Rules(Description):
             accepts=RulesPlayer,
             view=RulesView,
             lineup=("random", "first-move", "last-move"),
+            opponent="monte-carlo",
             words=RulesWords(cls),
             decks=(1,),
             hand_sizes=lambda *_: (0, range(1)),
@@ -103,6 +113,6 @@ class Rules(Description):
             holdings=lambda _: [],
             guesser=Guesses,
             tactics=lambda _: None,
-            describe=describe,
+            describe=view_fields,
             restore=restore,
         )

@@ -1,7 +1,7 @@
 """The plain values that may leave a user's game: its moves, and what it shows."""
 
 import re
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Mapping, Set, ValuesView
 from typing import Any, Final
 
@@ -88,8 +88,35 @@ def cards_in(value: Any) -> list[Card]:
     return [c for each in value for c in cards_in(each)] if isinstance(value, tuple | list) else []
 
 
+def pieces_of(move: object) -> list[Any]:
+    """A move's cards, words and numbers, with spaces between. Several groups are in brackets."""
+    if not isinstance(move, tuple | Cards):
+        return [" ".join(move.split()) if isinstance(move, str) else move]
+    parts: list[Any] = list(move)
+    several = len([part for part in parts if isinstance(part, tuple | Cards)]) > 1
+    pieces: list[Any] = []
+    for part in parts:
+        inner = pieces_of(part)
+        pieces += (
+            [" ", "(", *inner, ")"]
+            if several and isinstance(part, tuple | Cards)
+            else [" ", *inner]
+        )
+    return pieces[1:] or ["nothing"]
+
+
 def text_of(move: object) -> str:
-    """A move as it is typed and written: `QH`, `draw` or `ask 2 7`."""
-    if isinstance(move, tuple):
-        return " ".join([text for part in move if (text := text_of(part))])
-    return str(move)
+    """A move as it is typed and written: `QH`, `draw`, `ask 2 7` or `swap (2C 3C) (AS)`."""
+    return "".join([str(piece) for piece in pieces_of(move)]).strip() or repr(move)
+
+
+def texts_of(moves: list[Any]) -> list[str]:
+    """A different text for each move of a decision. Those that would be alike are in Python."""
+    texts = [text_of(move) for move in moves]
+    while len(set(texts)) < len(texts):  # Python for one move may be the plain text of a third.
+        uses = Counter(texts)
+        exact = [repr(moves[n]) if uses[text] > 1 else text for n, text in enumerate(texts)]
+        if exact == texts:  # Only NaN is different from what it is written like.
+            break
+        texts = exact
+    return texts

@@ -129,6 +129,10 @@ class RulesView(View):
             entries[place] = (self._seat, move, entries[place][2])
         return entries
 
+    def _earlier_sights(self) -> list[Any]:
+        """What this seat saw at each of its decisions before this one."""
+        return [note[2] for note in self._diary[: self._noted] if note[2] is not None]
+
     def numbers(self) -> list[Any]:
         """Only what is new since this seat's last decision, which that process has had."""
         noted = self._noted

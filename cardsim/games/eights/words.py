@@ -6,13 +6,14 @@ from cardsim.core.card import Card
 from cardsim.core.game import Size
 from cardsim.core.moves import DRAW, PASS, Move
 from cardsim.core.suits import Suit
-from cardsim.core.words import Line, Words, by_name, counted, listed, not_a_card
+from cardsim.core.words import Line, by_name, counted, listed, not_a_card
 from cardsim.games.eights.house import MOST_TURNS, House
 from cardsim.games.eights.rules import EightsPosition
 from cardsim.games.eights.view import EightsView
+from cardsim.games.standard.words import StandardWords
 
 
-class EightsWords(Words[EightsPosition, EightsView]):
+class EightsWords(StandardWords[EightsPosition, EightsView]):
     """A passage is one player's turn: any draws, then a card or a pass."""
 
     title = "Crazy Eights"

@@ -5,7 +5,8 @@ from typing import Any
 
 from cardsim.core.game import Size
 from cardsim.core.moves import BID, GIVE, Move
-from cardsim.core.words import Line, Words, counted
+from cardsim.core.words import Line, counted
+from cardsim.games.standard.words import StandardWords
 from cardsim.games.tricks import narration, prompts
 from cardsim.games.tricks.rules import TrickPosition
 from cardsim.games.tricks.variant import MOST_DEALS, Variant
@@ -14,7 +15,7 @@ from cardsim.games.tricks.view import TrickView
 HowToPlay = Callable[[int, dict[str, Any]], list[str]]
 
 
-class TrickWords(Words[TrickPosition, TrickView]):
+class TrickWords(StandardWords[TrickPosition, TrickView]):
     """A passage is one trick, the passing of cards, or one other move before the tricks."""
 
     def __init__(self, title: str, how_to_play: HowToPlay, unit: str) -> None:

@@ -29,17 +29,23 @@ def first_differences(
 
 
 def _first_difference(job: Job, a: Transcript, b: Transcript) -> dict[str, Any]:
-    settings, position = job.settings, a.start
-    for number, (ours, theirs) in enumerate(zip(a.end.history, b.end.history, strict=False), 1):
+    words, position = job.settings.rules.words, a.start
+    # By their numbers, since a card refuses to be compared with a move such as "hearts".
+    turns = zip(a.end.history, a.end._turn_numbers(), b.end._turn_numbers(), strict=False)
+
+    def chosen(game: Transcript, place: int) -> str:
+        moves = made_together(game.end.history, place)
+        return " ".join(words.move_text(move, position) for move in moves)
+
+    for place, (turn, ours, theirs) in enumerate(turns):
         if ours != theirs:
-            hand = " ".join(map(str, by_suit(position.hands[ours.seat])))
             return {
-                "move": number,
-                "moment": settings.rules.words.moment(position),
-                "seat": ours.seat,
-                "hand": hand,
-                "a": " ".join(map(str, made_together(a.end.history, number - 1))),
-                "b": " ".join(map(str, made_together(b.end.history, number - 1))),
+                "move": place + 1,
+                "moment": words.moment(position),
+                "seat": turn.seat,
+                "hand": " ".join(map(str, by_suit(position.hands[turn.seat]))),
+                "a": chosen(a, place),
+                "b": chosen(b, place),
             }
-        position.play(ours.move)
+        position.play(turn.move)
     return {}

@@ -1,6 +1,7 @@
 from cardsim import Cards, Rules
 
-NAMES = {11: "jack", 12: "queen", 13: "king", 14: "ace"}
+RANKS = "twos threes fours fives sixes sevens eights nines tens jacks queens kings aces"
+NAMES = dict(enumerate(RANKS.split(), 2))
 
 
 class GoFish(Rules):
@@ -30,9 +31,13 @@ class GoFish(Rules):
         holders = [seat for seat in others if self.hands[seat]] or others
         return [("ask", seat, rank) for rank in ranks for seat in holders]
 
+    def describe(self, move):
+        _, asked, rank = move
+        return f"asks seat {asked} for {NAMES[rank]}"
+
     def play(self, move):
         _, asked, rank = move
-        hand, name = self.hands[self.turn], NAMES.get(rank, rank)
+        hand, name = self.hands[self.turn], NAMES[rank]
         if cards := self.hands[asked].seek(rank):
             for card in cards:
                 self.hands[asked].remove(card)

@@ -1,18 +1,20 @@
 """Turns what a player types into a legal move, or into the reason why it is not one."""
 
 import re
-import unicodedata
 from contextlib import suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from cardsim.core.card import Card
 from cardsim.core.moves import ALONE, BID, CALL, PASS, Action, Move
-from cardsim.core.notation import RANK_WORDS, read_suit
+from cardsim.core.notation import RANK_WORDS, plain, read_suit, words_and_cards
 from cardsim.core.said import Said
 from cardsim.core.suits import Suit
 from cardsim.core.view import View
-from cardsim.core.words import Line, Words, by_suit, counted
+from cardsim.core.words import Slip, by_suit, counted
 from cardsim.errors import suggest
+
+if TYPE_CHECKING:
+    from cardsim.games.standard.words import StandardWords
 
 _ACTIONS = {word: action for action in Action for word in (action.value, action.value[0])}
 _COMMANDS = ("hint", "help", "quit", *(action.value for action in Action))
@@ -25,20 +27,7 @@ _FORMS = {BID: "a number of tricks", CALL: "c, d, h, s or pass", ALONE: "y or n"
 _VERB = re.compile(r"^(bid|give|pass|bury|call)[\s:]+(the )?")
 
 
-class Slip(Exception):
-    """An answer that is not a legal move."""
-
-    def __init__(self, line: Line) -> None:
-        self.line = line
-
-
-def plain(typed: str) -> str:
-    """An answer without its case, its punctuation or a leading `play the`."""
-    text = unicodedata.normalize("NFKC", typed).casefold().strip(" .,!'\"()[]*#")
-    return re.sub(r"^(play )?(the )?", "", text)
-
-
-def read_answer(typed: str, view: View, words: Words[Any, Any]) -> list[Move]:
+def read_answer(typed: str, view: View, words: "StandardWords[Any, Any]") -> list[Move]:
     """The legal move that a player means, or the cards to give. Raises Slip if there is none."""
     text = _VERB.sub("", plain(typed)) if view._kind else plain(typed)
     if view._kind in _SAYINGS:
@@ -90,21 +79,10 @@ def wants_cards(view: View) -> bool:
 def _cards_in(text: str) -> list[str]:
     """The parts of a line that each name a card, which may take up to three words."""
     words = [word for word in re.split(r"[\s,;]+", text) if word not in ("and", "the")]
-    parts = []
-    while words:
-        length = next((n for n in (3, 2) if _is_card(" ".join(words[:n]))), 1)
-        parts.append(" ".join(words[:length]))
-        del words[:length]
-    return parts or [""]
+    return words_and_cards(words) or [""]
 
 
-def _is_card(text: str) -> bool:
-    with suppress(ValueError):
-        return Card(text) is not None
-    return False
-
-
-def _read_move(text: str, view: View, words: Words[Any, Any]) -> Move:
+def _read_move(text: str, view: View, words: "StandardWords[Any, Any]") -> Move:
     legal = [made for answer in view.moves for made in view._made(answer)]
     meanings = _meanings(text, view)
     # `d` is both draw and diamonds, and never more than one of them is legal.

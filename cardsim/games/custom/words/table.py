@@ -1,0 +1,79 @@
+"""Shows a person what a Rules game's `visible` gives."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from cardsim.core.card import Card
+from cardsim.core.cards import Cards
+from cardsim.core.words import Line, Piece, by_name, listed
+from cardsim.games.custom.values import pieces_of
+from cardsim.games.custom.view import RulesView
+from cardsim.games.custom.words.phrases import phrase, spelt
+
+# A number is a seat if its key ends in one of these.
+_ROLES = (
+    *("attacker", "bidder", "caller", "dealer", "declarer", "defender", "leader", "maker"),
+    *("partner", "player", "seat", "taker", "winner"),
+)
+
+
+def situation(view: RulesView, names: Sequence[str]) -> list[Line]:
+    """The facts, the cards that are new in the hand, and the seats if moves may name them."""
+    lines = facts(view, names)
+    if _may_name_seats(view):
+        lines.append([f"Seats: {by_name(names, range(view.players))}"])
+    earlier = view._earlier_sights()
+    if earlier and (new := view.hand - earlier[-1][0]):
+        lines.append(["New in your hand: ", new])
+    return lines
+
+
+def facts(view: Any, names: Sequence[str]) -> list[Line]:
+    """A line for each key of `visible`."""
+    lines: list[Line] = []
+    for key, value in view.visible.items():
+        if _is_by_seat(key, value, view):
+            value = dict(enumerate(value))
+        label = key.replace("_", " ").strip()
+        is_seat = label.rpartition(" ")[2] in _ROLES and _is_seat(value, names)
+        shown = [names[value]] if is_seat else _shown(value, names)
+        lines.append([*phrase(label[:1].upper() + label[1:], names), ": ", *shown])
+    return lines
+
+
+def _is_by_seat(key: str, value: Any, view: RulesView) -> bool:
+    """A list is taken to be by seat if it has always had that length, and is not a row of cards."""
+    values = [value, *(seen[key] for _, seen, _ in view._earlier_sights() if key in seen)]
+    fits = all(isinstance(each, tuple) and len(each) == view.players for each in values)
+    is_row = fits and all(isinstance(part, Card) for each in values for part in each)
+    return fits and not is_row and "suit" not in key
+
+
+def _is_seat(value: object, names: Sequence[str]) -> bool:
+    return type(value) is int and 0 <= value < len(names)
+
+
+def _shown(value: Any, names: Sequence[str]) -> list[Piece]:
+    if isinstance(value, bool):
+        return ["yes" if value else "no"]
+    if value is None or (isinstance(value, tuple | dict | Cards | str) and not value):
+        return ["none"]
+    if isinstance(value, dict):
+        by_seat = all(_is_seat(key, names) for key in value)
+        keys = [[names[key]] if by_seat else _shown(key, names) for key in value]
+        values = [_shown(each, names) for each in value.values()]
+        return listed([*key, " (", *each, ")"] for key, each in zip(keys, values, strict=True))
+    if isinstance(value, tuple) and not all(isinstance(each, Card) for each in value):
+        return listed(_bracketed(each, names) for each in value)
+    return [f"{value:g}"] if isinstance(value, float) else spelt(value, names)
+
+
+def _bracketed(value: Any, names: Sequence[str]) -> Line:
+    is_group = isinstance(value, tuple | dict | Cards) and len(value) > 1
+    return ["(", *_shown(value, names), ")"] if is_group else _shown(value, names)
+
+
+def _may_name_seats(view: RulesView) -> bool:
+    numbers = (p for move in view.moves if isinstance(move, tuple) for p in pieces_of(move))
+    seats = [number for number in numbers if type(number) is int and 0 <= number < view.players]
+    return bool(seats) and not view._setup.game._defines("describe")
