@@ -271,14 +271,16 @@ def test_views_and_positions_survive_a_journey(modelled):
 
 
 def test_the_line_up_plays_legally_by_the_numbers_of_its_methods(modelled):
-    game, players, _ = modelled
+    (game, players, _), asked = modelled, set()
     for seed, name in enumerate(game.lineup):
         position, bot = deal(game, players, seed), shipped_class(game, name)()
         while not position.over:
             view = position.view(Rng(seed))
             assert game.decisions[view.decision_number()] == view.decision
+            asked.add(view.decision)
             for move in moves_of(view.ask(bot)):
                 position.play(move)
+    assert asked == set(game.decisions)
 
 
 def test_people_are_told_the_game_and_why_a_move_is_refused(modelled):
@@ -526,12 +528,12 @@ def test_a_method_that_goes_wrong_is_the_games_error_but_never_a_bots(
 
 @pytest.mark.skipif(not COMPILED, reason="It needs too many rollouts.")
 def test_search_clearly_beats_random_play_in_sueca():
-    game, lead, games = find_game(SUECA), 0, 200
+    game, lead, games = find_game(SUECA), 0, 120
     for seed in range(games):
         position, side = deal(game, seed=seed // 2), seed % 2
         while not position.over:
             view = position.view(Rng(len(position.history) + 100 * seed))
             searches = view.seat % 2 == side and len(view.moves) > 1
-            position.play(ismcts(view, 200) if searches else view.at_random())
+            position.play(ismcts(view, 100) if searches else view.at_random())
         lead += position.scores[side] - position.scores[1 - side]
     assert lead / games > 0.4

@@ -52,10 +52,13 @@ def refuse_unknown(game: type, names: Iterable[str], known: list[str]) -> None:
 
 def decisions_at(table: Any) -> list[str]:
     """The decisions that a table has before its first trick."""
+    trumps = _plain(table.trumps)
     found = {
         "give": any(_plain(way) != "none" for way in _words(table.passing)),
-        "call": _plain(table.trumps) in (_CALLED, _CHOSEN, _AUCTION),
-        "bid": table.bids,
+        "call": trumps in (_CALLED, _CHOSEN, _AUCTION),
+        "bury": trumps == _CALLED,
+        "go_alone": table.go_alone and trumps in (_CALLED, _CHOSEN),
+        "bid": table.bids is not None and table.bids is not False,
     }
     return [name for name, has in found.items() if has]
 

@@ -28,12 +28,13 @@ from cardsim.games.tricks.player import (
     SpadesPlayer,
     TrickPlayer,
 )
+from cardsim.games.tricks.view import TrickView
 
-_BASES: dict[type[TrickPlayer], str] = {
-    OhHellPlayer: "bid",
-    SpadesPlayer: "bid",
-    EuchrePlayer: "call",
-    HeartsPlayer: "give",
+_BASES = {
+    OhHellPlayer: {"bid"},
+    SpadesPlayer: {"bid"},
+    EuchrePlayer: {"call", "bury", "go_alone"},
+    HeartsPlayer: {"give"},
 }
 _MOST_MIXTURES = 500  # How many mixtures of options are searched for the game's decisions.
 
@@ -151,12 +152,14 @@ def _decisions(
 @cache
 def _player(decisions: frozenset[str]) -> type[TrickPlayer]:
     """The base with those decisions. A mixture has the name of the class that its bots subclass."""
-    bases = tuple(base for base, decision in _BASES.items() if decision in decisions)
-    if len(bases) < 2:
+    bases = tuple(base for base, own in _BASES.items() if own <= decisions)
+    if not decisions or (len(bases) == 1 and _BASES[bases[0]] == decisions):
         return bases[0] if bases else TrickPlayer
 
-    def bid(self: TrickPlayer, view: Any) -> Any:
+    def bid(self: TrickPlayer, view: TrickView) -> Any:
         """Bids one of `view.moves`."""
         return view.at_random()
 
-    return type(TrickPlayer.__name__, bases, {"bid": bid} if "bid" in decisions else {})
+    known = {**vars(HeartsPlayer), **vars(EuchrePlayer), "bid": bid}
+    methods = {name: method for name, method in known.items() if name in decisions}
+    return type(TrickPlayer.__name__, bases or (TrickPlayer,), methods)
