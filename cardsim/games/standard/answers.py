@@ -10,7 +10,7 @@ from cardsim.core.notation import RANK_WORDS, plain, read_suit, words_and_cards
 from cardsim.core.said import Said
 from cardsim.core.suits import Suit
 from cardsim.core.view import View
-from cardsim.core.words import Slip, by_suit, counted
+from cardsim.core.words import Slip, as_held, counted
 from cardsim.errors import suggest
 
 if TYPE_CHECKING:
@@ -101,7 +101,7 @@ def _read_move(text: str, view: View, words: "StandardWords[Any, Any]") -> Move:
 
 
 def _meanings(text: str, view: View) -> list[Move]:
-    numbered = {str(number): card for number, card in enumerate(by_suit(view.hand), 1)}
+    numbered = {str(number): card for number, card in enumerate(as_held(view), 1)}
     found: list[Move] = []
     if meant := numbered.get(text.lstrip("0")) or _ACTIONS.get(text):
         found.append(meant)

@@ -8,7 +8,7 @@ from cardsim.core import bits
 from cardsim.core.moves import Answer, Move, Turn, read_move, said, write_history
 from cardsim.core.tracebacks import describe_answer
 from cardsim.core.view import View
-from cardsim.core.words import Entry, Line, Menu, P, Slip, V, Words, by_suit
+from cardsim.core.words import Entry, Line, Menu, P, Slip, V, Words, as_held
 from cardsim.games.standard.answers import read_answer, wants_cards
 
 _KEYS = {
@@ -46,7 +46,7 @@ class StandardWords(Words[P, V]):
         legal, verb = view.legal, "chosen" if view._kind else "played"
         entries = [
             Entry([f"{number:>2}) ", card, "*" * (card in legal)], card in legal)
-            for number, card in enumerate(by_suit(view.hand), 1)
+            for number, card in enumerate(as_held(view), 1)
         ]
         return Menu([[f"Your hand (* can be {verb}):" if legal else "Your hand:"]], entries)
 
