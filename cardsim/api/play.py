@@ -40,10 +40,8 @@ def play(
     settings = checked_settings(
         rules, min(sizes), 1, seed, hand_size, decks, trust=trust, rule=rule
     )
-    with keyboard_bots(strategies or [rules.opponent or rules.lineup[-1]], settings) as (
-        seated,
-        given,
-    ):
+    wanted = strategies or [rules.opponent or rules.lineup[-1]]
+    with keyboard_bots(wanted, settings) as (seated, given):
         warn_of_gaps(entrants := [entrant for entrant, _ in seated[:given]])
         secret = seed is None and any(entrant.isolated for entrant in entrants)
         players = [(entrant.label, start) for entrant, start in seated]

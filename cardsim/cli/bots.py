@@ -4,12 +4,12 @@ import textwrap
 from itertools import groupby
 from typing import Annotated
 
-from typer import Argument, Exit
+from typer import Argument, Exit, Option
 
 import cardsim
 from cardsim.cli import options
 from cardsim.commands import command
-from cardsim.games import DEFAULT_GAME, find_game
+from cardsim.games import DEFAULT_GAME, known_game
 from cardsim.runs.settings import DEFAULT_LOAD_TIME, DEFAULT_MEMORY, DEFAULT_MOVE_TIME
 
 _COLOURS = {"ok": "green", "warning": "yellow", "failed": "red"}
@@ -32,18 +32,24 @@ def strategies(game: options.AnyGame = None) -> None:
 
 def new(
     file: Annotated[str, Argument(metavar="FILE", help="The file to write, such as mybot.py.")],
-    game: options.GameName = DEFAULT_GAME,
+    game: Annotated[
+        str | None,
+        Option("--game", metavar="GAME", help=f"{options.GAME_NAMES} By default {DEFAULT_GAME}."),
+    ] = None,
+    rules: Annotated[bool, Option("--rules", help="Write a game of your own, not a bot.")] = False,
 ) -> None:
-    """Write a working starter bot."""
+    """Write a working starter bot, or a starter game."""
     from cardsim.display.console import out_console
 
-    path, name = cardsim.new(file, game=game), find_game(game).name
-    which = [] if name == DEFAULT_GAME else ["--game", name]
-    out_console().print(
-        f"Wrote {path}. Edit it, then:\n"
-        f"  {command('check', path, *which)}\n"
-        f"  {command('tournament', path, 'default', *which)}"
-    )
+    path = cardsim.new(file, game=game, rules=rules)
+    if rules:
+        steps = [command(verb, "--game", path) for verb in ("check", "tournament", "play")]
+    else:
+        shipped = known_game(game or DEFAULT_GAME)
+        name = shipped.name if shipped else game
+        which = [] if name == DEFAULT_GAME else ["--game", name]
+        steps = [command("check", path, *which), command("tournament", path, "default", *which)]
+    out_console().print("\n  ".join([f"Wrote {path}. Edit it, then:", *steps]))
 
 
 def check(

@@ -1,13 +1,38 @@
 """What search makes of a view, in terms that people can read."""
 
+from collections.abc import Set
+
+from cardsim.core.moves import LISTED, Move
 from cardsim.core.view import View
-from cardsim.search.flat import Estimate, estimates
+from cardsim.search.flat import Estimate, estimates_of
+from cardsim.search.sampling import Sampler
+
+FEWEST_DEALS = 4
 
 
-def rated(view: View, iterations: int = 400, skilled: bool = True) -> list[Estimate]:
+def rated(
+    view: View, deals: int, skilled: bool = True, only: Set[Move] | None = None
+) -> list[Estimate]:
     """The estimates of a view's moves, best first, with each move as a history shows it."""
-    found = estimates(view, iterations, skilled)
+    numbered = zip(view._numbers(), view.moves, strict=True)
+    numbers = [n for n, answer in numbered if only is None or view._made(answer)[0] in only]
+    found = estimates_of(numbers, view, deals, skilled)
     return [each._replace(move=view._made(each.move)[0]) for each in found]
+
+
+def affordable(view: View, deals: int, moves: int, steps: int) -> int:
+    """On how many of those deals to try so many moves, if that may take about `steps` in all.
+
+    This limits only listed moves, which may be thousands, and which run a game's own Python.
+    It counts steps and not seconds, so that the same seed gives the same advice.
+    """
+    if view._kind != LISTED:
+        return deals
+    position, length = Sampler(view).sample(), 1
+    while not position.over:
+        position._advance(position._random_move(view.rng))
+        length += 1
+    return min(deals, max(steps // (moves * length), FEWEST_DEALS))
 
 
 def in_units(worth: float, spread: int) -> float:

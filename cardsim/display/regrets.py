@@ -10,11 +10,12 @@ from cardsim.core.position import Position
 from cardsim.core.rng import Streams
 from cardsim.core.said import made_together
 from cardsim.core.view import View
-from cardsim.display.advice import in_units, rated
+from cardsim.display.advice import affordable, in_units, rated
 
 BATCHES = 8
 CONFIDENCE = 3.5  # Student's t for a 99% interval from eight batches.
 SMALLEST_LOSS = 0.01
+STEPS = 10  # For each iteration asked for, where `affordable` sets a limit.
 
 
 class Regret(NamedTuple):
@@ -66,15 +67,16 @@ def _judge(
 ) -> tuple[Move, float, float, float] | None:
     """A move that was not `made` and is clearly better, the worth of `played`, and the gap."""
 
-    def worths(deals: int) -> dict[Move, float]:
-        return {each.move: each.worth for each in rated(view, deals)}
+    def worths(deals: int, only: set[Move] | None = None) -> dict[Move, float]:
+        deals = affordable(view, deals, len(only or view.moves), deals * STEPS)
+        return {each.move: each.worth for each in rated(view, deals, only=only)}
 
     first = worths(3 * iterations)
     better = next((move for move in first if move not in set(made)), played)
     if first[better] - first[played] < SMALLEST_LOSS:
         return None
     # The top of many noisy estimates is flattered by luck, so the gap is measured on fresh deals.
-    batches = [worths(iterations) for _ in range(BATCHES)]
+    batches = [worths(iterations, {better, played}) for _ in range(BATCHES)]
     gaps = [batch[better] - batch[played] for batch in batches]
     loss, margin = fmean(gaps), CONFIDENCE * stdev(gaps) / sqrt(BATCHES)
     if loss < max(margin, SMALLEST_LOSS):

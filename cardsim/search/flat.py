@@ -31,9 +31,14 @@ def estimates(
     tactics, the deals are those that best explain the play so far and all seats play well.
     Otherwise both are left to chance.
     """
-    seen, deals = expect(view, View), check_iterations(iterations)
+    seen = expect(view, View)
+    return estimates_of(seen._numbers(), seen, check_iterations(iterations), bool(skilled))
+
+
+def estimates_of(moves: list[int], seen: View, deals: int, skilled: bool) -> list[Estimate]:
+    """The same, for only the moves with those numbers."""
     tactics = game_of(seen).tactics(seen) if skilled else None
-    sampler, moves, seat = Sampler(seen, tactics), seen._numbers(), seen.seat
+    sampler, seat = Sampler(seen, tactics), seen.seat
     wins, scores, worths = [0] * len(moves), [0] * len(moves), [0] * len(moves)
     for _ in range(deals):
         deal, luck = sampler.sample(), seen.rng.word()
@@ -49,12 +54,12 @@ def estimates(
                 wins[index] += tactics.chance(position, move, rng)
     rated = [
         Estimate(
-            answer,
+            seen._answer(move),
             wins[index] / (deals * WIN),
             scores[index] / deals if tactics is None else None,
             (worths if tactics is None else wins)[index] / (deals * WIN),
         )
-        for index, answer in enumerate(seen.moves)
+        for index, move in enumerate(moves)
     ]
     return sorted(rated, key=lambda each: -each.worth)
 

@@ -7,10 +7,14 @@ from cardsim.core.game import Game, Size
 from cardsim.core.moves import Move
 from cardsim.core.view import View
 from cardsim.core.words import Slip
-from cardsim.display.advice import rated
+from cardsim.display.advice import affordable, rated
 from cardsim.display.keyboard.pages import in_points, show_hint, show_instructions, show_menu
 from cardsim.display.keyboard.terminal import Terminal, command_in
 from cardsim.search.flat import Estimate
+
+HINT_DEALS = 400
+HINT_STEPS = 60_000
+ROUGH = 100  # A hint from fewer deals says so.
 
 
 def ask_person(
@@ -23,6 +27,7 @@ def ask_person(
     console, words = terminal.console, game.words
     menu, is_move = words.menu(view, names, whole=False), partial(words.takes_word, view=view)
     hint: list[Estimate] = []
+    deals = 0
 
     def show_table() -> None:
         terminal.say(*words.situation(view, names))
@@ -36,8 +41,12 @@ def ask_person(
             show_instructions(console, game, size)
             show_table()
         elif command == "hint":
-            hint = hint or rated(view, skilled=not in_points(size))
+            if not hint:
+                deals = affordable(view, HINT_DEALS, len(view.moves), HINT_STEPS)
+                hint = rated(view, deals, skilled=not in_points(size))
             show_hint(console, hint, size, partial(words.choice, view=view, names=names))
+            if deals < ROUGH:
+                terminal.say([f"That is rough, as it comes from only {deals} deals."])
         elif command == "moves" and menu.shortened:
             show_menu(console, words.menu(view, names, whole=True))
         else:

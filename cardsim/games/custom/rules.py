@@ -103,7 +103,7 @@ class Rules(Description):
             accepts=RulesPlayer,
             view=RulesView,
             lineup=("random", "first-move", "last-move"),
-            opponent="monte-carlo",
+            opponent="monte-carlo=monte-carlo:iterations=30",  # Few, so that nobody waits.
             words=RulesWords(cls),
             decks=(1,),
             hand_sizes=lambda *_: (0, range(1)),

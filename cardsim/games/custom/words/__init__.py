@@ -9,7 +9,7 @@ from cardsim.core.notation import bare
 from cardsim.core.words import Line, Menu, Words, counted
 from cardsim.games.custom.description import how_to_play, title_of
 from cardsim.games.custom.position import RulesPosition
-from cardsim.games.custom.values import place_of, text_of, texts_of
+from cardsim.games.custom.values import place_of, same, text_of, texts_of
 from cardsim.games.custom.view import RulesView
 from cardsim.games.custom.words import narration, programs, table
 from cardsim.games.custom.words.answers import read_move
@@ -75,7 +75,7 @@ class RulesWords(Words[RulesPosition, RulesView]):
         return "Your move"
 
     def choice(self, move: Any, view: RulesView, names: Sequence[str]) -> Line:
-        return choices_in(view, names)[place_of(move, view.moves)].line
+        return next(each.line for each in choices_in(view, names) if same(each.move, move))
 
     def takes_word(self, word: str, view: RulesView) -> bool:
         return any(bare(text) == word for text in texts_of(view.moves))

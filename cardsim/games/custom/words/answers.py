@@ -156,6 +156,9 @@ def _why_not(typed: str, view: RulesView, choices: list[Choice]) -> Line:
 
 
 def _remedy(choices: list[Choice]) -> Line:
-    numbers = "1, " if len(choices) == 1 else f"a number from 1 to {len(choices)}, "
-    start = "Type " if choices[0].number is None else f"Type {numbers}"
-    return [f"{start}a move such as ", *choices[0].spelling, ", help or quit."]
+    first = choices[0]
+    if len(choices) == 1:
+        return ["Your only move is ", *first.entry, "."]
+    if first.number is None:
+        return ["Type a move such as ", *first.spelling, ", help or quit."]
+    return [f"Type a number from 1 to {len(choices)}, a move's words, help or quit."]

@@ -43,6 +43,8 @@ class Choice(NamedTuple):
 def choices_in(view: RulesView, names: Sequence[str]) -> list[Choice]:
     """The legal moves. They have no numbers if someone might type a number to mean that much."""
     moves, choices = view.moves, []
+    if len(moves) == len(view.legal):
+        moves = by_suit(moves)
     texts = texts_of(moves)
     numbered = not any(map(_is_an_amount, texts))
     for number, (move, text) in enumerate(zip(moves, texts, strict=True), 1):
