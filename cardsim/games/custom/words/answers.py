@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any, TypeAlias
 
 from cardsim.core.card import Card
-from cardsim.core.notation import bare, read_rank, read_suit, words_and_cards
+from cardsim.core.notation import RANK_WORDS, bare, read_rank, read_suit, words_and_cards
 from cardsim.core.suits import Suit
 from cardsim.core.words import Line, Slip, listed
 from cardsim.errors import suggest
@@ -15,6 +15,7 @@ from cardsim.games.custom.words.menus import COMMANDS, Choice
 from cardsim.games.custom.words.phrases import is_cards, spelt
 
 MOST_OFFERED = 8
+_PLURALS = {f"{word}s": rank for rank, word in enumerate(RANK_WORDS, 2)} | {"sixes": 6}
 
 Part: TypeAlias = Card | Suit | str
 
@@ -94,8 +95,10 @@ def _picks_out(
     """
     cards = [part for part in parts if isinstance(part, Card)]
     unnamed, others = cards.copy(), [part for part in parts if not isinstance(part, Card)]
-    for word in sorted(words, key=lambda word: _read(Card, word) is None):
-        if (card := next((card for card in unnamed if fits(word, card)), None)) is not None:
+    for word in sorted(words, key=lambda word: _card(word) is None):
+        if word in _PLURALS and len(alike := [c for c in unnamed if fits(word, c)]) > 1:
+            unnamed = [card for card in unnamed if card not in alike]
+        elif (card := next((card for card in unnamed if fits(word, card)), None)) is not None:
             unnamed.remove(card)
         elif (place := next((n for n, p in enumerate(others) if fits(word, p)), None)) is not None:
             del others[: place + 1]
@@ -106,7 +109,7 @@ def _picks_out(
 
 def _names(word: str, part: Part) -> bool:
     if isinstance(part, Card):
-        return bool(_read(Card, word) == part)
+        return bool(_card(word) == part)
     return _read(read_suit, word) is part if isinstance(part, Suit) else word == part
 
 
@@ -122,12 +125,17 @@ def _stands_for(word: str, part: Part) -> bool:
     return is_start or (_rank(word) is not None and _rank(word) == _rank(part))
 
 
+def _card(word: str) -> Any:
+    """The card that a word names. `queens` is not the queen of spades."""
+    return None if word in _PLURALS else _read(Card, word)
+
+
 def _rank(word: str) -> int | None:
     """The rank in `7`, `seven`, `sevens`, `q` or `12`."""
     if word in ("11", "12", "13", "14"):
         return int(word)
-    forms = (word, word[:-1], word[:-2]) if len(word) > 3 and word.endswith("s") else (word,)
-    return next(filter(None, (_read(read_rank, form) for form in forms)), None)
+    rank: int | None = _PLURALS.get(word) or _read(read_rank, word)
+    return rank
 
 
 @lru_cache(maxsize=1024)
@@ -143,7 +151,7 @@ def _why_not(typed: str, view: RulesView, choices: list[Choice]) -> Line:
     if not words:
         return []
     offered = [part for choice in choices for part in _parts(choice.line)]
-    cards = [card for word in words if (card := _read(Card, word)) is not None]
+    cards = [card for word in words if (card := _card(word)) is not None]
     playable = {part for part in offered if isinstance(part, Card)}
     if playable and (strangers := [c for c in cards if c not in view.hand and c not in playable]):
         return ["You do not hold ", strangers[0], ". "]
