@@ -96,7 +96,7 @@ def _picks_out(
     cards = [part for part in parts if isinstance(part, Card)]
     unnamed, others = cards.copy(), [part for part in parts if not isinstance(part, Card)]
     for word in sorted(words, key=lambda word: _card(word) is None):
-        if word in _PLURALS and len(alike := [c for c in unnamed if fits(word, c)]) > 1:
+        if len(alike := [card for card in unnamed if card.rank == _PLURALS.get(word)]) > 1:
             unnamed = [card for card in unnamed if card not in alike]
         elif (card := next((card for card in unnamed if fits(word, card)), None)) is not None:
             unnamed.remove(card)
@@ -120,7 +120,7 @@ def _stands_for(word: str, part: Part) -> bool:
     if isinstance(part, Suit):
         return part.name.lower().startswith(word)
     if isinstance(part, Card):
-        return _rank(word) == int(part.rank)
+        return word not in _PLURALS and _rank(word) == int(part.rank)
     is_start = part.startswith(word) and not word[-1].isdigit()
     return is_start or (_rank(word) is not None and _rank(word) == _rank(part))
 
