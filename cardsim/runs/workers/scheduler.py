@@ -6,6 +6,7 @@ same game from each of many deals, and one new process serves for all of them.
 
 import heapq
 import math
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
@@ -63,7 +64,7 @@ class Scheduler:
         running: dict[Future[Batch | Fault], Chunk] = {}
         last: Batch | Breakdown | None = None
         while start < stop:
-            left = stop - start - self.ahead
+            left = stop - start - sum(bisect_left(b.games, stop) for _, b in self._finished)
             slots = self._pool.slots(self._seconds + self._seconds_a_game * left)
             self.most_slots = max(self.most_slots, slots)
             # If one chunk is slow, the rest may get only so far ahead of it.
