@@ -7,7 +7,7 @@ import textwrap
 from pathlib import Path
 
 import pytest
-from bots import CHECKOUT, csv_bytes, record, write
+from bots import CHECKOUT, bot, csv_bytes, record, write
 
 import cardsim
 from cardsim import GameError, UsageError
@@ -124,16 +124,6 @@ def test_a_game_or_its_bot_entered_without_the_game(strategy, message):
         cardsim.tournament([strategy])
 
 
-def test_a_game_called_hearts_gets_none_of_the_shipped_hearts():
-    game = high_card(name="Hearts")
-    names = set(cardsim.list_strategies(game)["name"])
-    assert "first-move" in names
-    assert names & set(cardsim.list_strategies("hearts")["name"]) <= {
-        *("random", "champion", "ismcts", "monte-carlo")
-    }
-    assert cardsim.reproduce(run(game=game))["matches"].all()
-
-
 def test_an_installed_game_plays_and_a_broken_one_harms_nothing(monkeypatch, caplog):
     write("site/pack/__init__.py", "")
     write("site/pack/values.py", "BONUS = 500")
@@ -178,7 +168,7 @@ def test_dask_workers_need_no_file(tmp_path_factory):
     whole, part = run(line_up, game), run(line_up, game, games=4)
     shutil.rmtree("rules")
     with dask_cluster(tmp_path_factory.mktemp("cluster"), 1) as (address, _):
-        cardsim.resume(part, games=24, cluster=address)
+        part = cardsim.resume(part, games=24, cluster=address)
         with pytest.raises(GameError, match="no bot is to blame"):
             run(game=high_card(play=rarely("os._exit(1)")), games=5000, cluster=address)
     assert part.games.equals(whole.games)
@@ -200,6 +190,18 @@ def test_a_class_plays_as_its_file_does_and_is_kept_as_it_was():
     assert run(game=game).games["score_0"].max() == 0
     assert cardsim.reproduce(here)["matches"].all()
     assert here.command.startswith("cardsim reproduce")
+
+
+def test_a_variant_of_a_trick_game_travels_too_and_its_name_brings_it_no_bots():
+    sueca = (CHECKOUT / "docs/examples/games/sueca.py").read_text("utf-8")
+    game = write("hearts.py", sueca.replace("class Sueca", "class Hearts"))
+    names = set(cardsim.list_strategies(game)["name"])
+    assert names == set(cardsim.list_strategies("tricks")["name"])
+    line_up = [bot("b.py", "return view.legal[0]"), "highest-card"]
+    trusted, isolated = (run(line_up, game, games=8, isolate=each) for each in (False, True))
+    assert csv_bytes(trusted.folder) == csv_bytes(isolated.folder)
+    Path(game).unlink()
+    assert cardsim.reproduce(trusted)["matches"].all()
 
 
 def test_the_game_in_a_folder_of_bots_is_no_submission():
@@ -231,7 +233,7 @@ def test_a_run_plays_its_own_copy_after_an_edit_and_after_a_deletion(cli, caplog
     line_up = [chooser(top="import high"), "random"]
     whole, part = run(line_up, high_card()), run(line_up, games=6)
     edit("high.py", "return self.points[seat]", "return 777")
-    cardsim.resume(part, games=24)
+    part = cardsim.resume(part, games=24)
     assert "high.py has changed since the run. The run's own copy plays." in caplog.text
     assert part.games.equals(whole.games)
     assert 777 not in cardsim.replay(whole, 0)["scores"][0]

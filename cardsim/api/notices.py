@@ -77,6 +77,10 @@ def stoppage(run: Run) -> BotFault:
 
 def breakdown(run: Run, error: Breakdown) -> GameError:
     """The error for a run that a user's game stopped."""
-    event = "The run stopped" + f" in game {error.game}" * (error.game >= 0)
+    event = "The run stopped"
+    if 0 <= error.game < run.record.games_played:
+        event += f" as it played game {error.game} again"
+    elif error.game >= 0:
+        event += f" in game {error.game}"
     kept = f"The {run.record.games_played:,} finished games are kept in {run.folder}."
     return blamed_on_the_game(error, run.record.settings, event, kept)

@@ -13,7 +13,7 @@ from cardsim.core.said import Said
 from cardsim.core.suits import Suit
 from cardsim.core.view import View
 from cardsim.core.words import some_of
-from cardsim.errors import plain_text
+from cardsim.errors import GameError, plain_text
 
 _PACKAGE = Path(__file__).parents[2]
 # Addresses, our packages' names and the folders of a quoted path all vary between runs.
@@ -85,6 +85,16 @@ def _describe_unlisted(view: View, answer: object) -> str:
     return one_line(
         f"returned {shown} from {view.decision}(), "
         f"where the legal moves were {some_of(legal)}; {advice}"
+    )
+
+
+def is_the_games(error: BaseException) -> bool:
+    """Whether it is a GameError that came by way of a game or a host, and not a bot's own."""
+    frames = traceback.walk_tb(error.__traceback__)
+    files = (Path(frame.f_code.co_filename) for frame, _ in frames)
+    return isinstance(error, GameError) and any(
+        ("cardsim", "games") in pairwise(file.parts) or file.match("bots/remote/client.py")
+        for file in files
     )
 
 

@@ -26,6 +26,7 @@ class Witness(NamedTuple):
     entrant: int  # For whose sake it is kept.
     moves: list[int]
     faulted: tuple[int, ...]  # Seats.
+    scores: list[int]  # Empty if it was not finished.
 
 
 class Usage(NamedTuple):

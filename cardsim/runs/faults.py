@@ -3,7 +3,6 @@
 import traceback
 from collections import Counter
 from collections.abc import Collection, Iterable
-from itertools import pairwise
 from pathlib import PurePath
 from typing import Literal, NamedTuple
 
@@ -11,7 +10,7 @@ from msgspec import Struct
 
 from cardsim.bots.remote import protocol
 from cardsim.commands import command
-from cardsim.core.tracebacks import describe_answer, describe_error, out_of_memory
+from cardsim.core.tracebacks import describe_answer, describe_error, is_the_games, out_of_memory
 from cardsim.core.view import View
 from cardsim.errors import CardsimError, GameError
 from cardsim.runs.settings import Settings
@@ -72,7 +71,7 @@ def raised(error: BaseException, step: int, debugging: bool) -> Fault:
     """The fault for an exception. A person who is debugging can still leave by Ctrl-C or `quit`."""
     if debugging and (isinstance(error, KeyboardInterrupt) or _is_quit(error)):
         raise KeyboardInterrupt from None
-    if isinstance(error, Abandoned) or _is_the_games(error):
+    if isinstance(error, Abandoned) or is_the_games(error):
         raise error
     if isinstance(error, protocol.RemoteFault):
         return Fault(error.kind, str(error), step, error.detail, incident=error.incident)
@@ -87,22 +86,10 @@ def illegal(view: View, answer: object, step: int) -> Fault:
     return Fault("illegal", describe_answer(view, answer), step)
 
 
-def _is_the_games(error: BaseException) -> bool:
-    """Whether it is a GameError that came from a game or a host, and not from a bot's `raise`."""
-    return isinstance(error, GameError) and any(
-        ("cardsim", "games") in pairwise(file.parts) or file.match("cardsim/bots/remote/*")
-        for file in _files(error)
-    )
-
-
 def _is_quit(error: BaseException) -> bool:
     """The debugger raises BdbQuit, or from Python 3.14 SystemExit."""
-    return any(file.name in ("bdb.py", "pdb.py") for file in _files(error)[-1:])
-
-
-def _files(error: BaseException) -> list[PurePath]:
-    frames = traceback.walk_tb(error.__traceback__)
-    return [PurePath(frame.f_code.co_filename) for frame, _ in frames]
+    files = [frame.f_code.co_filename for frame, _ in traceback.walk_tb(error.__traceback__)]
+    return any(PurePath(file).name in ("bdb.py", "pdb.py") for file in files[-1:])
 
 
 class Rulings(NamedTuple):

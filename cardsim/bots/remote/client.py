@@ -203,7 +203,8 @@ class HostedBot(BotProcess):
             raise self._incident("memory", out_of_memory(limit))
         if report.kind == "usage" and self._launch.grid is not None:
             raise UsageError(one_line(report.cause))
-        if report.kind == "game" and (can_be_believed or not self.entrant.isolated):
+        is_trusted = self._terms.game.key and not self.entrant.isolated
+        if report.kind == "game" and (can_be_believed or is_trusted):
             raise GameError(one_line(report.cause), "Put that right.", report.detail)
         if report.kind:
             kind = "protocol" if report.kind in ("usage", "game") else report.kind

@@ -21,7 +21,7 @@ from cardsim.bots.remote.protocol import LENGTH, Examined, Launch, Report
 from cardsim.core.game import Game
 from cardsim.core.moves import NO_MOVE
 from cardsim.core.rng import Rng
-from cardsim.core.tracebacks import describe_answer, describe_error
+from cardsim.core.tracebacks import describe_answer, describe_error, is_the_games
 from cardsim.errors import GameError, UsageError
 from cardsim.games import GAMES
 from cardsim.games.custom.guard import GUARD
@@ -150,7 +150,7 @@ class _Host:
                 else:
                     self._send(Report(chosen))
             except BaseException as error:
-                self._send(_complaint(error, bool(self._game.key) and not bot.entrant.isolated))
+                self._send(_complaint(error, not bot.entrant.isolated))
 
     def _rest_of(self, message: bytes) -> Any:
         while piece := os.read(self._requests, 65_536):
@@ -166,7 +166,7 @@ class _Host:
 
 
 def _complaint(error: BaseException, may_blame_the_game: bool) -> Report:
-    if may_blame_the_game and isinstance(error, GameError):
+    if may_blame_the_game and isinstance(error, GameError) and is_the_games(error):
         return Report(kind="game", cause=error.problem, detail=error.detail[-8000:])
     if isinstance(error, MemoryError):  # There may be no room to describe it.
         return Report(kind="memory")

@@ -63,6 +63,7 @@ class Recheck:
         essential = [w for n, kept in backwards.items() for w in (*self._faults[n], kept[0])]
         checked: set[int] = set()
         differing: dict[int, int] = {}
+        rescored: set[int] = set()  # Those of them that made the same moves to another end.
 
         def check(worker: Worker, each: Witness) -> None:
             if not (each.game in checked or each.entrant in differing):
@@ -70,6 +71,10 @@ class Recheck:
                 checked.update([each.game] if again else [])
                 if again and (seat := _first_to_differ(each, again)) is not None:
                     differing.setdefault(again.seats[seat], each.game)
+                elif again and self._job.settings.own_game and _ends_otherwise(each, again):
+                    # A move's number is only its place in a list, which hides a change of cards.
+                    differing.setdefault(again.seats[0], each.game)
+                    rescored.add(again.seats[0])
 
         with lone_worker(self._job, cancelled) as worker, suppress(Cancelled):
             for each in essential:
@@ -81,7 +86,7 @@ class Recheck:
                     if time.monotonic() > deadline or (cancelled and cancelled.is_set()):
                         break
                     check(worker, each)
-        if differing and self._is_the_games_doing(differing):
+        if differing and self._is_the_games_doing(differing, bool(rescored)):
             raise Breakdown(
                 f"Game {min(differing.values())} came out differently when it was played again.",
                 "A game must take all its chance from the rng that deal() is given. It must not "
@@ -89,13 +94,13 @@ class Recheck:
             )
         return Outcome(len(checked), differing)
 
-    def _is_the_games_doing(self, differing: dict[int, int]) -> bool:
-        """A shipped bot that no rival can reach plays differently only in a different game."""
+    def _is_the_games_doing(self, differing: dict[int, int], rescored: bool) -> bool:
+        """Where no user's bot can reach them, only the game can change scores or shipped bots."""
         settings, entrants = self._job.settings, self._job.entrants
         if settings.own_game is None:
             return False
-        has_shipped = any(entrants[number].ours for number in differing)
-        return (has_shipped and not self._shared) or not repeats_itself(settings)
+        is_no_bots = rescored or any(entrants[number].ours for number in differing)
+        return (is_no_bots and not self._shared) or not repeats_itself(settings)
 
 
 def each_alone(job: Job) -> Job:
@@ -137,6 +142,10 @@ def _first_to_differ(original: Witness, again: Transcript) -> int | None:
     return min(
         {*original.faulted} - {*new.faulted} or {*new.faulted} - {*original.faulted}, default=None
     )
+
+
+def _ends_otherwise(original: Witness, again: Transcript) -> bool:
+    return again.end.over and again.end.scores != original.scores
 
 
 def _in_turns(lists: list[list[Witness]]) -> list[Witness]:

@@ -111,4 +111,5 @@ class Contestant:
 
 def witness(game: int, entrant: int, end: Position, faults: list[Fault]) -> Witness:
     """A game in brief."""
-    return Witness(game, entrant, end._turn_numbers(), tuple([fault.seat for fault in faults]))
+    faulted = tuple([fault.seat for fault in faults])
+    return Witness(game, entrant, end._turn_numbers(), faulted, end.scores if end.over else [])
