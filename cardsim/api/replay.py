@@ -12,19 +12,20 @@ from msgspec.structs import replace
 from cardsim.api.load import Run, load
 from cardsim.api.notices import warn_of_edits, warn_of_gaps
 from cardsim.bots.python.surroundings import bots_running
-from cardsim.core.moves import Turn, write_history
+from cardsim.core.moves import Turn
 from cardsim.core.position import Position
+from cardsim.core.words import Words
 from cardsim.display.output import log
 from cardsim.errors import UsageError
 from cardsim.runs.batches import Transcript
 from cardsim.runs.faults import Ledger
 from cardsim.runs.job import Job
 from cardsim.runs.settings import bounded
-from cardsim.runs.store.copies import restored_bots
+from cardsim.runs.store.copies import restored_bots, restored_job
 from cardsim.runs.store.csv_text import recorded_line
 from cardsim.runs.store.record import GAMES_FILE
 from cardsim.runs.workers import tasks
-from cardsim.runs.workers.inline import bots_silenced
+from cardsim.usercode.silence import silenced
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -42,8 +43,9 @@ def replay(
     """Plays games of a run again. `games` are numbers or ranges such as "0-9".
 
     Returns a row for each, with the fields of `replay --json`. Recorded hangs and crashes are
-    honoured unless `retry` is set. The bots are those that played, or with `current` their files as
-    they are now. `trust` runs isolated ones in this process. With a seat to `review`, a column
+    honoured unless `retry` is set. The bots and the game are those that played, or with `current`
+    their files as they are now.
+    `trust` runs isolated ones in this process. With a seat to `review`, a column
     lists that seat's mistakes.
     """
     import pandas as pd
@@ -67,14 +69,15 @@ def transcripts(
     record = run.record
     if review is not None:
         bounded("review", review, 0, record.job.settings.players - 1)
-    ranges = [_range(str(each), record.games_played + bool(record.stopped_by)) for each in games]
+    ranges = [_range(str(each), record.games_begun) for each in games]
     ledger = Ledger([] if retry else record.incidents)
     path = run.folder.absolute() / GAMES_FILE  # A bot may change directory.
     intact = path.is_file() and path.stat().st_size == record.files[GAMES_FILE].size
     schedule, few = record.job.schedule(), list(islice(chain(*ranges), 10_000))
     seated = {n for game in few for n in schedule.seats(game)} if len(few) < 10_000 else None
     with ExitStack() as stack:
-        restored = stack.enter_context(restored_bots(run.folder, record, seated, current))
+        restored = stack.enter_context(restored_job(run.folder, record, seated, current))
+        record.settings = restored.job.settings  # With the game that is to tell what happened.
         warn_of_edits(restored)
         warn_of_gaps(() if trust else restored.job.entrants)
         shown = stack.enter_context(closing(_worker(restored.job, trust)))
@@ -86,16 +89,17 @@ def transcripts(
                 edited = stack.enter_context(closing(_worker(now.job, trust)))
         for game in chain(*ranges):
             latest = edited and _play(edited, game, ledger)
-            with bots_silenced() if edited else nullcontext():
+            with silenced() if edited else nullcontext():
                 transcript = _play(shown, game, ledger)
-            if latest and (latest.line, latest.end.history) != (
-                transcript.line,
-                transcript.end.history,
-            ):
+            if latest and _course(latest) != _course(transcript):
                 log.warning(f"The edited bot plays game {game} differently. --current shows how.")
             if intact and recorded_line(path, game) not in (transcript.line, b""):
                 log.warning(f"Game {game} ends differently here than it did in the run.")
             yield transcript
+
+
+def _course(transcript: Transcript) -> tuple[bytes, list[int]]:
+    return transcript.line, transcript.end._turn_numbers()
 
 
 def _worker(job: Job, trust: bool) -> tasks.WorkerState:
@@ -112,38 +116,43 @@ def _play(state: tasks.WorkerState, game: int, ledger: Ledger) -> Transcript:
 def as_data(run: Run, transcript: Transcript, review: int | None) -> dict[str, Any]:
     """A game as `replay --json` prints it."""
     start, end, labels = transcript.start, transcript.end, run.record.job.labels
+    words = run.record.job.settings.rules.words
     data = {
         "game": transcript.game,
         "strategies": [labels[entrant] for entrant in transcript.seats],
-        **_deal(start, end.history, end.scores),
+        **_deal(words, start, end.history, end.scores),
         "winners": transcript.winners,
         "faults": [{"seat": f.seat, "kind": f.kind, "cause": f.cause} for f in transcript.faults],
     }
     if start.deal_number() is not None:
-        data["deals"] = list(_deals(start, end.history))
+        data["deals"] = list(_deals(words, start, end.history))
     return data | ({} if review is None else {"review": _mistakes(run, transcript, review)})
 
 
-def _deal(start: Position, history: Sequence[Turn], scores: list[int]) -> dict[str, Any]:
+def _deal(
+    words: Words[Any, Any], start: Position, history: Sequence[Turn], scores: list[int]
+) -> dict[str, Any]:
     return {
         "first": start.turn,
         **start.particulars(),
         "hands": [str(hand).split() for hand in start.hands],
         "table": str(start.face_up()).split(),
         "stock": [str(card) for card in start.face_down()],
-        "moves": [list(move) for move in write_history(history)],
+        "moves": [list(move) for move in words.history_text(history, start)],
         "scores": scores,
     }
 
 
-def _deals(start: Position, history: Sequence[Turn]) -> Iterator[dict[str, Any]]:
+def _deals(
+    words: Words[Any, Any], start: Position, history: Sequence[Turn]
+) -> Iterator[dict[str, Any]]:
     """Each deal of a match in which a move was made, with its own scores and the totals so far."""
     position, first = start.copy(), 0
     for made, turn in enumerate(history, 1):
         position.play(turn.move)
         if position.deal_number() != start.deal_number() or made == len(history):
             gains = [now - then for now, then in zip(position.scores, start.scores, strict=True)]
-            yield _deal(start, history[first:made], gains) | {"totals": position.scores}
+            yield _deal(words, start, history[first:made], gains) | {"totals": position.scores}
             start, first = position.copy(), made
 
 
@@ -155,8 +164,8 @@ def _mistakes(run: Run, transcript: Transcript, seat: int) -> list[dict[str, Any
     return [
         {
             "moment": words.moment(each.position),
-            "played": str(each.played),
-            "better": str(each.better),
+            "played": words.move_text(each.played, each.position),
+            "better": words.move_text(each.better, each.position),
             "loss": round(each.loss, 4),
             "margin": round(each.margin, 4),
             "unit": "points" if spread else "chance",

@@ -9,9 +9,11 @@ from typing import Literal, NamedTuple
 from msgspec import Struct
 
 from cardsim.bots.remote import protocol
-from cardsim.core.tracebacks import describe_answer, describe_error, out_of_memory
+from cardsim.commands import command
+from cardsim.core.tracebacks import describe_answer, describe_error, is_the_games, out_of_memory
 from cardsim.core.view import View
-from cardsim.errors import CardsimError
+from cardsim.errors import CardsimError, GameError
+from cardsim.runs.settings import Settings
 
 Kind = Literal[protocol.Kind, "load", "retired"]
 
@@ -41,11 +43,35 @@ class Spoilt(CardsimError):
     """A worker went wrong in a way that any of the bots in its process may have caused."""
 
 
+class Breakdown(GameError):
+    """A user's game went wrong in a worker."""
+
+    game = -1  # The number of the game that was being played, if one was.
+
+    @classmethod
+    def in_game(cls, game: int, problem: str, remedy: str, detail: str = "") -> "Breakdown":
+        """The error, with that number."""
+        error = cls(problem, remedy, detail)
+        error.game = game
+        return error
+
+
+def blamed_on_the_game(error: GameError, settings: Settings, event: str, *more: str) -> GameError:
+    """The error as a user reads it: what it has led to, and how to look into it."""
+    if (option := settings.game_option) is not None:
+        check = command("check", "--game", option)
+    else:
+        check = f"cardsim.check(game={settings.own_game and settings.own_game.class_name})"
+    lines = error.detail.rstrip(), f"To test the game: {check}", *more
+    problem = f"{event}, and no bot is to blame. {error.problem}"
+    return GameError(problem, error.remedy, "\n".join(filter(None, lines)))
+
+
 def raised(error: BaseException, step: int, debugging: bool) -> Fault:
     """The fault for an exception. A person who is debugging can still leave by Ctrl-C or `quit`."""
     if debugging and (isinstance(error, KeyboardInterrupt) or _is_quit(error)):
         raise KeyboardInterrupt from None
-    if isinstance(error, Abandoned):
+    if isinstance(error, Abandoned) or is_the_games(error):
         raise error
     if isinstance(error, protocol.RemoteFault):
         return Fault(error.kind, str(error), step, error.detail, incident=error.incident)

@@ -25,6 +25,7 @@ from cardsim.bots.select.targets import Strategy, Target, has_others_code, locat
 from cardsim.bots.shipped import shipped_class, shipped_entrant
 from cardsim.core.game import Game
 from cardsim.errors import UsageError
+from cardsim.games.custom.loading import source_of
 from cardsim.usercode.reading import with_helpers
 
 
@@ -54,6 +55,7 @@ class Lineup:
         self._named = {path for each in targets for path in each.paths[:1]}
         self._isolating = policy.isolate or (has_others_code(targets) and not policy.trust)
         self._game = game
+        self._source = source_of(game)
         self._policy = policy
         self._examiner = examiner
         self._new_folder = new_folder
@@ -153,7 +155,8 @@ class Lineup:
                 entrant = replace(entrant, root=str(given.resolve()), snapshot=entrant.root)
             return self._examined(entrant, own, target.spec)
 
-        found, notes = Submissions(folder, given, examined, self._isolating).read()
+        of_the_game = self._source.hashes.values() if self._source else ()
+        found, notes = Submissions(folder, given, examined, self._isolating, of_the_game).read()
         self.left_out += notes
         return found
 
@@ -165,6 +168,10 @@ class Lineup:
     def _examined(
         self, entrant: Entrant, own: Own, spec: Spec, language: str = ".py"
     ) -> list[Finding]:
+        if self._source and entrant.kind == "file" and self._source.path != entrant.path():
+            # It needs no copy of the game's file, since `import` gives it the run's.
+            is_other = self._source.path.__ne__
+            own = Own(list(filter(is_other, own.files)), tuple(filter(is_other, own.withheld)))
         if names := [name_from(entrant.folder, p) for p in own.withheld if p not in own.files]:
             self._withheld[entrant.root, entrant.source] = _withholding(entrant, names)
         try:

@@ -14,8 +14,9 @@ from typing import NamedTuple
 from cardsim.bots.python.classes import portable
 from cardsim.errors import UsageError
 from cardsim.runs.batches import Batch, Transcript, Witness
-from cardsim.runs.faults import Ledger
+from cardsim.runs.faults import Breakdown, Ledger
 from cardsim.runs.job import Job
+from cardsim.runs.opening import repeats_itself
 from cardsim.runs.play.contestant import FEW_WITNESSES, MANY_WITNESSES, witness
 from cardsim.runs.workers import tasks
 from cardsim.runs.workers.pool import lone_worker
@@ -38,6 +39,7 @@ class Recheck:
 
     def __init__(self, job: Job) -> None:
         self._job = each_alone(job)  # Pickled now, a class has none of the state that it gathers.
+        self._shared = bool(job.sharing)
         self._faults: dict[int, list[Witness]] = defaultdict(list)
         self._games: dict[int, list[Witness]] = defaultdict(list)
         self._stateful: set[int] = set()
@@ -61,6 +63,7 @@ class Recheck:
         essential = [w for n, kept in backwards.items() for w in (*self._faults[n], kept[0])]
         checked: set[int] = set()
         differing: dict[int, int] = {}
+        rescored: set[int] = set()  # Those of them that made the same moves to another end.
 
         def check(worker: Worker, each: Witness) -> None:
             if not (each.game in checked or each.entrant in differing):
@@ -68,6 +71,10 @@ class Recheck:
                 checked.update([each.game] if again else [])
                 if again and (seat := _first_to_differ(each, again)) is not None:
                     differing.setdefault(again.seats[seat], each.game)
+                elif again and self._job.settings.own_game and _ends_otherwise(each, again):
+                    # A move's number is only its place in a list, which hides a change of cards.
+                    differing.setdefault(again.seats[0], each.game)
+                    rescored.add(again.seats[0])
 
         with lone_worker(self._job, cancelled) as worker, suppress(Cancelled):
             for each in essential:
@@ -79,7 +86,21 @@ class Recheck:
                     if time.monotonic() > deadline or (cancelled and cancelled.is_set()):
                         break
                     check(worker, each)
+        if differing and self._is_the_games_doing(differing, bool(rescored)):
+            raise Breakdown(
+                f"Game {min(differing.values())} came out differently when it was played again.",
+                "A game must take all its chance from the rng that deal() is given. It must not "
+                "read the clock, keep state between games, or go through a set of strings.",
+            )
         return Outcome(len(checked), differing)
+
+    def _is_the_games_doing(self, differing: dict[int, int], rescored: bool) -> bool:
+        """Where no user's bot can reach them, only the game can change scores or shipped bots."""
+        settings, entrants = self._job.settings, self._job.entrants
+        if settings.own_game is None:
+            return False
+        is_no_bots = rescored or any(entrants[number].ours for number in differing)
+        return (is_no_bots and not self._shared) or not repeats_itself(settings)
 
 
 def each_alone(job: Job) -> Job:
@@ -121,6 +142,10 @@ def _first_to_differ(original: Witness, again: Transcript) -> int | None:
     return min(
         {*original.faulted} - {*new.faulted} or {*new.faulted} - {*original.faulted}, default=None
     )
+
+
+def _ends_otherwise(original: Witness, again: Transcript) -> bool:
+    return again.end.over and again.end.scores != original.scores
 
 
 def _in_turns(lists: list[list[Witness]]) -> list[Witness]:

@@ -56,7 +56,7 @@ class Contestant:
                 for name in game.decisions
             ]
         else:
-            local = LocalBot(self.entrant)
+            local = LocalBot(self.entrant, game)
             self.make = local.maker()
             self.local = local
 
@@ -111,4 +111,5 @@ class Contestant:
 
 def witness(game: int, entrant: int, end: Position, faults: list[Fault]) -> Witness:
     """A game in brief."""
-    return Witness(game, entrant, end._turn_numbers(), tuple([fault.seat for fault in faults]))
+    faulted = tuple([fault.seat for fault in faults])
+    return Witness(game, entrant, end._turn_numbers(), faulted, end.scores if end.over else [])
