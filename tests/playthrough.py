@@ -1,7 +1,6 @@
 """Deals and random games, for the tests of the rules and of what is built on them."""
 
 import random
-from functools import cache
 from itertools import count
 
 from cardsim import DRAW, Card, Cards, Deck, Hand, Rng, TrickView
@@ -12,6 +11,8 @@ from cardsim.core.rng import Streams
 from cardsim.games.eights import EIGHTS
 from cardsim.games.eights.rules import EightsPosition
 from cardsim.games.eights.view import Opening
+from cardsim.runs.conformance.trials import fields as fields
+from cardsim.runs.conformance.trials import state as state
 
 MATCHES = {"tricks": 3, "hearts": 27, "spades": 100, "whist": 3, "oh-hell": 12, "euchre": 3}
 
@@ -148,26 +149,3 @@ def views(game, players, seed, **size):
     position = deal(game, players, seed, **size)
     for _ in random_moves(position, seed):
         yield position.view(Rng(seed))
-
-
-def fields(view):
-    """Everything that a bot can read from a view."""
-    return {name: getattr(view, name) for name in _readable(type(view))}
-
-
-@cache
-def _readable(kind):
-    names = [name for name in dir(kind) if not name.startswith("_") and name != "rng"]
-    return [name for name in names if not callable(getattr(kind, name))]
-
-
-def state(position):
-    """Everything about a position that can be observed."""
-    return (
-        [str(hand) for hand in position.hands],
-        position.face_down(),
-        position.turn,
-        position.moves,
-        position.scores,
-        list(position.history),
-    )

@@ -1,33 +1,23 @@
-"""What every game must do. A new game is tested here as soon as it is in GAMES."""
+"""What every game must do. A new game is tested here as soon as it is in GAMES.
+
+The checks that suit a user's game too are in cardsim.runs.conformance.
+"""
 
 import copy
 import json
-import marshal
-import pickle
 import random
-from collections import Counter
-from contextlib import suppress
 
 import pytest
-from playthrough import (
-    deal,
-    disguised,
-    fields,
-    finished,
-    label,
-    moves_of,
-    random_moves,
-    some_steps,
-    state,
-    tables,
-    views,
-)
+from playthrough import deal, disguised, label, moves_of, some_steps, tables, views
 
-from cardsim import DRAW, Card, Deck, Hand, Rng, UsageError
+from cardsim import Rng, UsageError
 from cardsim.bots.remote.protocol import question
-from cardsim.core.moves import MOVES, read_history, write_history
+from cardsim.core.moves import MOVES
 from cardsim.core.said import Said
-from cardsim.games import GAMES, game_of
+from cardsim.games import GAMES
+from cardsim.runs.conformance import contract, sharing
+from cardsim.runs.conformance.suite import DEEP, USUAL
+from cardsim.runs.conformance.trials import STYLES, Trial, fields, state
 
 SAID = [Said("bid", 1), Said("bid", 40), Said("alone", True), Said("give", None), "call:H"]
 
@@ -42,30 +32,30 @@ every_table = pytest.mark.parametrize(
 every_game = pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
 
 
+def whole_game(game, size, seed, style="random"):
+    return Trial(game, game.size(**size), seed, style, longest=10**6)
+
+
 @every_table
-def test_games_end_with_every_card_accounted_for(game, size):
-    start, chosen = deal(game, **size), game.size(**size)
+def test_the_checks_that_any_game_must_pass(game, size):
+    trial = whole_game(game, size, 1)
+    for check in (*USUAL, *DEEP):
+        if check.suits(game):
+            check.run(trial)
 
-    def hidden(position):
-        return Counter([*position.face_down(), *(card for hand in position.hands for card in hand)])
 
-    pack = hidden(start) | Counter(start.face_up())
-    if DRAW in start.moves:
-        pack = Counter(Deck(decks=chosen.decks))
-    for draws in (0, 0.3, 1) if DRAW in start.moves else (0,):
-        position = start.copy()
-        for _ in some_steps(position, 1, draws):
-            view = position.view(Rng(0))
-            played = [move for _, move in view.history if isinstance(move, Card)]
-            shown = Counter([*played, *getattr(view, "table", position.face_up())])
-            assert shown + hidden(position) == pack or view.rules.get("reshuffle")
-            mine = Counter([*view.hand, getattr(view, "buried", None)])
-            assert Counter(view.unseen) == hidden(position) - mine
-            assert view.rules == chosen.rules
-        scores = position.scores
-        best = min(scores) if chosen.lowest_wins else max(scores)
-        assert position.winners == [seat for seat, score in enumerate(scores) if score == best]
-        assert scores == scores[: chosen.sides] * chosen.team
+@every_table
+@pytest.mark.parametrize("style", STYLES[1:])
+def test_stubborn_players_finish_with_every_card_accounted_for(game, size, style):
+    trial = whole_game(game, size, 2, style)
+    contract.every_card_is_accounted_for(trial)
+    contract.the_best_score_wins(trial)
+
+
+@every_game
+@pytest.mark.parametrize("copier", [copy.copy, copy.deepcopy])
+def test_a_copy_has_the_same_future_when_players_draw_all_they_can(game, copier):
+    sharing.copies_have_the_same_future(whole_game(game, tables(game)[-1], 7, "last"), copier)
 
 
 @every_table
@@ -73,10 +63,6 @@ def test_only_legal_moves_are_accepted(game, size):
     position, luck = deal(game, **size), random.Random(2)
     for _ in some_steps(position, 2):
         before, legal, view = state(position), position.moves, position.view(Rng(0))
-        assert view.moves == legal
-        for move in legal:
-            assert view.allows(move)
-            position.copy().play(move)
         # A card alone stands for giving it, and a bid or a call may be written as a history has it.
         names = {name.rpartition(":")[2] for name in map(str, legal)}
         names |= {"pass"} if "None" in names else {"alone"} if "True" in names else set()
@@ -86,8 +72,6 @@ def test_only_legal_moves_are_accepted(game, size):
                 with pytest.raises(ValueError, match="not legal"):
                     position.play(move)
         assert state(position) == before
-    with pytest.raises(ValueError, match="game is over"):
-        position.play(MOVES[0])
 
 
 @every_table
@@ -102,105 +86,9 @@ def test_nothing_that_a_bot_is_told_depends_on_hidden_cards(game, size):
 
 
 @every_game
-def test_a_view_holds_no_piece_of_the_position(game):
-    position = deal(game)
-    found = [position.view(Rng(0))]
-    for thing in found:
-        assert not isinstance(thing, Hand | Deck | type(position))
-        if type(thing).__module__.startswith("cardsim.games"):
-            found += [getattr(thing, name) for name in dir(thing) if not name.startswith("__")]
-
-
-@every_game
-def test_a_view_is_a_snapshot(game):
-    position = deal(game)
-    kept = [(view := position.view(Rng(0)), fields(view)) for _ in some_steps(position, 4)]
-    for view, seen in kept:
-        assert fields(view) == fields(copy.deepcopy(view)) == seen
-
-
-@every_game
-def test_a_bot_cannot_change_the_game_through_its_view(game):
-    position = deal(game)
-    for _ in some_steps(position, 5):
-        view = position.view(Rng(0))
-        before = copy.deepcopy(fields(view))
-        for name, value in fields(view).items():
-            with pytest.raises(AttributeError):
-                setattr(view, name, None)
-            with suppress(AttributeError):
-                value.clear()
-            for part in ("mask", "rank", "suit"):
-                with suppress(AttributeError):
-                    setattr(value, part, 0)
-        with pytest.raises(AttributeError):
-            view.note = "compiled or not"
-        assert fields(view) == before
-    assert state(position) == state(finished(deal(game), 5))
-
-
-@every_table
-def test_a_written_history_replays_the_game(game, size):
-    end, again = finished(deal(game, **size), 6), deal(game, **size)
-    for seat, move in read_history(json.loads(json.dumps(write_history(end.history)))):
-        assert again.turn == seat
-        again.play(move)
-    assert state(again) == state(end)
-
-
-@every_game
-@pytest.mark.parametrize("copier", [copy.copy, copy.deepcopy])
-def test_a_copy_has_the_same_future_and_shares_nothing(game, copier):
-    position = deal(game, **tables(game)[-1])
-    twins = [copier(position) for _ in random_moves(position, 7, draws=0.9)]
-    for twin in twins[:: 1 + len(twins) // 5] + twins[-4:]:
-        for _, move in position.history[len(twin.history) :]:
-            twin.play(move)
-        assert state(twin) == state(position)
-
-
-@every_table
-def test_a_pickled_position_has_the_same_future(game, size):
-    position = deal(game, **size)
-    twins = [pickle.loads(pickle.dumps(position)) for _ in some_steps(position, 7)]
-    for twin in twins[:: 1 + len(twins) // 4]:
-        if not twin.history:
-            assert fields(twin.view(Rng(0))) == fields(deal(game, **size).view(Rng(0)))
-        for _, move in position.history[len(twin.history) :]:
-            twin.play(move)
-        assert state(twin) == state(position)
-    assert state(pickle.loads(pickle.dumps(position))) == state(position)
-
-
-@every_game
-def test_only_the_seat_to_move_has_a_view(game):
-    position = deal(game)
-    assert fields(position.view(Rng(0), position.turn)) == fields(position.view(Rng(0)))
-    for seat in {-1, 0, 1, 2, 3, 4, 2**70} - {position.turn}:
-        with pytest.raises(ValueError, match="Only the seat to move"):
-            position.view(Rng(0), seat)
-    with pytest.raises(ValueError, match="game is over"):
-        finished(position).view(Rng(0))
-    with pytest.raises(ValueError, match="seat must be"):
-        position.score(4)
-
-
-@every_table
-def test_a_view_can_be_rebuilt_in_another_process(game, size):
-    position = deal(game, seed=8, **size)
-    for _ in some_steps(position, 8):
-        view = position.view(Rng(0))
-        seen = fields(view)
-        assert fields(game.restore(marshal.loads(marshal.dumps(view.numbers())), Rng(0))) == seen
-        assert fields(pickle.loads(pickle.dumps(view))) == seen
-        assert fields(game.imagine(view).view(Rng(0))) == seen
-
-
-@every_game
 def test_the_base_player_answers_every_decision_legally(game):
     asked = set()
     for view in (view for seed in (9, 10, 11) for view in views(game, 4, seed)):
-        assert game_of(view) is game
         if len(view.moves) > 1:
             assert view.allows(view.ask(game.player()))
             asked.add(view.decision)

@@ -366,7 +366,8 @@ def test_a_bot_that_searches_for_ever_is_still_the_one_to_blame():
 
 
 def test_a_game_that_plays_differently_each_time_is_not_held_against_a_bot():
-    high_card(deal="if os.path.exists('results'): self.hands[0] = random.sample(list(deck), 2)")
-    with pytest.raises(GameError, match="came out differently"):
+    cards = "random.Random().sample(list(deck), 2)"
+    high_card(deal=f"if os.path.exists('results'): self.hands[0] = {cards}")
+    with pytest.raises(GameError, match=r"came out differently.*\(high.py, line 12\)"):
         run()
     assert not cardsim.load("results/high-3p-seed1").record.irreproducible

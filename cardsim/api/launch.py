@@ -14,6 +14,7 @@ from cardsim.bots.select.targets import Strategy
 from cardsim.commands import typed_path
 from cardsim.display.output import log
 from cardsim.errors import UsageError
+from cardsim.runs.conformance.preflight import check_before_a_run
 from cardsim.runs.opening import with_extremes
 from cardsim.runs.settings import Settings, fresh_seed
 from cardsim.runs.store.folder import Writer, check_unused, new_folder
@@ -68,6 +69,7 @@ def new_record(
     hints = {isolation_hint(each, each.failure).strip() for each in entrants} - {""}
     for note in (*lineup.warnings, *lineup.left_out, *failures, *hints):
         log.warning(note)
+    check_before_a_run(settings)
     if seed is None and any(each.isolated for each in entrants):
         settings = replace(settings, seed=fresh_seed(secret=True))
     typed = not any(isinstance(each, type) for each in entered + opponents)

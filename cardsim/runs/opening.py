@@ -50,11 +50,6 @@ def with_extremes(settings: Settings) -> Settings:
     return replace(settings, own_game=replace(own, extremes=(min(scores), max(scores))))
 
 
-def repeats_itself(settings: Settings) -> bool:
-    """Whether the same random moves give the same games in two new processes."""
-    return _random_games(settings) == _random_games(settings)
-
-
 def _random_games(settings: Settings) -> list[tasks.Ending]:
     try:
         return _apart(settings, tasks.play_at_random)

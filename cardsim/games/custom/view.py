@@ -8,7 +8,7 @@ from mypy_extensions import i64
 
 from cardsim.core import bits
 from cardsim.core.card import Card
-from cardsim.core.cards import Cards
+from cardsim.core.cards import Cards, masked
 from cardsim.core.history import BLANK
 from cardsim.core.moves import LISTED, NO_MOVE, Answer, Turn
 from cardsim.core.piles import Hand
@@ -53,7 +53,8 @@ class RulesView(View):
 
     @property
     def hand(self) -> Cards:
-        return self._sight[0]
+        hand = self._sight[0]
+        return masked(hand.mask, hand.doubles)
 
     @property
     def visible(self) -> dict[str, Any]:

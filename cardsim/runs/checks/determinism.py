@@ -14,9 +14,9 @@ from typing import NamedTuple
 from cardsim.bots.python.classes import portable
 from cardsim.errors import UsageError
 from cardsim.runs.batches import Batch, Transcript, Witness
+from cardsim.runs.conformance.preflight import chance_in_the_game
 from cardsim.runs.faults import Breakdown, Ledger
 from cardsim.runs.job import Job
-from cardsim.runs.opening import repeats_itself
 from cardsim.runs.play.contestant import FEW_WITNESSES, MANY_WITNESSES, witness
 from cardsim.runs.workers import tasks
 from cardsim.runs.workers.pool import lone_worker
@@ -86,21 +86,23 @@ class Recheck:
                     if time.monotonic() > deadline or (cancelled and cancelled.is_set()):
                         break
                     check(worker, each)
-        if differing and self._is_the_games_doing(differing, bool(rescored)):
+        if differing and self._job.settings.own_game:
+            self._blame_the_game(differing, bool(rescored))
+        return Outcome(len(checked), differing)
+
+    def _blame_the_game(self, differing: dict[int, int], rescored: bool) -> None:
+        """Raises if it is the game that differs, and no bot."""
+        event = f"Game {min(differing.values())} came out differently when it was played again."
+        if found := chance_in_the_game(self._job.settings):
+            raise Breakdown(f"{event} {found.problem}", found.remedy, found.detail)
+        # Where no user's bot can reach them, only the game can change scores or shipped bots.
+        is_no_bots = rescored or any(self._job.entrants[number].ours for number in differing)
+        if is_no_bots and not self._shared:
             raise Breakdown(
-                f"Game {min(differing.values())} came out differently when it was played again.",
+                event,
                 "A game must take all its chance from the rng that deal() is given. It must not "
                 "read the clock, keep state between games, or go through a set of strings.",
             )
-        return Outcome(len(checked), differing)
-
-    def _is_the_games_doing(self, differing: dict[int, int], rescored: bool) -> bool:
-        """Where no user's bot can reach them, only the game can change scores or shipped bots."""
-        settings, entrants = self._job.settings, self._job.entrants
-        if settings.own_game is None:
-            return False
-        is_no_bots = rescored or any(entrants[number].ours for number in differing)
-        return (is_no_bots and not self._shared) or not repeats_itself(settings)
 
 
 def each_alone(job: Job) -> Job:

@@ -17,6 +17,7 @@ from cardsim.runs.conformance.pictures import picture
 
 _LOADS = ("LOAD_GLOBAL", "LOAD_FAST", "LOAD_DEREF")
 _DOTS = ("LOAD_ATTR", "LOAD_METHOD")
+_authors: dict[str, "Author"] = {}  # By the game's key.
 
 
 class Use(NamedTuple):
@@ -72,7 +73,7 @@ class Author:
 
     def shared(self) -> dict[str, str]:
         """A picture of each thing that all games have in common, by its name."""
-        found = {f"the defaults or closure of {f.__name__}()": f for f in self.functions}
+        found: dict[str, Any] = {f"the defaults of {f.__name__}()": f for f in self.functions}
         for function in self.functions:
             found |= {use.name: use.value for use in _uses(function)}
         helpers = [each for each in found.values() if isinstance(each, type) and self._wrote(each)]
@@ -87,13 +88,12 @@ class Author:
 
 def author_of(game: Game) -> Author:
     """The code of a game."""
-    source = source_of(game)
-    if source is None:
+    if (source := source_of(game)) is None:
         return Author()
-    return _author(class_of(game), frozenset(str(Path(source.root, f)) for f in source.code))
-
-
-_author = cache(Author)
+    if game.key not in _authors:
+        files = frozenset(str(Path(source.root, file)) for file in source.code)
+        _authors[game.key] = Author(class_of(game), files)
+    return _authors[game.key]
 
 
 def codes_in(code: CodeType) -> Iterator[CodeType]:

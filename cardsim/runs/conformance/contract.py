@@ -10,21 +10,15 @@ from contextlib import suppress
 from functools import partial
 
 from cardsim.core.card import Card
-from cardsim.core.moves import DRAW, MOVES, read_history, write_history
+from cardsim.core.moves import DRAW, MOVES, read_history
 from cardsim.core.piles import Deck, Hand
 from cardsim.core.position import Position
 from cardsim.core.rng import Rng
 from cardsim.games import game_of
-from cardsim.runs.conformance.flaws import Flaw
-from cardsim.runs.conformance.loops import PULSE
+from cardsim.runs.conformance.flaws import require
 from cardsim.runs.conformance.trials import Trial, fields, state
 
 _MOST_TRIED = 60  # Of the moves in one decision.
-
-
-def _require(holds: object, what: str) -> None:
-    if not holds:
-        raise Flaw(f"It should be that {what}", "The fault is in cardsim's engine. Report it.")
 
 
 def _refuses(call: Callable[[], object], words: str = "", kind: type = ValueError) -> bool:
@@ -42,7 +36,7 @@ def every_card_is_accounted_for(trial: Trial) -> None:
         return Counter([*position.face_down(), *(card for hand in position.hands for card in hand)])
 
     start = trial.deal()
-    pack = hidden(start) + Counter(start.face_up())
+    pack = hidden(start) | Counter(start.face_up())
     if DRAW in start.moves:
         pack = Counter(Deck(decks=trial.size.decks))
     for position in trial.decisions():
@@ -50,9 +44,9 @@ def every_card_is_accounted_for(trial: Trial) -> None:
         played = [move for _, move in view.history if isinstance(move, Card)]
         shown = Counter([*played, *getattr(view, "table", position.face_up())])
         is_whole = shown + hidden(position) == pack or view.rules.get("reshuffle")
-        _require(is_whole, "each card is in one place")
+        require(is_whole, "each card is in one place")
         mine = Counter([*view.hand, *filter(None, [getattr(view, "buried", None)])])
-        _require(Counter(view.unseen) == hidden(position) - mine, "the hidden cards are unseen")
+        require(Counter(view.unseen) == hidden(position) - mine, "the hidden cards are unseen")
 
 
 def the_best_score_wins(trial: Trial) -> None:
@@ -60,34 +54,33 @@ def the_best_score_wins(trial: Trial) -> None:
     end, size = trial.end(), trial.size
     scores = end.scores
     best = min(scores) if size.lowest_wins else max(scores)
-    _require(end.winners == [s for s, score in enumerate(scores) if score == best], "the best win")
-    _require(scores == scores[: size.sides] * size.team, "partners have the same score")
-    _require(_refuses(lambda: end.play(MOVES[0]), "game is over"), "the end allows no move")
-    _require(_refuses(lambda: end.view(Rng(0)), "game is over"), "the end has no view")
-    _require(_refuses(lambda: end.score(size.players), "seat must be"), "only seats have scores")
+    require(end.winners == [s for s, score in enumerate(scores) if score == best], "the best win")
+    require(scores == scores[: size.sides] * size.team, "partners have the same score")
+    require(_refuses(lambda: end.play(MOVES[0]), "game is over"), "the end allows no move")
+    require(_refuses(lambda: end.view(Rng(0)), "game is over"), "the end has no view")
+    require(_refuses(lambda: end.score(size.players), "seat must be"), "only seats have scores")
 
 
 def every_legal_move_can_be_made(trial: Trial) -> None:
     """The view offers them all, and trying them on copies leaves the position as it was."""
     for position in trial.decisions():
         before, legal, view = state(position), position.moves, position.view(Rng(0))
-        _require(view.moves == legal, "a view has the legal moves")
-        _require(view.rules == trial.size.rules, "a view has the options")
+        require(view.moves == legal, "a view has the legal moves")
+        require(view.rules == trial.size.rules, "a view has the options")
         for move in legal[:: 1 + len(legal) // _MOST_TRIED]:
-            PULSE.beat()
-            _require(view.allows(move), "a view allows its moves")
+            require(view.allows(move), "a view allows its moves")
             trial.try_out(position, move)
-        _require(state(position) == before, "a move in a copy leaves the original alone")
+        require(state(position) == before, "a move in a copy leaves the original alone")
 
 
 def only_the_seat_to_move_has_a_view(trial: Trial) -> None:
     """No other has a decision."""
     for position in trial.decisions():
         mine = position.view(Rng(0), position.turn)
-        _require(fields(mine) == fields(position.view(Rng(0))), "a view is of the seat to move")
+        require(fields(mine) == fields(position.view(Rng(0))), "a view is of the seat to move")
         for seat in {*range(-1, position.players + 1), 2**70} - {position.turn}:
             is_refused = _refuses(partial(position.view, Rng(0), seat), "Only the seat to move")
-            _require(is_refused, "no other seat has a view")
+            require(is_refused, "no other seat has a view")
         return
 
 
@@ -97,7 +90,7 @@ def a_view_holds_no_piece_of_the_position(trial: Trial) -> None:
         found: list[object] = [position.view(Rng(0))]
         for thing in found:
             is_piece = isinstance(thing, Hand | Deck | Position)
-            _require(
+            require(
                 not is_piece and thing is not (position.own_state() or found), "views are apart"
             )
             if type(thing).__module__.startswith("cardsim.games"):
@@ -109,7 +102,7 @@ def a_view_is_a_snapshot(trial: Trial) -> None:
     """It stays as it was while the game goes on."""
     kept = [(view := position.view(Rng(0)), fields(view)) for position in trial.decisions()]
     for view, seen in kept:
-        _require(fields(view) == fields(copy.deepcopy(view)) == seen, "a view never changes")
+        require(fields(view) == fields(copy.deepcopy(view)) == seen, "a view never changes")
 
 
 def a_bot_cannot_change_the_game_through_its_view(trial: Trial) -> None:
@@ -118,17 +111,17 @@ def a_bot_cannot_change_the_game_through_its_view(trial: Trial) -> None:
     for position in trial.decisions():
         view = position.view(Rng(0))
         before = copy.deepcopy(fields(view))
-        for name, value in (fields(view) | {"note": None}).items():
+        for name, value in (fields(view) | {"note": []}).items():
             is_refused = _refuses(partial(setattr, view, name, None), kind=AttributeError)
-            _require(is_refused, f"view.{name} cannot be set")
+            require(is_refused, f"view.{name} cannot be set")
             with suppress(AttributeError):
                 value.clear()
             for part in ("mask", "rank", "suit"):
                 with suppress(AttributeError):
                     setattr(value, part, 0)
-        _require(fields(view) == before, "a bot cannot change its view")
+        require(fields(view) == before, "a bot cannot change its view")
     if position:
-        _require(state(position) == state(trial.at(trial.longest)), "a bot cannot change the game")
+        require(state(position) == state(trial.at(trial.longest)), "a bot cannot change the game")
 
 
 def a_view_can_be_rebuilt_in_another_process(trial: Trial) -> None:
@@ -141,26 +134,26 @@ def a_view_can_be_rebuilt_in_another_process(trial: Trial) -> None:
 
     for position in trial.decisions(send):
         seen = fields(view := position.view(Rng(0)))
-        _require(fields(latest[position.turn]) == seen, "a view's numbers restore it")
-        _require(fields(pickle.loads(pickle.dumps(view))) == seen, "a view can be pickled")
+        require(fields(latest[position.turn]) == seen, "a view's numbers restore it")
+        require(fields(pickle.loads(pickle.dumps(view))) == seen, "a view can be pickled")
         if game.guesser is None:
-            _require(fields(game.imagine(view).view(Rng(0))) == seen, "search has the same view")
+            require(fields(game.imagine(view).view(Rng(0))) == seen, "search has the same view")
 
 
 def a_written_history_replays_the_game(trial: Trial) -> None:
-    """As it is kept in a run's folder."""
+    """As `replay --json` has it."""
     end, again = trial.at(trial.longest), trial.deal()
-    for seat, move in read_history(json.loads(json.dumps(write_history(end.history)))):
-        _require(again.turn == seat, "a written history has the right seats")
-        PULSE.beat()
+    written = json.loads(json.dumps(trial.game.words.history_text(end.history, again)))
+    for seat, move in written if trial.game.own_state else read_history(written):
+        require(again.turn == seat, "a written history has the right seats")
         again.play(move)
-    _require(state(again) == state(end), "a written history replays the game")
+    require(state(again) == state(end), "a written history replays the game")
 
 
 def the_base_player_answers_legally(trial: Trial) -> None:
     """So a bot need not define every decision."""
     for position in trial.decisions():
         view = position.view(Rng(trial.seed))
-        _require(game_of(view) is trial.game, "a view knows its game")
+        require(game_of(view) is trial.game, "a view knows its game")
         if len(view.moves) > 1:
-            _require(view.allows(view.ask(trial.game.player())), "the base player is legal")
+            require(view.allows(view.ask(trial.game.player())), "the base player is legal")

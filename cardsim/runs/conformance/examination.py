@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import count, cycle
+from itertools import count, cycle, product
 from time import monotonic
 from typing import NamedTuple
 
@@ -11,13 +11,14 @@ from cardsim.core.options import Option, Rule, Value
 from cardsim.errors import GameError, UsageError
 from cardsim.runs.conformance.searching import fits, games_a_second
 from cardsim.runs.conformance.suite import DEEP, ENDS, USUAL, Check, Finding, Suite
-from cardsim.runs.conformance.trials import STYLES, Trial
+from cardsim.runs.conformance.trials import LONGEST, STYLES, Trial
 
-SECONDS = 3.0  # The time that is filled with more games, once each table has had its own.
+SECONDS = 3.0  # Roughly what it all takes. A slower machine looks at fewer games.
 LONGEST_CALL = 3.0
 SLOW = 50  # Games a second.
 
 _MOST_TABLES = 16
+_OPENING = 12  # The moves of a game that are looked at closely when time is short.
 _PASSED = {
     "cards": "none is doubled or lost",
     "hidden": "no seat is shown a hidden card",
@@ -92,17 +93,16 @@ def _other_values(option: Option) -> list[Value]:
 def _play(suite: Suite, sizes: list[Size]) -> int:
     """Looks closely at a game of each style at each table, and then plays more. Says how many."""
     game, began, seeds = suite.game, monotonic(), count()
-    trials = [Trial(game, size, next(seeds), style) for style in STYLES for size in sizes]
-    for trial in trials:
-        suite.run(USUAL, trial)
-    for place, trial in enumerate(trials[: len(sizes)]):
-        if not suite.failures and (not place or monotonic() - began < SECONDS):
-            suite.run(DEEP, trial)
+    trials: list[Trial] = []
+    for size, style in product(sizes, STYLES):
+        has_time = len(trials) < len(STYLES) or monotonic() - began < SECONDS / 2
+        trials.append(Trial(game, size, next(seeds), style, LONGEST if has_time else _OPENING))
+        suite.run(USUAL, trials[-1])
     if not suite.failures:
-        suite.run_elsewhere(trials[: len(sizes)])
+        suite.run(DEEP, trials[0])
+        suite.run_elsewhere(trials[:: len(STYLES)])
     # A rare exception takes many games to meet, and to look for only that is much quicker.
-    for checks, share in ((USUAL, 0.25), ((ENDS,), 0.25)):
-        deadline = monotonic() + share * SECONDS
+    for checks, deadline in ((USUAL, began + SECONDS / 2), ((ENDS,), monotonic() + SECONDS / 4)):
         for size in cycle(sizes):
             if suite.failures or monotonic() > deadline:
                 break
@@ -112,8 +112,8 @@ def _play(suite: Suite, sizes: list[Size]) -> int:
 
 def _search_row(suite: Suite, sizes: list[Size]) -> Row:
     found: Counter[str] = Counter()
-    check = Check("search", lambda trial: found.update(fits(trial)))
     deadline = monotonic() + SECONDS / 3
+    check = Check("search", lambda trial: found.update(fits(trial, deadline)))
     for seed, size in zip(range(8), cycle(sizes)):
         if not found or monotonic() < deadline:
             suite.run([check], Trial(suite.game, size, seed))

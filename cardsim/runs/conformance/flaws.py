@@ -33,3 +33,9 @@ class Flaw(GameError):
         super().__init__(f"{problem}{place}.", remedy, f"    {quoted}" if quoted else "")
         self.step = step  # How many moves had been made, if not as many as when it is raised.
         self.sure = sure
+
+
+def require(holds: object, what: str) -> None:
+    """For what our own engines promise."""
+    if not holds:
+        raise Flaw(f"It should be that {what}", "The fault is in cardsim's engine. Report it.")

@@ -1,4 +1,4 @@
-"""Plays a game in other processes, where a set of strings has another order."""
+"""Plays a game in other processes, where it is imported anew and sets have another order."""
 
 import dis
 import os
@@ -20,8 +20,8 @@ _SECONDS = 30
 _HINTS = {"set", "frozenset", "hash", "keys"}
 
 
-def may_depend_on_hashes(author: Author) -> bool:
-    """Whether the game has any set. A process takes longer to start than the checks to run."""
+def _has_sets(author: Author) -> bool:
+    """Otherwise one other process is enough, and each takes a while to start."""
     codes = [code for function in author.functions for code in codes_in(function.__code__)]
     values = [use.value for use in author.uses]
     values += [getattr(author.game, name, None) for code in codes for name in code.co_names]
@@ -35,13 +35,14 @@ def may_depend_on_hashes(author: Author) -> bool:
 
 def difference_elsewhere(trials: Sequence[Trial]) -> tuple[Trial, Flaw] | None:
     """The first of some games to go differently in another process."""
-    for hash_seed in _HASH_SEEDS:
+    for hash_seed in _HASH_SEEDS[: None if _has_sets(trials[0].author) else 1]:
         for trial, course in zip(trials, _elsewhere(hash_seed, trials), strict=False):
             if (step := trial.departure(course)) is not None:
                 traces = _elsewhere(hash_seed, [trial], step)
                 line = parting(trace_of(trial, step), traces[0]) if traces else None
                 problem = "The same deal and moves gave a different game in another process"
-                remedy = "A set of strings has a new order in each. Use sorted(), or a list."
+                remedy = "A set of strings has a new order in each: use sorted(), or a list."
+                remedy += " Leave nothing to chance as the file is imported."
                 return trial, Flaw(problem, remedy, line or trial.author.line_of("deal"), step)
     return None
 

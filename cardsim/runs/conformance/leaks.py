@@ -46,29 +46,35 @@ def no_hidden_card_is_shown(trial: Trial) -> None:
 
 def _glimpses(census: Census) -> Iterator[Glimpse]:
     public: set[Card] = set()
-    known: list[set[Card]] = [set() for _ in range(census.setup.players)]
+    ever_held: list[set[Card]] = [set() for _ in range(census.setup.players)]
     for moment in census.moments:
+        layout = moment.layout
         public.update(moment.told)
-        for seen, hand in zip(known, moment.layout.hands, strict=True):
-            seen.update(hand)
+        for cards, hand in zip(ever_held, layout.hands, strict=True):
+            cards.update(hand)
         if not moment.shown:
             continue
-        mine = known[moment.turn]
-        homes = {card: home for home, cards in _hidden(census, moment).items() for card in cards}
-        groups = [
-            (key, group) for key, each in moment.shown.items() for group in _groups(key, each)
-        ]
-        # What lies on the table may be picked up later, and everyone then knows who has it.
-        tables = (group for key, group in groups if key != "legal" and not group & homes.keys())
-        public.update(card for group in tables for card in group if card not in mine)
-        public |= (
-            moment.layout.named & {c for _, g in groups for c in g} - moment.layout.held.keys()
-        )
+        homes, mine = _homes(census, moment), ever_held[moment.turn]
+        groups = [(key, group) for key, v in moment.shown.items() for group in _groups(key, v)]
+        for key, group in groups:
+            # What lies on the table may be picked up later, and then everyone knows who has it.
+            if key != "legal" and group.isdisjoint(homes):
+                public |= group - mine
+            # A card of the stock that has a name of its own, as a trump does, is face up.
+            public |= (group & layout.named) - layout.held.keys()
         unknown = census.pack.keys() - public - mine
         for key, group in groups:
             suspects, others = group & unknown & homes.keys(), unknown - group
             if suspects and others:  # To name all that a seat has not seen tells it nothing.
                 yield Glimpse(moment, key, min(suspects), homes[min(suspects)], min(others))
+
+
+def _homes(census: Census, moment: Moment) -> dict[Card, str]:
+    """Where each hidden card is. One is not hidden if its other copy may be on the table."""
+    hidden = _hidden(census, moment)
+    copies = Counter(card for cards in hidden.values() for card in cards)
+    in_the_open = (census.pack & moment.layout.mentions) - copies
+    return {c: home for home, cards in hidden.items() for c in cards if c not in in_the_open}
 
 
 def _hidden(census: Census, moment: Moment) -> dict[str, list[Card]]:

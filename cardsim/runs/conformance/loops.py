@@ -13,23 +13,10 @@ from types import FrameType
 from cardsim.games.custom.guard import GUARD
 from cardsim.runs.conformance.author import Author
 from cardsim.runs.conformance.flaws import Flaw, Line
+from cardsim.runs.conformance.tracing import traced
 
 _LOOKS = 20  # At the stack, before the time is up.
 _Stack = list[tuple[FrameType, int]]
-
-
-class Pulse:
-    """Shows that the checks are getting on."""
-
-    def __init__(self) -> None:
-        self.beats = 0
-
-    def beat(self) -> None:
-        """Gives the game the whole of its time again."""
-        self.beats += 1
-
-
-PULSE = Pulse()
 
 
 class Endless(Flaw):
@@ -42,23 +29,29 @@ class _Stuck(BaseException):
 
 @contextmanager
 def loops_cut_short(author: Author, seconds: float) -> Iterator[None]:
-    """Raises Endless if the pulse stops for that long."""
+    """Raises Endless if one call to the author's code lasts that long."""
     thread, over = threading.get_ident(), threading.Event()
-    stacks: list[_Stack] = []
-
-    def watch() -> None:
-        beats = PULSE.beats
-        while not over.wait(seconds / _LOOKS):
-            if beats != (beats := PULSE.beats):
-                stacks.clear()
-            stack = list(traceback.walk_stack(sys._current_frames()[thread]))
-            if own := [each for each in stack if each[0].f_code.co_filename in author.files]:
-                stacks.append(own[::-1])
-            if own and len(stacks) >= _LOOKS:
-                _raise_in(thread, ctypes.py_object(_Stuck))
-
     # A notebook's or a test's own frames may be in the game's file.
     callers = {frame for frame, _ in traceback.walk_stack(sys._getframe())}
+    stacks: list[_Stack] = []  # The author's frames at each look during one call, outermost first.
+
+    def is_playing(frame: FrameType) -> bool:
+        return frame.f_code.co_filename in author.files and frame not in callers
+
+    def watch() -> None:
+        while not over.wait(seconds / _LOOKS):
+            whole = list(traceback.walk_stack(sys._current_frames()[thread]))
+            if any(frame.f_code is traced.__code__ for frame, _ in whole):
+                continue  # That makes any call slow.
+            stack = [(frame, number) for frame, number in whole if is_playing(frame)][::-1]
+            if not (stack and stacks and stack[0][0] is stacks[0][0][0]):
+                stacks.clear()
+            stacks.extend([stack] * bool(stack))
+            if len(stacks) >= _LOOKS:
+                stuck[:] = stacks
+                _raise_in(thread)
+
+    stuck: list[_Stack] = []
     (watcher := threading.Thread(target=watch, daemon=True)).start()
     try:
         try:
@@ -66,15 +59,13 @@ def loops_cut_short(author: Author, seconds: float) -> Iterator[None]:
         finally:
             over.set()
             watcher.join()
-            _raise_in(thread, None)
     except _Stuck:
         GUARD.leave()
-        inner = [[each for each in stack if each[0] not in callers] for stack in stacks]
-        raise _endless([stack for stack in inner if stack], seconds) from None
+        raise _endless(stuck, seconds) from None
 
 
-def _raise_in(thread: int, error: object) -> None:
-    ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), error)
+def _raise_in(thread: int) -> None:
+    ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(_Stuck))
 
 
 def _endless(stacks: list[_Stack], seconds: float) -> Endless:

@@ -15,12 +15,14 @@ from cardsim.core.rng import Rng
 
 _ATOMS = (Card, int, str, float, type(None), Enum, bytes, range, type, ModuleType)
 _PILES = (list, tuple, Hand, Deck, Cards, deque, set, frozenset)
+_SPELT = (Card, Cards, Hand, Deck)
+_ORDERED = (list, tuple, deque)
 _DEEPEST = 20
 
 
 def picture(value: Any, within: tuple[int, ...] = ()) -> str:
     """Text that is the same for equal contents, in any process."""
-    if isinstance(value, Card | Cards | Hand | Deck):
+    if isinstance(value, _SPELT):
         return str(value)
     if isinstance(value, _ATOMS):
         return repr(value)
@@ -37,7 +39,7 @@ def picture(value: Any, within: tuple[int, ...] = ()) -> str:
         parts = [f"{name}={picture(each, within)}" for name, each in attributes.items()]
     else:
         return re.sub(r" at 0x\w+", "", repr(value))
-    return f"[{','.join(parts if isinstance(value, list | tuple | deque) else sorted(parts))}]"
+    return f"[{','.join(parts if isinstance(value, _ORDERED) else sorted(parts))}]"
 
 
 def places(state: Any) -> Iterator[tuple[str, Any, list[Card]]]:

@@ -3,14 +3,15 @@
 from time import monotonic
 
 from cardsim.errors import GameError
+from cardsim.games.custom.state import MOST_MOVES
 from cardsim.runs.conformance.suite import QUICK, REPEATABLE, Suite
 from cardsim.runs.conformance.trials import STYLES, Trial
 from cardsim.runs.faults import blamed_on_the_game
 from cardsim.runs.settings import Settings
 
 _MOVES = 60  # In each game before a run.
-_SECONDS = 2.0  # For the games after a run.
-_ELSEWHERE = 30  # How many of those are played in other processes too.
+_SECONDS = 1.0  # For the games after a run.
+_ELSEWHERE = 200  # How many of those are played in other processes too.
 
 _passed: set[object] = set()
 
@@ -25,26 +26,27 @@ def check_before_a_run(settings: Settings) -> None:
         with suite.guarded(settings.move_time):
             for seed, style in enumerate(STYLES):
                 suite.run(QUICK, Trial(game, size, seed, style, _MOVES))
-        _refuse(suite, settings, "The run did not start")
+        if failure := _first_failure(suite):
+            raise blamed_on_the_game(failure, settings, "The run did not start")
         _passed.add(table)
 
 
-def check_for_chance(settings: Settings, event: str) -> None:
-    """Raises a GameError if it is the game, and no bot, that does not play the same twice."""
-    if settings.own_game is None:
-        return
+def chance_in_the_game(settings: Settings) -> GameError | None:
+    """Looks harder, here and in other processes, for why it might not play the same twice."""
     suite, deadline = Suite(settings.rules), monotonic() + _SECONDS
     trials: list[Trial] = []
     with suite.guarded(settings.move_time):
         while len(trials) < len(STYLES) or monotonic() < deadline:
             style = STYLES[len(trials) % len(STYLES)]
-            trials.append(Trial(settings.rules, settings.size, len(trials), style))
+            trials.append(Trial(settings.rules, settings.size, len(trials), style, MOST_MOVES))
             suite.run(REPEATABLE, trials[-1])
         suite.run_elsewhere(trials[:_ELSEWHERE])
-    _refuse(suite, settings, event)
+    return _first_failure(suite)
 
 
-def _refuse(suite: Suite, settings: Settings, event: str) -> None:
+def _first_failure(suite: Suite) -> GameError | None:
     for error, where in suite.failures:
-        detail = f"{error.detail.rstrip()}\n{where}".strip("\n")
-        raise blamed_on_the_game(GameError(error.problem, error.remedy, detail), settings, event)
+        return GameError(
+            error.problem, error.remedy, f"{error.detail.rstrip()}\n{where}".strip("\n")
+        )
+    return None

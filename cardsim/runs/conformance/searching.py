@@ -8,24 +8,25 @@ from cardsim.core.rng import Rng
 from cardsim.games.custom.description import running
 from cardsim.games.custom.values import text_of
 from cardsim.runs.conformance.flaws import Flaw
-from cardsim.runs.conformance.loops import PULSE
 from cardsim.runs.conformance.pictures import picture
 from cardsim.runs.conformance.trials import Trial
 from cardsim.search.rollouts import play_randomly
 from cardsim.search.sampling import Sampler
 
-_VIEWS = 5  # In each game.
+_VIEWS = 5  # In each game, at the least.
+_WIDEST_GAP = 7  # In moves. To catch up with a long one, search would take a while.
 
 
-def fits(trial: Trial) -> Counter[str]:
+def fits(trial: Trial, deadline: float) -> Counter[str]:
     """For some of a game's views, how well search's deals fit: "exact", "rough" or "none"."""
     found: Counter[str] = Counter()
-    gap, due = 1 + len(trial.course) // _VIEWS, 0
+    gap, due = min(1 + len(trial.course) // _VIEWS, _WIDEST_GAP), 0
     for step, position in trial.walk():
+        if found and time.monotonic() > deadline:
+            break
         if step >= due and len(position.moves) > 1:
             due, view = step + gap, position.view(Rng(step))
             guesser: Any = (trial.game.guesser or Sampler)(view)
-            PULSE.beat()
             guess = guesser.sample()
             found[getattr(guesser, "fit", "exact")] += 1
             if trial.author.line_of("imagine"):

@@ -5,10 +5,11 @@ from collections.abc import Callable
 from copy import deepcopy
 
 from cardsim.core.position import Position
-from cardsim.runs.conformance.flaws import Flaw
+from cardsim.core.rng import Rng
+from cardsim.runs.conformance.flaws import Flaw, require
 from cardsim.runs.conformance.pictures import picture
 from cardsim.runs.conformance.tracing import first_to_change
-from cardsim.runs.conformance.trials import Trial
+from cardsim.runs.conformance.trials import Trial, fields, has_view, state
 
 _ON_SELF = "Keep the game's state on self, and make it anew in deal()."
 
@@ -19,10 +20,17 @@ def copies_have_the_same_future(
     """Neither they nor the original are any different for the others having been played."""
     last = len(trial.course) - 1
     steps = {0, last // 3, 2 * last // 3, last - 2, last - 1, last}
-    kept = {step: copier(position) for step, position in trial.walk() if step in steps}
+    kept = {}
+    for step, position in trial.walk():
+        if step in steps:
+            kept[step] = twin = copier(position)
+            if has_view(position):
+                views = (fields(each.view(Rng(0))) for each in (twin, position))
+                require(next(views) == next(views), "a copy has the same view")
     for step, twin in kept.items():
         if trial.departure(trial.observe(None, twin, step), step) is not None:
             _blame_copies(trial, step)
+        require(state(twin) == state(position), "a copy ends with the same history")
     copies_leave_it_alone(trial, copier)
 
 
@@ -33,7 +41,7 @@ def pickles_have_the_same_future(trial: Trial) -> None:
 
 def copies_leave_it_alone(trial: Trial, copier: Callable[[Position], Position] = deepcopy) -> None:
     """Half way through, a copy is played and another game is dealt, as search would do."""
-    middle = len(trial.course) // 2 - 1
+    middle = max(len(trial.course) // 2 - 1, 0)
 
     def meddle(position: Position, step: int) -> None:
         if step == middle:

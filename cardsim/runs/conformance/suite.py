@@ -9,7 +9,7 @@ from cardsim.errors import GameError
 from cardsim.runs.conformance import cards, chance, contract, leaks, playing, purity, sharing
 from cardsim.runs.conformance.author import author_of
 from cardsim.runs.conformance.flaws import Flaw
-from cardsim.runs.conformance.hashing import difference_elsewhere, may_depend_on_hashes
+from cardsim.runs.conformance.hashing import difference_elsewhere
 from cardsim.runs.conformance.loops import Endless, loops_cut_short
 from cardsim.runs.conformance.trials import Trial
 from cardsim.usercode.silence import silenced
@@ -54,7 +54,7 @@ DEEP = (
     Check("plays", contract.every_legal_move_can_be_made),
     Check("plays", contract.the_best_score_wins),
     Check("plays", contract.the_base_player_answers_legally),
-    Check("reproducible", contract.a_written_history_replays_the_game, own_state=False),
+    Check("reproducible", contract.a_written_history_replays_the_game),
     Check("hidden", contract.only_the_seat_to_move_has_a_view),
     Check("state", contract.a_view_holds_no_piece_of_the_position),
     Check("state", contract.a_view_is_a_snapshot),
@@ -124,8 +124,8 @@ class Suite:
                     self.note("plays", trial, error)
 
     def run_elsewhere(self, trials: Sequence[Trial]) -> None:
-        """Compares these games with the same in other processes, if they might differ."""
-        if may_depend_on_hashes(author_of(self.game)) and (found := difference_elsewhere(trials)):
+        """Compares these games of a user's with the same in other processes."""
+        if self.game.key and (found := difference_elsewhere(trials)):
             self.note("reproducible", *found)
 
     def note(self, row: str, trial: Trial | None, error: GameError) -> None:

@@ -10,7 +10,6 @@ from typing import Any, TypeVar
 from cardsim.errors import GameError
 from cardsim.runs.conformance.author import Author
 from cardsim.runs.conformance.flaws import Line
-from cardsim.runs.conformance.loops import PULSE
 
 T = TypeVar("T")
 
@@ -37,7 +36,6 @@ def traced(
         nonlocal state, running
         if not line_of(frame) or len(seen) >= _MOST_LINES:
             return None
-        PULSE.beat()
         if event == "call":
             first = frame.f_locals.get(next(iter(frame.f_code.co_varnames), ""))
             state = first if type(first) is author.game else state

@@ -1,9 +1,10 @@
 """One seeded game with simple players, which can be played again as often as a check likes."""
 
+import json
 from collections import deque
 from collections.abc import Callable, Iterator
 from functools import cache, cached_property, partial
-from itertools import count
+from itertools import count, islice
 from typing import Any, Literal
 
 from cardsim.about import COMPILED
@@ -15,14 +16,12 @@ from cardsim.core.view import View
 from cardsim.errors import GameError
 from cardsim.games.custom.values import text_of
 from cardsim.runs.conformance.author import author_of
-from cardsim.runs.conformance.loops import PULSE
-from cardsim.runs.conformance.pictures import picture
 
 Style = Literal["random", "first", "last"]
 STYLES: tuple[Style, ...] = ("random", "first", "last")
 Meddler = Callable[[Position, int], object]
 
-LONGEST = 400  # The moves of one game that are looked at closely.
+LONGEST = 200  # The moves of one game that are looked at closely.
 
 
 class Trial:
@@ -41,7 +40,6 @@ class Trial:
     def deal(self, number: int = 0) -> Position:
         """The start of the game, or with a number that of another."""
         self.step = 0
-        PULSE.beat()
         return self.game.deal(self.size, self._deals.stream(number))
 
     def choice(self, position: Position, step: int) -> Any:
@@ -56,7 +54,6 @@ class Trial:
         move = self.choice(position, step)
         self.step = step + 1
         self._made.setdefault(self.step, (position.turn, move))
-        PULSE.beat()
         position.play(move)
 
     def walk(
@@ -100,10 +97,7 @@ class Trial:
 
     def at(self, step: int) -> Position:
         """The position at a step, or the last."""
-        for reached, position in self.walk():
-            if reached == step:
-                break
-        return position
+        return deque(islice(self.walk(), step + 1), maxlen=1)[0][1]
 
     def redo(self, step: int) -> Callable[[], object]:
         """A call that takes one step again."""
@@ -125,7 +119,7 @@ class Trial:
         seen = []
         try:
             for step, now in self.walk(position, first):
-                seen.append(self._observed(now, step))
+                seen.append(self._observed(now))
                 if meddle:
                     meddle(now, step)
                 if step == last:
@@ -139,13 +133,11 @@ class Trial:
         pairs = enumerate(zip(self.course[first:], course, strict=False), first)
         return next((step for step, (one, other) in pairs if one != other), None)
 
-    def _observed(self, position: Position, step: int) -> str:
-        seen: list[Any] = [position.turn, position.hands, position.moves, position.scores]
-        if has_view(position):
-            view = position.view(Rng(0))
-            # The whole of a view grows with the history, so it is read ever less often.
-            seen.append(self.game.describe(view) if step & (step - 1) else fields(view))
-        return picture([*seen, position.face_down()])
+    def _observed(self, position: Position) -> str:
+        told = self.game.describe(position.view(Rng(0))) if has_view(position) else None
+        cards = position.hands, position.face_down()
+        seen = position.turn, cards, position.moves, position.scores
+        return repr(seen) + json.dumps(told, sort_keys=True)
 
     def where(self, step: int) -> str:
         """The table and the move, for a person."""
@@ -171,7 +163,7 @@ def fields(view: View) -> dict[str, Any]:
 
 
 @cache
-def _readable(kind: type) -> list[str]:
+def _readable(kind: Any) -> list[str]:
     names = [name for name in dir(kind) if not name.startswith("_") and name != "rng"]
     return [name for name in names if not callable(getattr(kind, name))]
 
