@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from typing import Any
 
 from cardsim.core.card import Card
 from cardsim.core.moves import DRAW, MOVES, read_history
@@ -111,7 +112,8 @@ def a_bot_cannot_change_the_game_through_its_view(trial: Trial) -> None:
     for position in trial.decisions():
         view = position.view(Rng(0))
         before = copy.deepcopy(fields(view))
-        for name, value in (fields(view) | {"note": []}).items():
+        attributes: dict[str, Any] = {**fields(view), "note": None}
+        for name, value in attributes.items():
             is_refused = _refuses(partial(setattr, view, name, None), kind=AttributeError)
             require(is_refused, f"view.{name} cannot be set")
             with suppress(AttributeError):

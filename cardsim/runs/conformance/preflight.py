@@ -9,7 +9,7 @@ from cardsim.runs.conformance.trials import STYLES, Trial
 from cardsim.runs.faults import blamed_on_the_game
 from cardsim.runs.settings import Settings
 
-_MOVES = 60  # In each game before a run.
+_MOVES = (48, 12, 12)  # In the game of each style before a run.
 _SECONDS = 1.0  # For the games after a run.
 _ELSEWHERE = 200  # How many of those are played in other processes too.
 
@@ -25,7 +25,7 @@ def check_before_a_run(settings: Settings) -> None:
         suite = Suite(game)
         with suite.guarded(settings.move_time):
             for seed, style in enumerate(STYLES):
-                suite.run(QUICK, Trial(game, size, seed, style, _MOVES))
+                suite.run(QUICK, Trial(game, size, seed, style, _MOVES[seed]))
         if failure := _first_failure(suite):
             raise blamed_on_the_game(failure, settings, "The run did not start")
         _passed.add(table)

@@ -13,7 +13,8 @@ from cardsim.runs.conformance.trials import Trial
 from cardsim.search.rollouts import play_randomly
 from cardsim.search.sampling import Sampler
 
-_VIEWS = 5  # In each game, at the least.
+_VIEWS = 5  # In each game.
+_FEWEST = 2  # However late it is.
 _WIDEST_GAP = 7  # In moves. To catch up with a long one, search would take a while.
 
 
@@ -22,7 +23,7 @@ def fits(trial: Trial, deadline: float) -> Counter[str]:
     found: Counter[str] = Counter()
     gap, due = min(1 + len(trial.course) // _VIEWS, _WIDEST_GAP), 0
     for step, position in trial.walk():
-        if found and time.monotonic() > deadline:
+        if found.total() >= _FEWEST and time.monotonic() > deadline:
             break
         if step >= due and len(position.moves) > 1:
             due, view = step + gap, position.view(Rng(step))

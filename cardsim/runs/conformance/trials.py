@@ -159,11 +159,12 @@ def has_view(position: Position) -> bool:
 
 def fields(view: View) -> dict[str, Any]:
     """Everything that a bot can read from a view."""
-    return {name: getattr(view, name) for name in _readable(type(view))}
+    kind: Any = type(view)
+    return {name: getattr(view, name) for name in _readable(kind)}
 
 
 @cache
-def _readable(kind: Any) -> list[str]:
+def _readable(kind: type) -> list[str]:
     names = [name for name in dir(kind) if not name.startswith("_") and name != "rng"]
     return [name for name in names if not callable(getattr(kind, name))]
 
