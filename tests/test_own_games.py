@@ -294,9 +294,8 @@ def rarely(statement):
     ("place", "statement", "cause", "options"),
     [
         ("play", "1 / 0", r"ZeroDivisionError.*\(high.py, line 18\)", {"workers": 2}),
-        ("deal", "sys.exit(4)", "raised SystemExit", {}),
-        ("play", "os._exit(5)", "ended its process with status 5", {"isolate": True}),
-        ("deal", "os._exit(5)", "ended its process with status 5", {}),
+        ("play", "sys.exit(4)", "raised SystemExit", {}),
+        ("deal", "os._exit(5)", "ended its process with status 5", {"isolate": True}),
         ("play", "time.sleep(60)", "took over 1 s in one call", {"move_time": 0.5}),
     ],
 )

@@ -38,6 +38,14 @@ def describe_error(error: BaseException) -> tuple[str, str]:
     return _details[key]
 
 
+def describe_import_error(error: BaseException) -> tuple[str, str]:
+    """The same, for an exception in importing a user's file."""
+    text = str(error) if isinstance(error, SyntaxError | ValueError) else ""
+    if "null bytes" in text or "'utf-8' codec" in text:
+        return "is not UTF-8 text, or imports a file that is not; save it as UTF-8", ""
+    return describe_error(error)
+
+
 def describe_answer(view: View, answer: object) -> str:
     """One line on an answer that is not a legal move."""
     if view._kind == LISTED:

@@ -7,26 +7,35 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, NoReturn, TextIO
 
+_lock = threading.Lock()
+_threads: list[int] = []  # Those that are silenced, once for each block that they are in.
+_streams: list[Any] = []  # What they have replaced. The last to leave puts it back.
+
 
 @contextmanager
 def silenced() -> Iterator[None]:
     """Discards what this thread prints. Other threads print as usual."""
-    streams = sys.stdin, sys.stdout, sys.stderr
-    sys.stdin = NoInput()
-    sys.stdout, sys.stderr = _Filter(sys.stdout), _Filter(sys.stderr)
+    with _lock:
+        if not _threads:
+            _streams[:] = sys.stdin, sys.stdout, sys.stderr
+            sys.stdin = NoInput()
+            sys.stdout, sys.stderr = _Filter(sys.stdout), _Filter(sys.stderr)
+        _threads.append(threading.get_ident())
     try:
         yield
     finally:
-        sys.stdin, sys.stdout, sys.stderr = streams
+        with _lock:
+            _threads.remove(threading.get_ident())
+            if not _threads:
+                sys.stdin, sys.stdout, sys.stderr = _streams
 
 
 class _Filter:
     def __init__(self, stream: TextIO) -> None:
         self._stream = stream
-        self._silenced = threading.get_ident()
 
     def write(self, text: str) -> int:
-        return len(text) if threading.get_ident() == self._silenced else self._stream.write(text)
+        return len(text) if threading.get_ident() in _threads else self._stream.write(text)
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._stream, name)

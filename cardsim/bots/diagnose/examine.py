@@ -12,7 +12,7 @@ from cardsim.bots.select.parameters import read_parameters
 from cardsim.bots.shipped import players_in
 from cardsim.core.game import Game
 from cardsim.core.player import Player
-from cardsim.core.tracebacks import describe_error
+from cardsim.core.tracebacks import describe_error, describe_import_error
 from cardsim.errors import UsageError, suggest
 from cardsim.games import home_of
 from cardsim.games.custom.description import Description
@@ -46,7 +46,7 @@ def examine(game: Game, bot: LocalBot, grid: Sequence[dict[str, str]]) -> list[F
                 players_in(module, Player) if module else {entrant.class_name: bot.player_class()}
             )
     except BaseException as error:
-        return [_unloadable(entrant, error)]
+        return [failed(entrant, *describe_import_error(error))]
     homes = tuple(
         (name, home.name)
         for name, player in players.items()
@@ -76,13 +76,6 @@ def tried(game: Game, entrant: Entrant, player: type, given: dict[str, str]) -> 
         cause, detail = describe_error(error)
         return failed(entrant, f"could not be created: it {cause}", detail)
     return Finding(entrant, mistakes=tuple(likely_mistakes(game, entrant, player)))
-
-
-def _unloadable(entrant: Entrant, error: BaseException) -> Finding:
-    text = str(error) if isinstance(error, SyntaxError | ValueError) else ""
-    if "null bytes" in text or "'utf-8' codec" in text:
-        return failed(entrant, "is not UTF-8 text, or imports a file that is not; save it as UTF-8")
-    return failed(entrant, *describe_error(error))
 
 
 def _chosen(game: Game, entrant: Entrant, players: dict[str, type]) -> dict[str, type]:

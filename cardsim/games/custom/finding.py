@@ -41,8 +41,7 @@ def find_source(given: object) -> Source:
         raise UsageError(f"{path} {cause}. Give --game the Python file that has the game.")
     if path.suffix.lower() != ".py":
         raise UsageError(f"{path} is not a Python file. Put the game in one that ends in .py.")
-    path = path.resolve()
-    return read_source(Source("file", text, str(path.parent), path.name, class_name, {}))
+    return read_source(Source("file", text, str(path.parent.resolve()), path.name, class_name, {}))
 
 
 def read_source(source: Source) -> Source:

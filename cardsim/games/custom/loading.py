@@ -8,7 +8,7 @@ from types import ModuleType
 
 from cardsim.core.game import Game
 from cardsim.core.player import Player
-from cardsim.core.tracebacks import describe_error
+from cardsim.core.tracebacks import describe_import_error
 from cardsim.core.words import joined
 from cardsim.errors import GameError, UsageError, suggest
 from cardsim.games import KNOWN
@@ -123,7 +123,9 @@ def _importing(name: str) -> Iterator[None]:
         try:
             yield
         except (Exception, SystemExit) as error:
-            cause, detail = describe_error(error)
-            raise GameError(f"The game {name} {cause}.", "Fix that line.", detail) from None
+            cause, detail = describe_import_error(error)
+            raise GameError(
+                f"The game {name} {cause}.", "Fix that line." * bool(detail), detail
+            ) from None
         finally:
             GUARD.leave()

@@ -12,6 +12,7 @@ from cardsim.runs.faults import Ledger
 from cardsim.runs.job import Job
 from cardsim.runs.workers.pool import lone_worker
 from cardsim.runs.workers.process import Cancelled
+from cardsim.usercode.silence import silenced
 
 
 def first_differences(
@@ -23,7 +24,8 @@ def first_differences(
         for gap in gaps:
             game = gap["game"]
             a, b = (played_again(worker, each, ledger) for each in (game, game + 1))
-            parting = a and b and _first_difference(job, a, b)
+            with silenced():  # This plays a user's game here.
+                parting = a and b and _first_difference(job, a, b)
             found.append(gap | (parting or {}))
     return found + gaps[len(found) :]
 
