@@ -86,13 +86,11 @@ def _named_by(command: str) -> list[Path]:
 def _unknown(game: Game, target: str, name: str) -> str:
     if "/" in target or "\\" in target or target.lower().endswith(".py"):
         return f"There is no file or folder {target}. Check the path."
+    listing = command("strategies", *["--game", option_for(game)] * bool(game.key))
     for other in GAMES.values():
         if name in shipped_files(other):
             if game.key:
-                listing = command("strategies", "--game", option_for(game))
                 return f"{name} plays only the shipped {other.name}. `{listing}` lists your game's."
             return f"{name} plays {other.name}, not {game.name}. Add --game {other.name}."
     known = [*shipped_files(game), "default", *map(str, Path().glob("*.py"))]
-    return (
-        f"There is no strategy {target!r}.{suggest(name, known)} `cardsim strategies` lists them."
-    )
+    return f"There is no strategy {target!r}.{suggest(name, known)} `{listing}` lists them."
