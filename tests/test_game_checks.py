@@ -268,6 +268,17 @@ HONEST = {
         "deal": "self.pile = []\nself.announce(f'{self.stock[0]} is turned up.')",
         "visible": "return {'trump': self.stock[:1]}",
     },
+    "always deals the same hands": {
+        "deal": "cards = sorted(self.stock + sum(self.hands, []))\nself.pile, self.stock = [], []\n"
+        "self.hands = [cards[seat::3] for seat in range(3)]",
+        "visible": "return {'all': self.hands}",
+    },
+    "deals again from the discards": {
+        "deal": "self.pile = [self.stock.pop()]",
+        "end": "if not self.stock:\n    self.stock, self.pile = self.pile[1:], self.pile[:1]\n"
+        "    self.rng.shuffle(self.stock)\n    hand.append(self.pile.pop())\n"
+        "if sum(self.points) > 400: self.turn = None",
+    },
     "caches": {
         "top": "KNOWN = {}",
         "legal": "self.hands[self.turn].sort()\nself.moves = list(self.hands[self.turn])\n"

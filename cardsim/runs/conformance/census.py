@@ -82,10 +82,19 @@ class Census:
             old, new = before.layout.piles, after.layout.piles
             for card in (card for card in after.layout.held if card not in ever_held):
                 givers = [p for p in old if old[p].count(card) > new.get(p, []).count(card)]
-                if len(givers) == 1 and len(pile := old[givers[0]]) > 1:
-                    self.stocks.add(givers[0])
-                    is_blind = card in (pile[0], pile[-1]) and card not in cards_in(after.move)
-                    self.face_down.update(givers * (is_blind and len(pile) > _LARGEST_ROW))
+                if len(givers) == 1 and _is_drawn_from(old[givers[0]], new.get(givers[0], [])):
+                    self._note_stock(givers[0], old[givers[0]], card, after.move)
+
+    def _note_stock(self, path: str, pile: list[Card], card: Card, move: Any) -> None:
+        self.stocks.add(path)
+        is_blind = card in (pile[0], pile[-1]) and card not in cards_in(move)
+        if is_blind and len(self.moments[0].layout.piles.get(path, ())) > _LARGEST_ROW:
+            self.face_down.add(path)
+
+
+def _is_drawn_from(before: list[Card], after: list[Card]) -> bool:
+    """And not cleared for a new deal."""
+    return 2 * len(after) >= len(before) and set(after) <= set(before)
 
 
 census_of = lru_cache(maxsize=1)(Census)

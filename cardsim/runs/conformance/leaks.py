@@ -16,6 +16,7 @@ from cardsim.runs.conformance.pictures import picture
 from cardsim.runs.conformance.trials import Trial
 
 _TRIES = 3  # For each key.
+_DEALS = 8
 
 
 class Glimpse(NamedTuple):
@@ -35,7 +36,7 @@ def no_hidden_card_is_shown(trial: Trial) -> None:
     meant = meant.replace(",", " ").split() if isinstance(meant, str) else meant
     tries: Counter[str] = Counter()
     flaws: dict[str, Flaw] = {}
-    for glimpse in _glimpses(census):
+    for glimpse in _glimpses(census, _never_shuffled(trial)):
         if (key := glimpse.key) not in (*meant, *flaws) and tries[key] < _TRIES:
             tries[key] += 1
             if _tells_where_it_is(trial, glimpse):
@@ -44,8 +45,14 @@ def no_hidden_card_is_shown(trial: Trial) -> None:
         raise max(flaws.values(), key=lambda flaw: flaw.sure)
 
 
-def _glimpses(census: Census) -> Iterator[Glimpse]:
-    public: set[Card] = set()
+def _never_shuffled(trial: Trial) -> set[Card]:
+    """The cards that every deal gives to the same seat, so that they are no secret."""
+    deals = (enumerate(trial.deal(number).hands) for number in range(_DEALS))
+    dealt = [{(seat, card) for seat, hand in hands for card in hand} for hands in deals]
+    return {card for _, card in set.intersection(*dealt)}
+
+
+def _glimpses(census: Census, public: set[Card]) -> Iterator[Glimpse]:
     ever_held: list[set[Card]] = [set() for _ in range(census.setup.players)]
     for moment in census.moments:
         layout = moment.layout
