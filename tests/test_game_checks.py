@@ -141,7 +141,7 @@ FAULTS = [
     chance("secrets", "self.points[0] += secrets.randbelow(9)"),
     chance("own generator", "LUCK.shuffle(self.stock)", top="LUCK = random.Random(1)"),
     chance("unseeded generator", "random.Random().shuffle(self.stock)"),
-    chance("clock", "self.points[0] += time.perf_counter_ns() % 9973 / 9973 > 0.5"),
+    chance("clock", "self.points[0] += hash(str(time.time_ns())) % 9973"),
     case(
         "a list in the class",
         "reproducible",

@@ -46,11 +46,11 @@ def with_extremes(settings: Settings) -> Settings:
     """The settings with a range of scores, if they rank by score in a game that states none."""
     if (own := settings.own_game) is None or settings.by != "score":
         return settings
-    scores = [score for game in _random_games(settings) for score in game.scores]
+    scores = _random_scores(settings)
     return replace(settings, own_game=replace(own, extremes=(min(scores), max(scores))))
 
 
-def _random_games(settings: Settings) -> list[tasks.Ending]:
+def _random_scores(settings: Settings) -> list[int]:
     try:
         return _apart(settings, tasks.play_at_random)
     except GameError as error:

@@ -34,6 +34,7 @@ def loops_cut_short(author: Author, seconds: float) -> Iterator[None]:
     # A notebook's or a test's own frames may be in the game's file.
     callers = {frame for frame, _ in traceback.walk_stack(sys._getframe())}
     stacks: list[_Stack] = []  # The author's frames at each look during one call, outermost first.
+    stuck: list[_Stack] = []  # Those of the call that was cut short.
 
     def is_playing(frame: FrameType) -> bool:
         return frame.f_code.co_filename in author.files and frame not in callers
@@ -51,7 +52,6 @@ def loops_cut_short(author: Author, seconds: float) -> Iterator[None]:
                 stuck[:] = stacks
                 _raise_in(thread)
 
-    stuck: list[_Stack] = []
     (watcher := threading.Thread(target=watch, daemon=True)).start()
     try:
         try:

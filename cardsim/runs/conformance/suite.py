@@ -14,6 +14,8 @@ from cardsim.runs.conformance.loops import Endless, loops_cut_short
 from cardsim.runs.conformance.trials import Trial
 from cardsim.usercode.silence import silenced
 
+_TOSSES = 12
+
 
 class Check(NamedTuple):
     """One thing that must hold of every game that is played."""
@@ -117,6 +119,8 @@ class Suite:
                 try:
                     check.run(trial)
                 except Flaw as flaw:
+                    if check.row == "state":  # A toss of a coin may have fallen alike at first.
+                        self.run(REPEATABLE * _TOSSES, trial)
                     self.note(check.row, trial, flaw)
                     if check in REPEATABLE or check.run is sharing.copies_leave_it_alone:
                         raise _Hopeless from None

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from cardsim.bots.entrant import Entrant
 from cardsim.core.rng import Streams
@@ -28,13 +28,6 @@ from cardsim.runs.play.runner import GameRunner
 if TYPE_CHECKING:
     from cardsim.bots.remote.pool import BotPool
     from cardsim.bots.remote.protocol import Report
-
-
-class Ending(NamedTuple):
-    """How a game of random moves went."""
-
-    moves: list[int]
-    scores: list[int]
 
 
 class WorkerState:
@@ -121,16 +114,16 @@ def try_game(state: WorkerState, source: Source) -> None:
         game.tables()
 
 
-def play_at_random(state: WorkerState) -> list[Ending]:
-    """Plays games with no bots. They are the same for every run at this table."""
+def play_at_random(state: WorkerState) -> list[int]:
+    """The scores in games with no bots. They are the same for every run at this table."""
     game, size = state.job.settings.rules, state.job.settings.size
-    streams, endings = Streams(0, "trial"), []
+    streams, scores = Streams(0, "trial"), []
     for number in range(RANDOM_GAMES):
         position = game.deal(size, rng := streams.stream(number))
         while not position.over:
             position._record(position._random_move(rng))
-        endings.append(Ending(position._turn_numbers(), position.scores))
-    return endings
+        scores += position.scores
+    return scores
 
 
 def examine(
