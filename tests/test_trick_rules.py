@@ -510,7 +510,10 @@ def test_constants_and_private_helpers_are_allowed():
         ({"score": lambda self, deal, seat: 0.5}, r"score\(\) returned 0.5 .*line.*whole number"),
         ({"score": lambda self, deal, seat: None}, "returned None"),
         ({"score": lambda self, deal, seat: 2**31}, "within two billion"),
-        ({"score": lambda self, deal, seat: seat, "teams": True}, "seat 0 0 and its partner 2"),
+        (
+            {"score": lambda self, deal, seat: seat, "teams": True},
+            "partners different scores, 0 and 2",
+        ),
         ({"score": lambda self, deal, seat: setattr(deal, "tricks", ())}, "AttributeError"),
         ({"score": nothing, "bids": lambda self, deal, seat: []}, "at least one bid"),
         ({"score": nothing, "bids": lambda self, deal, seat: [1 / 0]}, "ZeroDivisionError"),

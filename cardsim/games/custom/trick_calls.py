@@ -4,18 +4,15 @@ from collections.abc import Iterable
 from types import GeneratorType
 from typing import Any, Final, final
 
-from mypy_extensions import i64
-
 from cardsim.core.arguments import shown, whole
 from cardsim.core.moves import NO_MOVE
-from cardsim.errors import GameError
 from cardsim.games.custom.guard import GUARD, broken, raised
 from cardsim.games.custom.trick_deal import TrickDeal
 from cardsim.games.tricks.facts import Facts
 from cardsim.games.tricks.outcome import Outcome
 from cardsim.games.tricks.variant import any_bid
 
-_LIMIT: Final = 2**31
+_LIMIT: Final = 1 << 31
 
 
 @final
@@ -40,7 +37,7 @@ class Caller:
                 deal = TrickDeal(outcome)
                 if self._bags is not None:
                     outcome.bags = self._by_seat("bags", self._bags, deal)
-                return self._in_range(self._by_seat("score", self._score, deal), outcome.facts)
+                return self._checked(self._by_seat("score", self._score, deal), outcome.facts)
             except (Exception, SystemExit) as error:
                 if not GUARD.forgiving:
                     raise raised(self._game, error) from None
@@ -66,38 +63,44 @@ class Caller:
         return any_bid(facts, seat)
 
     def _by_seat(self, name: str, method: Any, deal: TrickDeal) -> list[int]:
-        players = deal._facts.players
-        sides, numbers = players // deal._facts.rules.team, [0] * int(players)
-        for seat in range(players):
+        numbers = [0] * int(deal._facts.players)
+        for seat in range(deal._facts.players):
             given = method(deal, seat)
-            number = given if type(given) is int else whole(given)
+            number = _whole(given)
             if number is None:
                 remedy = "Return one whole number, for that seat. Use round() or int() if need be."
                 raise broken(self._game, name, f"returned {shown(given)}", remedy)
             numbers[seat] = number
-            if seat >= sides and name == "score" and numbers[seat] != numbers[seat - sides]:
-                raise self._unequal(numbers, seat - sides, seat)
         return numbers
 
-    def _unequal(self, scores: list[int], seat: i64, partner: i64) -> GameError:
-        problem = f"gave seat {seat} {scores[seat]} and its partner {scores[partner]}"
-        remedy = "Partners score the same: use deal.side_tricks, side_points or side(seat)."
-        return broken(self._game, "score", problem, remedy)
-
-    def _in_range(self, scores: list[int], facts: Facts) -> list[int]:
+    def _checked(self, scores: list[int], facts: Facts) -> list[int]:
+        sides = facts.players // facts.rules.team
         for seat in range(facts.players):
             score = scores[seat]
-            if not (-_LIMIT <= score < _LIMIT and -_LIMIT <= facts.scores[seat] + score < _LIMIT):
+            if not _fits(score) or (facts.number and not _fits(facts.scores[seat] + score)):
                 remedy = "Keep scores, and their totals in a match, within two billion of 0."
                 raise broken(self._game, "score", f"returned {shown(score)}", remedy)
+            if seat >= sides and score != scores[seat - sides]:
+                problem = f"gave partners different scores, {scores[seat - sides]} and {score}"
+                remedy = "Partners score the same: use deal.side_tricks, side_points or side(seat)."
+                raise broken(self._game, "score", problem, remedy)
         return scores
+
+
+def _fits(score: int) -> bool:
+    return -_LIMIT <= score < _LIMIT
+
+
+def _whole(given: object) -> int | None:
+    """`whole`, but quick for an int."""
+    return int(given) if isinstance(given, int) and not isinstance(given, bool) else whole(given)
 
 
 def bid_mask(given: object) -> int:
     """The mask of some bids. 0 if there are none, or if any is not a bid."""
     mask = 0
     for each in given if isinstance(given, Iterable) else [None]:
-        bid = each if type(each) is int else whole(each)
+        bid = _whole(each)
         if bid is None or not 0 <= bid < NO_MOVE:
             return 0
         mask |= 1 << bid

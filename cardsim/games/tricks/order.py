@@ -55,9 +55,13 @@ class Order:
     def beating(self, card: i64) -> i64:
         """The cards that would take a trick which this one is winning."""
         if not self._natural:
-            return self._beating[card]
+            return self._looked_up(card)
         higher = bits.suit_mask(card & 3) & -bits.bit(card + 1)  # Quicker than the table.
         return higher if card & 3 == self.trump else higher | self.trumps
+
+    def _looked_up(self, card: i64) -> i64:
+        """Apart, so that `beating` is short enough for a C compiler to inline."""
+        return self._beating[card]
 
     def rank_of(self, card: i64) -> i64:
         """14 for the highest card of a suit and so on down, and 15 up for the top trumps."""

@@ -93,10 +93,13 @@ class TrickPosition(Position):
 
     def _legal(self) -> i64:
         hand = self.hands[self.turn].mask
+        if hand & self.lead_suit and not self.has_duties:
+            return hand & self.lead_suit
+        return self._legal_otherwise(hand)
+
+    def _legal_otherwise(self, hand: i64) -> i64:
         if self.has_duties and self.in_trick:
             return self._dutiful(hand)
-        if hand & self.lead_suit:
-            return hand & self.lead_suit
         if self.kind:
             return self._legal_before_play(hand)
         return hand & ~self._banned() or hand if self.facts.rules.has_bans else hand
