@@ -16,6 +16,7 @@ from pathlib import Path
 import peers
 from classroom import write_class
 from measure import Bench, peak_of_family
+from own_games import own_games
 
 import cardsim
 from cardsim.about import COMPILED, WHY_SLOW
@@ -215,7 +216,7 @@ def _moves(bench, strategies, games=5_000):
 def main():
     """Prints the chosen sections as Markdown."""
     sections = {f.__name__: f for f in (rivals, eights, tables, sizes, commands, scaling, guarding)}
-    sections = {"rivals": rivals, "games": trick_games} | sections
+    sections = {"rivals": rivals, "games": trick_games, "own": own_games} | sections
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(sections))
     parser.add_argument("--repeats", type=int, default=3)
