@@ -225,7 +225,7 @@ def test_a_misspelt_field_of_a_view_is_answered_with_the_right_one():
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"players": 1}, r"players is 1\. Give numbers from 2 to 16"),
+        ({"players": 1}, r"players is 1\. Give .*from 2 to 16"),
         ({"deck": "A K X"}, r"deck cannot be read: 'X' is not a card"),
         ({"deck": "A A A"}, r"three of a card"),
         ({"teams": 3}, r"does not divide 2 players"),
@@ -240,6 +240,7 @@ def test_a_misspelt_field_of_a_view_is_answered_with_the_right_one():
         ({"score": lambda self, seat: 0.5}, r"returned 0.5.*whole number"),
         ({"visible": lambda self, seat: {"me": self}}, r"gave out a Odd"),
         ({"visible": lambda self, seat: {"hand": 1}}, r"'hand', which every view has already"),
+        ({"__init__": lambda self: setattr(self, "score", [0, 0])}, r"hidden by self\.score ="),
         ({"hands": 3}, r"hands\[0\] unreadable"),
     ],
 )

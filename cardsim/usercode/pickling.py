@@ -1,11 +1,12 @@
 """Pickles a class from a script or a notebook with its code, for another process or another day."""
 
 import io
+import marshal
 import sys
 import threading
 from collections.abc import Iterable
 from contextlib import ExitStack, suppress
-from types import BuiltinFunctionType, MethodType, ModuleType
+from types import BuiltinFunctionType, CodeType, MethodType, ModuleType
 from typing import Any
 
 from cardsim.usercode.installed import users_modules
@@ -41,6 +42,8 @@ def _pickled(cls: type, modules: Iterable[ModuleType], detached: bool) -> bytes:
             is_method = isinstance(each, MethodType | BuiltinFunctionType)
             if is_method and (module := is_global_function(each)):
                 return getattr, (module, each.__name__)
+            if isinstance(each, CodeType):  # cloudpickle leaves out the file, which errors name.
+                return marshal.loads, (marshal.dumps(each, 2),)
             recipe = super().reducer_override(each)
             if detached and isinstance(each, type) and recipe is not NotImplemented:
                 make, arguments, *rest = recipe

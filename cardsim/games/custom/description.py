@@ -24,7 +24,7 @@ _ANY_NUMBER = range(1_000_001)
 class Description:
     """The attributes that Rules and TrickRules share. The docstring tells people how to play.
 
-    On an instance, `players` is the number at this table and `rules` has each option's value. Any
+    On an instance, `players` is the number at this table and `options` has each one's value. Any
     attribute but `players` and `options` may be a property that depends on those.
     """
 
@@ -85,7 +85,8 @@ def running(game: type) -> Iterator[None]:
 def at_table(game: type[D], players: int, rules: dict[str, Any]) -> D:
     """An instance for that many players and those options. This runs the game's code."""
     table = game.__new__(game)
-    table.players, table.rules = players, rules
+    table.players = players
+    table.rules = table.options = rules  # Or else `self.options` would give the defaults.
     start: Callable[[D], None] = game.__init__
     start(table)
     return table

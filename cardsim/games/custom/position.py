@@ -88,6 +88,7 @@ class RulesPosition(Position):
         """Blames the game, or else ends a made-up one as a draw."""
         GUARD.leave()
         if self.trust == REAL or (self.trust == FITTED and not GUARD.forgiving):
+            self.setup.refuse_hidden_methods(self.state)
             raise raised(self.setup.game, error) from None
         self.turn, self.choices = OVER, []
 

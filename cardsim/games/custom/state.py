@@ -1,5 +1,6 @@
 """Reads the state of a user's game, and holds what it finds there to the contract."""
 
+from itertools import islice
 from typing import Any, Final, TypeAlias, final
 
 from mypy_extensions import i64
@@ -13,7 +14,7 @@ from cardsim.core.position import OVER
 from cardsim.core.rng import Rng
 from cardsim.games.custom.description import at_table
 from cardsim.games.custom.guard import broken
-from cardsim.games.custom.values import NotPlain, frozen
+from cardsim.games.custom.values import NotPlain, frozen, is_frozen
 
 MOST_CHOICES: Final = 10_000  # In one decision.
 MOST_MOVES: Final = 10_000  # In one game.
@@ -57,6 +58,13 @@ class Setup:
         deck.shuffle(state.rng)
         state.deal(deck, state.rng)
 
+    def refuse_hidden_methods(self, state: Any) -> None:
+        """Explains the error that follows from a line such as `self.score = [0, 0]`."""
+        for name in ("legal", "play", "score", "visible", "public", "announce"):
+            if not callable(getattr(state, name, len)):
+                remedy = "Give that attribute another name."
+                raise broken(self.game, name, f"is hidden by self.{name} = ...", remedy)
+
     def news(self, state: Any) -> Any:
         """What the game has announced since the last call."""
         news = state._news
@@ -92,17 +100,19 @@ class Setup:
         return moves
 
     def _any_moves(self, given: Any) -> list[Any]:
-        if isinstance(given, str | Card) or not hasattr(given, "__iter__"):
+        listed: list[Any] = given if isinstance(given, list) else self._listed(given)
+        if len(listed) > MOST_CHOICES:
+            problem = f"gave over {MOST_CHOICES:,} moves"
+            raise broken(self.game, "legal", problem, "Split the decision into smaller ones.")
+        moves = [move if is_frozen(move) else self._move(move, "legal") for move in listed]
+        return moves if len(moves) < 2 or len(set(moves)) == len(moves) else [*dict.fromkeys(moves)]
+
+    def _listed(self, given: Any) -> list[Any]:
+        if isinstance(given, (str, Card)) or not hasattr(given, "__iter__"):
             raise broken(self.game, "legal", f"returned {shown(given)}", "Return a list of moves.")
-        if isinstance(given, set | frozenset):
+        if isinstance(given, (set, frozenset)):
             given = self._frozen(given, "legal")
-        moves: dict[Any, None] = {}
-        for place, move in enumerate(given):
-            if place == MOST_CHOICES:
-                problem = f"gave over {MOST_CHOICES:,} moves"
-                raise broken(self.game, "legal", problem, "Split the decision into smaller ones.")
-            moves[self._move(move, "legal")] = None
-        return list(moves)
+        return list(islice(given, MOST_CHOICES + 1))
 
     def public(self, state: Any, move: object) -> Any:
         """What the others see of a move that is about to be made."""

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, deque
-from collections.abc import Mapping, Set, ValuesView
+from collections.abc import Set, ValuesView
 from typing import Any, Final
 
 from cardsim.core.card import Card, as_card
@@ -19,9 +19,21 @@ class NotPlain(Exception):
     """A value holds an object that could lead a bot to the game. Its argument is that object."""
 
 
+def is_frozen(value: object) -> bool:
+    """Whether a value is plain, and can never change."""
+    if isinstance(value, Card):
+        return True
+    if isinstance(value, tuple):
+        for part in value:
+            if not is_frozen(part):
+                return False
+        return type(value) is tuple
+    return type(value) in _ATOMS
+
+
 def frozen(value: Any) -> Any:
     """A copy that shares nothing with the game. Lists and sets become tuples, and a Hand Cards."""
-    if type(value) in _ATOMS:
+    if is_frozen(value):
         return value
     if isinstance(value, list):
         return tuple([frozen(each) for each in value])
@@ -29,7 +41,7 @@ def frozen(value: Any) -> Any:
         return tuple([frozen(each) for each in value])
     if isinstance(value, Hand):
         return value.cards
-    if isinstance(value, Mapping):
+    if isinstance(value, dict):
         return {frozen(key): frozen(each) for key, each in value.items()}
     if isinstance(value, set | frozenset):  # The order of a set of words differs between processes.
         return tuple(sorted([frozen(each) for each in value], key=_place))
@@ -50,14 +62,18 @@ def same(one: Any, other: Any) -> bool:
         return True
     if isinstance(one, dict):
         return isinstance(other, dict) and one.keys() == other.keys() and _same_values(one, other)
-    if isinstance(one, tuple | list):
-        if not (isinstance(other, tuple | list) and len(one) == len(other)):
+    if _is_row(one):
+        if not (_is_row(other) and len(one) == len(other)):
             return False
         for place in range(len(one)):  # noqa: SIM110 - This way it is compiled to a plain loop.
             if not same(one[place], other[place]):
                 return False
         return True
     return isinstance(one, str) == isinstance(other, str) and bool(one == other)
+
+
+def _is_row(value: object) -> bool:
+    return isinstance(value, (tuple, list))  # Compiled, `tuple | list` would be built each time.
 
 
 def _same_values(one: dict[Any, Any], other: dict[Any, Any]) -> bool:
@@ -85,7 +101,7 @@ def cards_in(value: Any) -> list[Card]:
         return [as_card(word) for word in CARD_IN_TEXT.findall(value)]
     if isinstance(value, dict):
         return cards_in(list(value.items()))
-    return [c for each in value for c in cards_in(each)] if isinstance(value, tuple | list) else []
+    return [c for each in value for c in cards_in(each)] if _is_row(value) else []
 
 
 def pieces_of(move: object) -> list[Any]:
