@@ -31,6 +31,15 @@ DUEL_GAMES = 6_000
 FIELD_GAMES = {"tricks": 600, "crazy-eights": 1_500}
 FIELD_SIZES = {2: 1, 3: 1, 4: 1, 6: 3}  # Players, and a multiple of those games.
 
+EXAMPLES = Path(__file__).parents[1] / "docs" / "examples" / "games"
+EXAMPLE_TABLES = {  # Players, sides and games.
+    "briscola": (2, 2, 200),
+    "go_fish": (4, 4, 60),
+    "president": (4, 4, 60),
+    "sueca": (4, 2, 400),
+}
+EXAMPLE_BUDGETS = {"monte-carlo": 30, "ismcts": 200}
+
 
 def summary(options: argparse.Namespace, bots: list[str], games: float, **settings: Any) -> Any:
     """The rows of a tournament's summary, best first."""
@@ -109,8 +118,19 @@ def fields(options: argparse.Namespace) -> Iterator[str]:
             yield f"| {name} | {players} | {places} | {rows[0].games:,} |"
 
 
+def examples(options: argparse.Namespace) -> Iterator[str]:
+    """The searching bots against `random` in the games of docs/examples/games."""
+    yield "| game | even share | `monte-carlo` | `ismcts` | games each |\n|---|---|---|---|---|"
+    for name, (players, sides, games) in EXAMPLE_TABLES.items():
+        bots = [f"{bot}={bot}:iterations={n}" for bot, n in EXAMPLE_BUDGETS.items()]
+        table = {"game": EXAMPLES / f"{name}.py", "players": players, "by": "wins"}
+        rows = {r.strategy: r for r in summary(options, bots, games, against="random", **table)}
+        rates = " | ".join(rate(rows[bot]) for bot in EXAMPLE_BUDGETS)
+        yield f"| `{name}.py`, {players} players | {1 / sides:.0%} | {rates} | {games} |"
+
+
 def main() -> None:
-    parts = {part.__name__: part for part in (baselines, scores, duel, fields)}
+    parts = {part.__name__: part for part in (baselines, scores, duel, fields, examples)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=list(parts))
     parser.add_argument("--game", choices=list(SCORED), help="limits `scores` to one game")

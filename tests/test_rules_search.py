@@ -5,10 +5,9 @@ from collections import Counter
 from itertools import combinations
 
 import pytest
-from scipy.stats import chisquare
+from scipy.stats import chisquare, ttest_1samp
 from test_rules import EXAMPLES, ZOO, Pick, dealt, views
 
-import cardsim
 from cardsim import Cards, Hand, Rng, Rules
 from cardsim.games import find_game
 from cardsim.games.custom.guessing import guesses
@@ -72,7 +71,9 @@ def test_every_deal_that_fits_the_voids_is_as_likely_as_the_next():
 
 def test_a_card_that_was_picked_up_stays_in_that_hand():
     position = dealt(f"{ZOO}::Knock", 2)
-    (top,) = position.view(Rng(0)).discards
+    for _ in range(4):
+        position.play(position.moves[0])
+    top = position.history[-1].move[1]
     position.play("pile")
     position.play(next(move for move in position.moves if move[1] != top))
     sampler = Sampler(position.view(Rng(0)))
@@ -152,11 +153,20 @@ def test_a_game_can_say_itself_what_a_view_might_be_of():
     assert chances(told, 10) == [(told.moves[1], 1), (told.moves[0], 0)]
 
 
-@pytest.mark.parametrize(("name", "players", "games"), [("briscola", 2, 40), ("president", 3, 30)])
-def test_search_beats_random(tmp_path, name, players, games):
-    file = shutil.copy(EXAMPLES / f"{name}.py", tmp_path)
-    options = {"players": players, "games": games, "seed": 1, "by": "score", "workers": 1}
-    run = cardsim.tournament(
-        "monte-carlo:iterations=12", against="random", game=file, out=tmp_path / "r", **options
-    )
-    assert run.summary["score_ci_low"][0] > (60 if name == "briscola" else 1)
+@pytest.mark.parametrize(
+    ("name", "players", "games", "iterations"),
+    [("briscola", 2, 30, 20), ("go_fish", 4, 8, 8), ("president", 4, 12, 8)],
+)
+def test_search_beats_random(tmp_path, name, players, games, iterations):
+    """benchmarks/strength.py measures by how much."""
+    file, leads = shutil.copy(EXAMPLES / f"{name}.py", tmp_path), []
+    for seed in range(games):
+        position, rng, seat = dealt(file, players, seed), Rng(seed), seed % players
+        while not position.over:
+            move = rng.choice(position.moves)
+            if position.turn == seat and len(position.moves) > 1:
+                rated = estimates(position.view(rng), iterations)
+                move = max(rated, key=lambda each: each.score).move
+            position.play(move)
+        leads.append(position.scores[seat] - sum(position.scores) / players)
+    assert ttest_1samp(leads, 0, alternative="greater").pvalue < 0.02
