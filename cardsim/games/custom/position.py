@@ -88,6 +88,7 @@ class RulesPosition(Position):
         """Blames the game, or else ends a made-up one as a draw."""
         GUARD.leave()
         if self.trust == REAL or (self.trust == FITTED and not GUARD.forgiving):
+            self.setup.refuse_hidden_methods(self.state)
             raise raised(self.setup.game, error) from None
         self.turn, self.choices = OVER, []
 
@@ -179,6 +180,9 @@ class RulesPosition(Position):
             return self._win_share(seat, winners)
         spread = -setup.spread if setup.lowest_wins else setup.spread
         return lead_share(self.final, seat, setup.team, spread)
+
+    def own_state(self) -> Any:
+        return self.state
 
     def face_up(self) -> Cards:
         return Cards()
