@@ -4,6 +4,7 @@ import doctest
 import re
 import shlex
 import shutil
+import textwrap
 from pathlib import Path
 
 import pytest
@@ -67,3 +68,17 @@ def test_the_instructors_page_from_start_to_finish(cli):
         ["3", "Bo/bot", "180"],
         ["4", "Cy/bot", "0"],
     ]
+
+
+def test_the_tutorial_on_games_from_start_to_finish(cli):
+    page = (CHECKOUT / "docs" / "adding-a-game.md").read_text("utf-8")
+    game, collector, _, imagine = blocks(page, "python")
+    write("suits.py", game)
+    write("collector.py", collector)
+    compared, *others = blocks(page, "")[1].replace("=100", "=5").splitlines()
+    assert "collector is better" in cli(*words_of(compared)).stdout
+    for line in others:
+        cli(*words_of(line))
+    write("quick.py", f"from cardsim import Deck, Hand\n{game}\n{textwrap.indent(imagine, '    ')}")
+    for file in ("suits.py", "quick.py"):
+        assert "warning" not in cli("check", "--game", file).stdout

@@ -1,12 +1,15 @@
 """What a worker can be asked to do. Each task takes the worker's WorkerState first."""
 
+import os
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from cardsim.bots.entrant import Entrant
-from cardsim.core.rng import Streams
+from cardsim.core.rng import Rng, Streams
 from cardsim.errors import CardsimError, GameError
 from cardsim.games import KNOWN
 from cardsim.games.custom.loading import load
@@ -24,6 +27,7 @@ from cardsim.runs.play.beacon import (
     note_process,
 )
 from cardsim.runs.play.runner import GameRunner
+from cardsim.usercode.installed import is_installed
 
 if TYPE_CHECKING:
     from cardsim.bots.remote.pool import BotPool
@@ -109,9 +113,32 @@ def transcribe(state: WorkerState, game: int, rulings: Rulings) -> Transcript:
 def try_game(state: WorkerState, source: Source) -> None:
     """Does with a user's game what the caller is about to do in its own process."""
     LAYOUT.pack_into(state.marks, 0, NO_GAME)
+    opened = _files_opened()
     game = load(source)
     with suppress(CardsimError):  # The caller may want only a table that works.
-        game.tables()
+        game.deal(game.size(game.tables()[0]), Rng(0))
+    for path in map(Path, opened) if source.kind != "package" else ():
+        is_near = any(map(path.resolve().is_relative_to, (source.root, Path.cwd())))
+        if is_near and path.is_file() and not is_installed(path):
+            raise GameError(
+                f"The game reads {path.name}, which a run could not keep or send to its workers.",
+                "Put that data in the game's file, or in a .py file that it imports.",
+            )
+
+
+def _files_opened() -> list[str]:
+    """A list that gets each file but code that is read from now on. The process must end soon."""
+    opened: list[str] = []
+
+    def hear(event: str, arguments: tuple[Any, ...]) -> None:
+        if event == "open" and isinstance(arguments[0], str | os.PathLike):
+            path, is_read = Path(arguments[0]), not arguments[2] & os.O_WRONLY
+            is_hidden = any(part.startswith(".") and part != ".." for part in path.parts)
+            if is_read and not is_hidden and path.suffix.lower() not in (".py", ".pyc"):
+                opened.append(str(path))
+
+    sys.addaudithook(hear)
+    return opened
 
 
 def play_at_random(state: WorkerState) -> list[int]:
