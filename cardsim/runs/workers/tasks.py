@@ -117,7 +117,7 @@ def try_game(state: WorkerState, source: Source) -> None:
     game = load(source)
     with suppress(CardsimError):  # The caller may want only a table that works.
         game.deal(game.size(game.tables()[0]), Rng(0))
-    for path in map(Path, opened) if source.kind != "package" else ():
+    for path in opened[:] if source.kind != "package" else []:
         is_near = any(map(path.resolve().is_relative_to, (source.root, Path.cwd())))
         if is_near and path.is_file() and not is_installed(path):
             raise GameError(
@@ -126,16 +126,16 @@ def try_game(state: WorkerState, source: Source) -> None:
             )
 
 
-def _files_opened() -> list[str]:
+def _files_opened() -> list[Path]:
     """A list that gets each file but code that is read from now on. The process must end soon."""
-    opened: list[str] = []
+    opened: list[Path] = []
 
     def hear(event: str, arguments: tuple[Any, ...]) -> None:
         if event == "open" and isinstance(arguments[0], str | os.PathLike):
             path, is_read = Path(arguments[0]), not arguments[2] & os.O_WRONLY
             is_hidden = any(part.startswith(".") and part != ".." for part in path.parts)
             if is_read and not is_hidden and path.suffix.lower() not in (".py", ".pyc"):
-                opened.append(str(path))
+                opened.append(path)
 
     sys.addaudithook(hear)
     return opened
