@@ -19,7 +19,10 @@ COMPILED = [
     "games/custom/guard.py",
     "games/custom/trick_calls.py",
     "games/custom/trick_deal.py",
-    *(f"games/custom/{name}.py" for name in ("copying", "position", "state", "values", "view")),
+    *(
+        f"games/custom/{name}.py"
+        for name in ("copying", "position", "shuffler", "state", "values", "view")
+    ),
     "games/custom/guessing/*.py",
     "search/*.py",
     "runs/play/*.py",

@@ -217,6 +217,21 @@ def test_a_decision_may_have_more_moves_than_a_mask_has_bits(tmp_path, isolate):
     }
 
 
+def test_a_new_deal_makes_every_card_unseen_again():
+    position = dealt(f"{ZOO}::Follow", 2, cards=3, deals=2)
+    for view in views(position):
+        played = [move for _, move in view.history[6 if len(view.history) >= 6 else 0 :]]
+        assert view.unseen == Cards(Deck()) - view.hand - played
+    assert view.announcements == ("All the cards are shuffled.",)
+
+
+def test_the_cards_of_a_move_may_come_in_any_order():
+    pair = Card("2C"), Card("AS")
+    view = dealt(type("Pairs", (Pick,), {"legal": lambda _: [pair, "pass"]}), 2).view(Rng(0))
+    assert all(map(view.allows, [pair[::-1], list(pair), set(pair), Cards(pair)]))
+    assert not any(map(view.allows, [pair[:1], pair * 2, (), "2C AS"]))
+
+
 def test_a_misspelt_field_of_a_view_is_answered_with_the_right_one():
     with pytest.raises(AttributeError, match="no 'limits'. Did you mean limit?"):  # noqa: RUF043
         dealt(Pick, 2).view(Rng(0)).limits  # noqa: B018
@@ -241,6 +256,8 @@ def test_a_misspelt_field_of_a_view_is_answered_with_the_right_one():
         ({"visible": lambda self, seat: {"me": self}}, r"gave out a Odd"),
         ({"visible": lambda self, seat: {"hand": 1}}, r"'hand', which every view has already"),
         ({"__init__": lambda self: setattr(self, "score", [0, 0])}, r"hidden by self\.score ="),
+        ({"lowest_win": True}, r"lowest_win is never used. Did you mean lowest_wins"),
+        ({"play": lambda self, move: Hand().append(move)}, r"hand.add\(card\) puts one in"),
         ({"hands": 3}, r"hands\[0\] unreadable"),
     ],
 )

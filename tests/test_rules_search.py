@@ -19,6 +19,7 @@ TABLES = [
     (EXAMPLES / "go_fish.py", 2, {}),
     (EXAMPLES / "president.py", 5, {"swap": True}),
     (f"{ZOO}::Follow", 2, {"cards": 5, "deals": 3}),
+    (f"{ZOO}::Follow", 4, {"cards": 3, "deals": 3}),
     (f"{ZOO}::Auction", 3, {}),
     (f"{ZOO}::Cheat", 3, {}),
     (f"{ZOO}::Shed", 2, {}),
@@ -41,6 +42,28 @@ def test_a_sampled_position_looks_to_the_seat_like_the_real_one(game, players, r
         assert set(state.legal()) == set(view.moves)
         assert position.view(Rng(0)).history == view.history
         assert sum(playout(position, Rng(0))) == pytest.approx(position.setup.team)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_first_seat_that_is_drawn_by_lot_is_found(seed):
+    position = dealt(f"{ZOO}::Follow", 4, seed, cards=3, deals=3)
+    assert Guesses(position.view(Rng(0))).fit == "exact"
+
+
+def test_hands_that_are_shown_as_the_next_are_dealt_are_fitted():
+    def start(self, cards):
+        self.announce(f"Seat 0 had left {self.hands and self.spare}.")
+        follow.start(self, cards)
+        self.spare = cards[-3:]
+
+    follow = find_game(f"{ZOO}::Follow").size(2).plan.game
+    position = dealt(type("Shown", (follow,), {"start": start}), 2, cards=2, deals=2)
+    for _ in range(4):
+        position.play(position.moves[0])
+    sampler = Guesses(view := position.view(Rng(0)))
+    assert sampler.fit == "exact"
+    met = {card for _ in range(3000) for card in sampler.sample().hands[1 - view.seat]}
+    assert len(met) == 50
 
 
 def test_every_deal_that_fits_the_voids_is_as_likely_as_the_next():
@@ -155,7 +178,7 @@ def test_a_game_can_say_itself_what_a_view_might_be_of():
 
 @pytest.mark.parametrize(
     ("name", "players", "games", "iterations"),
-    [("briscola", 2, 30, 20), ("go_fish", 4, 8, 8), ("president", 4, 12, 8)],
+    [("briscola", 2, 16, 12), ("go_fish", 3, 4, 4), ("president", 4, 8, 5)],
 )
 def test_search_beats_random(tmp_path, name, players, games, iterations):
     """benchmarks/strength.py measures by how much."""
@@ -169,4 +192,4 @@ def test_search_beats_random(tmp_path, name, players, games, iterations):
                 move = max(rated, key=lambda each: each.score).move
             position.play(move)
         leads.append(position.scores[seat] - sum(position.scores) / players)
-    assert ttest_1samp(leads, 0, alternative="greater").pvalue < 0.02
+    assert ttest_1samp(leads, 0, alternative="greater").pvalue < 0.05

@@ -209,7 +209,7 @@ def _fault_remark(job: Job, fault: Fault, given: str | None) -> Remark:
 def _speed_remark(label: str, usage: list[Usage], move_time: float) -> Remark:
     seconds, slowest = sum(each.seconds for each in usage), max(each.slowest for each in usage)
     mean = seconds / sum(each.decisions for each in usage)
-    detail = f"{duration(mean)} a decision, and {duration(slowest)} at the slowest"
+    detail = f"{duration(mean)} a decision, and {duration(max(slowest, mean))} at the slowest"
     if seconds / sum(each.games for each in usage) > ISOLATED_TIME_BUDGET:
         remedy = f"In a class's run it has {ISOLATED_TIME_BUDGET} s a game by default. Do less."
         return Remark(label, "speed", "warning", detail, remedy)

@@ -1,5 +1,6 @@
 """What the library says when a run does not go smoothly."""
 
+import os
 from collections.abc import Iterable, Sequence
 from itertools import chain
 
@@ -38,7 +39,8 @@ def warn_of_edits(restored: Restored) -> None:
     """Names the files that have changed since a run, and says which version plays."""
     for path in dict.fromkeys(chain(restored.game_edited, *restored.edited.values())):
         plays = "It plays as it is now." if path in restored.lost else "The run's own copy plays."
-        log.warning(f"{path} has changed since the run. {plays}")
+        change = "changed" if os.path.exists(path) else "gone"  # noqa: PTH110
+        log.warning(f"{path} has {change} since the run. {plays}")
 
 
 def warn_of_bots(run: Run) -> None:

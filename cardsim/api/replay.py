@@ -44,9 +44,8 @@ def replay(
 
     Returns a row for each, with the fields of `replay --json`. Recorded hangs and crashes are
     honoured unless `retry` is set. The bots and the game are those that played, or with `current`
-    their files as they are now.
-    `trust` runs isolated ones in this process. With a seat to `review`, a column
-    lists that seat's mistakes.
+    their files as they are now. `trust` runs isolated ones in this process. With a seat to
+    `review`, a column lists that seat's mistakes.
     """
     import pandas as pd
 
@@ -133,7 +132,7 @@ def _deal(
     words: Words[Any, Any], start: Position, history: Sequence[Turn], scores: list[int]
 ) -> dict[str, Any]:
     return {
-        "first": start.turn,
+        "first": max(start.turn, 0),
         **start.particulars(),
         "hands": [str(hand).split() for hand in start.hands],
         "table": str(start.face_up()).split(),

@@ -1,4 +1,4 @@
-"""What Cards say to someone who takes them for a list or a set."""
+"""What cards say to someone who takes them for a list or a set."""
 
 from typing import NoReturn
 
@@ -18,6 +18,29 @@ _INSTEAD = {
     "copy": "they never change, so they need no copy",
     "clear": "Cards() is empty",
 }
+
+
+_FOR_PILES = {
+    "Hand": {
+        "append extend insert": "hand.add(card) puts one in",
+        "pop discard": "hand.remove(card) takes one out",
+        "sort": "it is in order from low to high",
+    },
+    "Deck": {
+        "pop": "deck.draw() takes the next card",
+        "append extend insert remove": "Deck(cards) makes a new one",
+    },
+}
+
+
+def add_pile_hints(*piles: type) -> None:
+    """`add_hints` for a Hand and a Deck."""
+    for pile in piles:
+        kind = pile.__name__
+        for names, instead in _FOR_PILES[pile.__name__].items():
+            for name in names.split():
+                hint = f"A {kind} has no {name}(): {instead}. list({kind.lower()}) gives a list."
+                setattr(pile, name, _Hint(hint))
 
 
 def add_hints(cards: type) -> None:

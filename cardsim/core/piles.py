@@ -11,6 +11,7 @@ from cardsim.core.arguments import Given, between, expect
 from cardsim.core.card import CARDS, Card, CardLike, RankLike, SuitLike, as_card
 from cardsim.core.cards import Cards, CardsLike, as_cards, in_order, masked
 from cardsim.core.equality import refuse_text
+from cardsim.core.hints import add_pile_hints
 from cardsim.core.rng import Rng, as_rng
 
 _MOST: Final = 10_000  # Of decks, of hands, and of cards in one draw.
@@ -174,3 +175,6 @@ class Hand:
 
     def __reduce__(self) -> tuple[object, ...]:
         return Hand, (self.cards,)
+
+
+add_pile_hints(Deck, Hand)

@@ -13,10 +13,10 @@ from cardsim.games import DEFAULT_GAME, GameLike, known_game
 from cardsim.games.custom.finding import find_source
 from cardsim.games.custom.loading import load
 from cardsim.games.custom.source import Source
-from cardsim.runs.faults import blamed_on_the_game
+from cardsim.runs.faults import Breakdown, blamed_on_the_game
 from cardsim.runs.job import Job
 from cardsim.runs.settings import DEFAULT_LOAD_TIME, Settings, checked_settings
-from cardsim.runs.workers import tasks
+from cardsim.runs.workers import game_trials
 from cardsim.runs.workers.process import ProcessWorker, WorkerLost
 from cardsim.usercode.importing import refuse_while_importing
 from cardsim.usercode.silence import silenced
@@ -36,7 +36,7 @@ def open_source(source: Source, load_time: float) -> Game:
     refuse_while_importing()
     if source.package not in _sound:
         limits = checked_settings(DEFAULT_GAME, None, 1, 0, load_time=load_time)
-        _apart(limits, tasks.try_game, source)
+        _apart(limits, game_trials.try_game, source)
         _sound.add(source.package)
     with silenced():
         return load(source)
@@ -46,15 +46,19 @@ def with_extremes(settings: Settings) -> Settings:
     """The settings with a range of scores, if they rank by score in a game that states none."""
     if (own := settings.own_game) is None or settings.by != "score":
         return settings
-    scores = _random_scores(settings)
+    try:
+        scores = _apart(settings, game_trials.play_at_random)
+    except GameError as error:
+        raise blamed_on_the_game(error, settings, "A trial with random moves failed") from None
     return replace(settings, own_game=replace(own, extremes=(min(scores), max(scores))))
 
 
-def _random_scores(settings: Settings) -> list[int]:
+def try_search(settings: Settings) -> None:
+    """Raises a Breakdown if search makes the game fail where no bot's code can be the cause."""
     try:
-        return _apart(settings, tasks.play_at_random)
+        _apart(settings, game_trials.search_at_random)
     except GameError as error:
-        raise blamed_on_the_game(error, settings, "A trial with random moves failed") from None
+        raise Breakdown(error.problem, error.remedy, error.detail) from None
 
 
 def _apart(settings: Settings, task: Callable[..., T], *arguments: Any) -> T:

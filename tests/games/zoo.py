@@ -15,6 +15,7 @@ class Follow(Rules):
     def deal(self, deck, rng):
         self.won = [0] * self.players
         self.deals = 0
+        self.turn = rng.randrange(self.players) if self.options["deals"] > 2 else 0
         self.start(list(deck))
 
     def start(self, cards):

@@ -98,10 +98,12 @@ class Submission:
         return module if fromlist else sys.modules[f"{self._package}.{top}"]
 
     def _is_the_games(self, name: str) -> bool:
-        """The game's own file hides any copy of the bot's. Its helpers hide nothing."""
+        """A helper of the bot's own hides the game's module of that name."""
         if self._game is None or name not in self._game.names:
             return False
-        return name == self._game.main or not self._is_local(name)
+        if name == self._game.main:
+            return not any(Path(folder, f"{name}.py") in self.code for folder in self.search)
+        return not self._is_local(name)
 
     def _is_local(self, name: str) -> bool:
         if name not in self._local:

@@ -211,9 +211,8 @@ class HostedBot(BotProcess):
             raise RemoteFault(kind, one_line(report.cause), self._shown(report.detail))
         if report.habits:
             # An isolated bot has only the files that it was given, whatever it may claim.
-            self.habits.add(
-                Habits(report.habits.keeps_state) if self.entrant.isolated else report.habits
-            )
+            claimed = Habits(report.habits.keeps_state, doubts_game=report.habits.doubts_game)
+            self.habits.add(claimed if self.entrant.isolated else report.habits)
         for each in report.examined:
             each.detail = self._shown(each.detail)
         return report

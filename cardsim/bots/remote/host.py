@@ -124,7 +124,7 @@ class _Host:
             self._replies,
         )
         read, write, loads, enter = os.read, os.write, _decode, CURRENT.enter
-        seat, games, rng, player = bot.new_seat(), 0, Rng(0), None
+        seat, games, rng, player, guard = bot.new_seat(), 0, Rng(0), None, GUARD
         while message := read(requests, 4096):
             try:
                 stream, numbers = loads(message)
@@ -143,7 +143,7 @@ class _Host:
                 answer = view.ask(player)
                 if not (chosen := view._reply(answer)):
                     self._send(Report(kind="illegal", cause=describe_answer(view, answer)))
-                elif news or bot.opened:
+                elif news or bot.opened or guard.has_forgiven:
                     self._send(Report(chosen, habits=bot.habits()))
                 elif chosen in _BYTES:
                     write(replies, _BYTES[chosen])

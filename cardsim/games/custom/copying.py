@@ -7,6 +7,7 @@ plus SECOND for the other, in a game that has two.
 from enum import Enum
 from types import BuiltinFunctionType, FunctionType, ModuleType
 from typing import Any, Final, final
+from weakref import ref
 
 from mypy_extensions import i64
 
@@ -14,6 +15,7 @@ from cardsim.core.card import CARDS, Card
 from cardsim.core.cards import Cards
 from cardsim.core.piles import Deck, Hand, stacked
 from cardsim.core.rng import Rng
+from cardsim.games.custom.shuffler import Shuffler
 
 SECOND: Final = 52
 _CONSTANT: Final = (float, bytes, range, type, Enum, FunctionType, BuiltinFunctionType, ModuleType)
@@ -29,7 +31,10 @@ class Copier:
     def state(self, state: Any, rng: Rng) -> Any:
         """A game's state, with `rng` in place of its own."""
         self._made[id(state.rng)] = rng
-        return self._with_attributes(state)
+        twin = self._with_attributes(state)
+        if isinstance(rng, Shuffler):
+            rng.game = ref(twin)
+        return twin
 
     def copy(self, value: Any) -> Any:
         """Anything that a state may hold."""

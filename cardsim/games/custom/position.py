@@ -9,13 +9,14 @@ from cardsim.core.cards import Cards
 from cardsim.core.moves import LISTED, Answer, Turn
 from cardsim.core.piles import Hand
 from cardsim.core.position import OVER, Position, lead_share, side_share, with_partners
-from cardsim.core.rng import Rng, resumed
+from cardsim.core.rng import Rng
 from cardsim.core.view import View
 from cardsim.core.words import some_of
 from cardsim.games.custom.copying import Copier
 from cardsim.games.custom.guard import GUARD, broken, raised
+from cardsim.games.custom.shuffler import Shuffler
 from cardsim.games.custom.state import MOST_MOVES, Setup, Sight
-from cardsim.games.custom.values import place_of, text_of, texts_of
+from cardsim.games.custom.values import place_meant, place_of, text_of, texts_of
 from cardsim.games.custom.view import RulesView, mask_of, setup_of
 
 # How far a position's state can be trusted.
@@ -57,7 +58,7 @@ class RulesPosition(Position):
         return rng._below(len(self.choices))
 
     def _accept(self, answer: object, legal: i64, rng: Rng) -> i64:
-        return place_of(answer, self.choices)
+        return place_meant(answer, self.choices)
 
     def _advance(self, move: i64) -> None:
         self._sight = None
@@ -87,7 +88,7 @@ class RulesPosition(Position):
     def _fail(self, error: BaseException) -> None:
         """Blames the game, or else ends a made-up one as a draw."""
         GUARD.leave()
-        if self.trust == REAL or (self.trust == FITTED and not GUARD.forgiving):
+        if self.trust == REAL or (self.trust == FITTED and not GUARD.forgives()):
             self.setup.refuse_hidden_methods(self.state)
             raise raised(self.setup.game, error) from None
         self.turn, self.choices = OVER, []
@@ -128,7 +129,7 @@ class RulesPosition(Position):
         return None
 
     def play(self, move: Answer) -> None:
-        place = place_of(move, self.choices)
+        place = place_meant(move, self.choices)
         if place < 0 and isinstance(move, str):
             place = place_of(move, texts_of(self.choices))
         if place < 0:
@@ -150,7 +151,7 @@ class RulesPosition(Position):
         twin = RulesPosition(self.setup, None, self.trust)
         if self.state is not None:
             try:
-                twin.state = Copier().state(self.state, resumed(stream))
+                twin.state = Copier().state(self.state, Shuffler(stream, len(self.setup.pack)))
             except (Exception, SystemExit) as error:
                 problem = f"keeps something on self that cannot be copied: {error}"
                 remedy = "Keep the game's state in cards, numbers, words, lists and dicts."
@@ -210,7 +211,7 @@ def _unpickled(table: Any, state: bytes, kept: list[Any]) -> RulesPosition:
     for place, name in enumerate(_KEPT):
         setattr(position, name, kept[place])
     position.read_hands()
-    return position
+    return position.copy()  # Its `rng` has come as a plain one.
 
 
 def deal(size: Any, rng: Rng) -> RulesPosition:
@@ -219,7 +220,7 @@ def deal(size: Any, rng: Rng) -> RulesPosition:
     position = RulesPosition(setup, None, REAL)
     GUARD.enter()
     try:
-        position.state = setup.undealt(rng)
+        position.state = setup.undealt(rng.state)
         setup.deal(position.state)
         position._settle()
         position.read_hands()

@@ -67,7 +67,7 @@ class Rules(Description):
         """What follows a player's name when they make a move, such as `asks seat 2 for sevens`.
 
         None leaves the move in its own words. Lest it give anything away, at the keyboard it is
-        given what `public` returns, and `self` has only `turn`, `players` and `rules`.
+        given what `public` returns, and `self` has only `turn`, `players` and `options`.
         """
         return None
 
@@ -89,6 +89,7 @@ class Rules(Description):
             if not cls._defines(method):
                 remedy = "A game needs deal, legal, play and score."
                 raise broken(cls, f"{method}()", "is missing", remedy)
+        _refuse_slips(cls)
         fields = description.common_fields(cls, key)
 
         @lru_cache(maxsize=64)
@@ -118,3 +119,20 @@ class Rules(Description):
             describe=view_fields,
             restore=restore,
         )
+
+
+def _refuse_slips(game: type[Rules]) -> None:
+    """A name such as `lowest_win`, which the game's code never uses, was meant for cardsim."""
+    from difflib import get_close_matches
+
+    bases = [base for base in game.__mro__ if base not in Rules.__mro__]
+    own = {name: each for base in bases for name, each in vars(base).items()}
+    members = (getattr(each, "fget", each) for each in own.values())
+    codes = [each.__code__ for each in members if hasattr(each, "__code__")]
+    for code in codes:  # The list grows as we go.
+        codes += (inner for inner in code.co_consts if isinstance(inner, type(code)))
+    used = {name for code in codes for name in (*code.co_names, *code.co_consts)}
+    unset = [name for name in dir(Rules) if name not in own and not name.startswith("_")]
+    for name in (name for name in own if name not in used and not hasattr(Rules, name)):
+        for meant in get_close_matches(name, unset, n=1, cutoff=0.82) if name[0] != "_" else ():
+            raise broken(game, name, "is never used", f"Did you mean {meant}?")

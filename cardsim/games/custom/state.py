@@ -2,6 +2,7 @@
 
 from itertools import islice
 from typing import Any, Final, TypeAlias, final
+from weakref import ref
 
 from mypy_extensions import i64
 
@@ -11,9 +12,9 @@ from cardsim.core.card import Card
 from cardsim.core.cards import Cards, masked
 from cardsim.core.piles import Hand, stacked
 from cardsim.core.position import OVER
-from cardsim.core.rng import Rng
 from cardsim.games.custom.description import at_table
 from cardsim.games.custom.guard import broken
+from cardsim.games.custom.shuffler import Shuffler
 from cardsim.games.custom.values import NotPlain, frozen, is_frozen
 
 MOST_CHOICES: Final = 10_000  # In one decision.
@@ -46,16 +47,18 @@ class Setup:
         self.cards: Final = Cards(pack)
         self.has_secrets: Final[bool] = game._defines("public")
 
-    def undealt(self, rng: Rng) -> Any:
-        """A new state."""
+    def undealt(self, stream: int) -> Any:
+        """A new state, whose `rng` starts there."""
         state = at_table(self.game, self.players, dict(self.options))
-        state.rng = rng
+        state.rng = Shuffler(stream, len(self.pack))
+        state.rng.game = ref(state)
         return state
 
     def deal(self, state: Any) -> None:
         """Shuffles, and has the game deal."""
         deck = stacked(self.pack)
         deck.shuffle(state.rng)
+        state._news = ()
         state.deal(deck, state.rng)
 
     def refuse_hidden_methods(self, state: Any) -> None:

@@ -39,7 +39,7 @@ class Caller:
                     outcome.bags = self._by_seat("bags", self._bags, deal)
                 return self._checked(self._by_seat("score", self._score, deal), outcome.facts)
             except (Exception, SystemExit) as error:
-                if not GUARD.forgiving:
+                if not GUARD.forgives():
                     raise raised(self._game, error) from None
             finally:
                 GUARD.leave()
@@ -56,7 +56,7 @@ class Caller:
             remedy = f"Return at least one bid, as whole numbers from 0 to {NO_MOVE - 1}."
             raise broken(self._game, "bids", f"returned {shown(given)}", remedy)
         except (Exception, SystemExit) as error:
-            if not GUARD.forgiving:
+            if not GUARD.forgives():
                 raise raised(self._game, error) from None
         finally:
             GUARD.leave()

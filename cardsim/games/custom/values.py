@@ -91,6 +91,20 @@ def place_of(move: object, moves: list[Any]) -> int:
     return -1
 
 
+def place_meant(answer: object, moves: list[Any]) -> int:
+    """The same for a bot's answer, which may have a move's cards in another order."""
+    place = place_of(answer, moves)
+    if place >= 0 or not (cards := _just_cards(answer)):
+        return place
+    places = [n for n, move in enumerate(moves) if _just_cards(move) == cards]
+    return places[0] if len(places) == 1 else -1
+
+
+def _just_cards(value: Any) -> list[Card]:
+    parts = list(value) if isinstance(value, (tuple, list, set, Cards)) else []
+    return sorted(parts) if all(isinstance(part, Card) for part in parts) else []
+
+
 def cards_in(value: Any) -> list[Card]:
     """Every card in a frozen value, also those that its text names."""
     if isinstance(value, Card):

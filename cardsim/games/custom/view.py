@@ -15,8 +15,9 @@ from cardsim.core.piles import Hand
 from cardsim.core.rng import Rng
 from cardsim.core.view import View
 from cardsim.errors import suggest
+from cardsim.games.custom.shuffler import NEW_DEAL, since_the_deal
 from cardsim.games.custom.state import Setup, Sight
-from cardsim.games.custom.values import cards_in, place_of
+from cardsim.games.custom.values import cards_in, place_meant
 
 # A public log has an entry for the deal, and then one for each move: the seat, what the others saw
 # of the move, and what the game announced.
@@ -83,9 +84,16 @@ class RulesView(View):
 
     @property
     def unseen(self) -> Cards:
-        """The game's cards that you have never been shown. Of two copies, one may remain."""
-        seen = cards_in([self._log[: self._logged], self._diary[: self._noted], self._sight])
-        return self._setup.cards - (Cards(set(seen)) | self.hand)
+        """The game's cards that you have not been shown since they were all shuffled.
+
+        Of two copies, one may remain.
+        """
+        first = self._logged - 1
+        while first and NEW_DEAL not in self._log[first][2]:
+            first -= 1
+        told = [since_the_deal(entry[1], entry[2]) for entry in self._log[first : self._logged]]
+        own = [note for note in self._diary[: self._noted] if note[0] > first]
+        return self._setup.cards - (Cards(set(cards_in([told, own, self._sight]))) | self.hand)
 
     @property
     def game(self) -> str:
@@ -106,10 +114,10 @@ class RulesView(View):
         return 0
 
     def allows(self, answer: object) -> bool:
-        return place_of(answer, self._sight[2]) >= 0
+        return place_meant(answer, self._sight[2]) >= 0
 
     def _reply(self, answer: object) -> int:
-        place = place_of(answer, self._sight[2])
+        place = place_meant(answer, self._sight[2])
         return 0 if place < 0 else 1 << place
 
     def _answer(self, number: int) -> Answer:
@@ -117,7 +125,7 @@ class RulesView(View):
         return moves[number] if number < len(moves) else None
 
     def _made(self, answer: object) -> list[Any]:
-        place = place_of(answer, self._sight[2])
+        place = place_meant(answer, self._sight[2])
         return [] if place < 0 else [self._sight[2][place]]
 
     def _numbers(self) -> list[int]:

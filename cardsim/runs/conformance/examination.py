@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator
 from itertools import count, cycle, product
-from time import monotonic
+from time import monotonic, thread_time
 from typing import NamedTuple
 
+from cardsim.about import COMPILED
 from cardsim.core.game import Game, Size, span, usual_table
 from cardsim.core.options import Option, Rule, Value
 from cardsim.errors import GameError, UsageError
@@ -16,6 +17,7 @@ from cardsim.runs.conformance.trials import LONGEST, STYLES, Trial
 SECONDS = 3.0  # Roughly what it all takes. A slower machine looks at fewer games.
 LONGEST_CALL = 3.0
 SLOW = 50  # Games a second.
+SLOW_FIT = 1.0 if COMPILED else 5.0  # Seconds for search to make up a deal.
 
 _MOST_TABLES = 16
 _OPENING = 12  # The moves of a game that are looked at closely when time is short.
@@ -46,8 +48,8 @@ def examine(game: Game, rule: Rule = (), longest_call: float = LONGEST_CALL) -> 
             tables = span(sorted({size.players for size in sizes}))
             changed = ", and each option changed" * (len({size.options for size in sizes}) > 1)
             rows["plays"] = Row("plays", "ok", f"{games:,} games with {tables} players{changed}")
-            rows["search"] = _search_row(suite, sizes)
-            rows["speed"] = _speed_row(suite, sizes[0])
+            measured = _search_row(suite, sizes), _speed_row(suite, sizes[0])
+            rows |= {} if suite.failures else {row.check: row for row in measured}
     if suite.is_complete and "plays" not in suite.findings:
         rows |= {name: Row(name, "ok", detail) for name, detail in _PASSED.items()}
     rows |= {name: _row(name, finding) for name, finding in suite.findings.items()}
@@ -112,19 +114,22 @@ def _play(suite: Suite, sizes: list[Size]) -> int:
 
 def _search_row(suite: Suite, sizes: list[Size]) -> Row:
     found: Counter[str] = Counter()
-    deadline = monotonic() + SECONDS / 3
+    began, deadline = thread_time(), monotonic() + SECONDS / 3
     check = Check("search", lambda trial: found.update(fits(trial, deadline)))
     for seed, size in zip(range(8), cycle(sizes)):
         if not found or monotonic() < deadline:
             suite.run([check], Trial(suite.game, size, seed))
     views = found.total()
     detail = f"it found deals that fit {found['exact']} of {views} views"
-    detail += f", and only the later moves of {found['rough']}" * bool(found["rough"])
+    detail += f", and rough ones for {found['rough']} more" * bool(found["rough"])
     if found["none"] > views / 5:
         remedy = (
             "With none, monte-carlo and ismcts move at random. Define imagine(self, view, rng)."
         )
         return Row("search", "warning", detail, remedy)
+    if (each := (thread_time() - began) / max(views, 1)) > SLOW_FIT:
+        remedy = "To make searching bots quicker, define imagine(self, view, rng)."
+        return Row("search", "warning", f"{detail}, in {each:.1f} s each", remedy)
     return Row("search", "ok", detail)
 
 

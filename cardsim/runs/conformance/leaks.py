@@ -32,8 +32,7 @@ class Glimpse(NamedTuple):
 def no_hidden_card_is_shown(trial: Trial) -> None:
     """Sure if every seat always sees a rival's whole hand, or the stock. A peek is a warning."""
     census = census_of(trial)
-    meant = getattr(trial.author.game, "reveals", ())
-    meant = meant.replace(",", " ").split() if isinstance(meant, str) else meant
+    meant = meant_to_be_shown(trial)
     tries: Counter[str] = Counter()
     flaws: dict[str, Flaw] = {}
     for glimpse in _glimpses(census, _never_shuffled(trial)):
@@ -43,6 +42,12 @@ def no_hidden_card_is_shown(trial: Trial) -> None:
                 flaws[key] = _flaw(trial, glimpse, _always_shows_all(trial, census, key))
     if flaws:
         raise max(flaws.values(), key=lambda flaw: flaw.sure)
+
+
+def meant_to_be_shown(trial: Trial) -> set[str]:
+    """The keys in the game's `reveals`."""
+    meant = getattr(trial.author.game, "reveals", ())
+    return set(meant.replace(",", " ").split() if isinstance(meant, str) else meant)
 
 
 def _never_shuffled(trial: Trial) -> set[Card]:

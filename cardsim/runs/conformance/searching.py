@@ -58,6 +58,7 @@ def games_a_second(trial: Trial, seconds: float) -> float:
     """With random moves, as in a rollout."""
     luck, games, began = Rng(trial.seed), 0, time.thread_time()
     while not games or time.thread_time() - began < seconds:
-        play_randomly(trial.deal(games), luck)
+        position, trial.step = trial.deal(games), -1  # No move of the trial's would be at fault.
+        play_randomly(position, luck)
         games += 1
     return games / (time.thread_time() - began)

@@ -11,6 +11,7 @@ from cardsim.runs.conformance.author import author_of
 from cardsim.runs.conformance.flaws import Flaw
 from cardsim.runs.conformance.hashing import difference_elsewhere
 from cardsim.runs.conformance.loops import Endless, loops_cut_short
+from cardsim.runs.conformance.secret_moves import the_first_secret_is_kept
 from cardsim.runs.conformance.trials import Trial
 from cardsim.usercode.silence import silenced
 
@@ -49,6 +50,7 @@ USUAL = (
     *REPEATABLE,
     ENDS,
     *HONEST,
+    Check("hidden", the_first_secret_is_kept, own_state=True),
     Check("cards", cards.no_card_is_lost, own_state=True),
     Check("cards", contract.every_card_is_accounted_for, own_state=False),
 )
@@ -134,10 +136,9 @@ class Suite:
 
     def note(self, row: str, trial: Trial | None, error: GameError) -> None:
         """Keeps a row's first failure, or else its first warning."""
-        step = getattr(error, "step", None)
-        where = (
-            "" if trial is None or step == -1 else trial.where(trial.step if step is None else step)
-        )
+        step: int | None = getattr(error, "step", None)
+        step = trial.step if trial and step is None else step
+        where = trial.where(step) if trial and step is not None and step >= 0 else ""
         old, new = self.findings.get(row), Finding(error, where)
         if old is None or (new.sure and not old.sure):
             self.findings[row] = new

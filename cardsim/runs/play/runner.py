@@ -127,7 +127,8 @@ class GameRunner:
         if self._faults or self._referee.faults:
             self._faults = _placed(game, seats, self._referee.faults)
         if not (self._stop_at_fault and self._faults):
-            self._rows.add(game, deal, self._dealt.turn, seats, end, self._forfeits())
+            first = max(self._dealt.turn, 0)  # A user's game may be over as soon as it is dealt.
+            self._rows.add(game, deal, first, seats, end, self._forfeits())
         if not self._all_ours:
             for seat in range(end.players):
                 self._bots[seats[seat]].remember(game, end, self._faults)

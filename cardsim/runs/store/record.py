@@ -150,7 +150,8 @@ class Record(Struct, kw_only=True):
     def repeat_command(self, folder: Path) -> str:
         """The command that plays this run again."""
         settings = self.settings
-        if self.strategies is None or self.incidents or settings.game_option is None:
+        has_a_past = self.incidents or self.extended_from
+        if self.strategies is None or has_a_past or settings.game_option is None:
             return command("reproduce", folder)
         if own := settings.own_game:
             usual = Settings(settings.game, settings.players, *own.usual, 1, 0)

@@ -1,23 +1,17 @@
 """What a worker can be asked to do. Each task takes the worker's WorkerState first."""
 
-import os
-import sys
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from cardsim.bots.entrant import Entrant
-from cardsim.core.rng import Rng, Streams
-from cardsim.errors import CardsimError, GameError
+from cardsim.errors import GameError
 from cardsim.games import KNOWN
 from cardsim.games.custom.loading import load
-from cardsim.games.custom.source import Source
 from cardsim.runs.batches import Batch, Chunk, Transcript
 from cardsim.runs.faults import Breakdown, Fault, Rulings
 from cardsim.runs.job import Job
-from cardsim.runs.own_game import RANDOM_GAMES
 from cardsim.runs.play.beacon import (
     FIRST_SEAT,
     LAYOUT,
@@ -27,7 +21,6 @@ from cardsim.runs.play.beacon import (
     note_process,
 )
 from cardsim.runs.play.runner import GameRunner
-from cardsim.usercode.installed import is_installed
 
 if TYPE_CHECKING:
     from cardsim.bots.remote.pool import BotPool
@@ -108,49 +101,6 @@ def transcribe(state: WorkerState, game: int, rulings: Rulings) -> Transcript:
         state.processes.trim()
     with _game_blamed(state):
         return state.runner.transcribe(game, rulings)
-
-
-def try_game(state: WorkerState, source: Source) -> None:
-    """Does with a user's game what the caller is about to do in its own process."""
-    LAYOUT.pack_into(state.marks, 0, NO_GAME)
-    opened = _files_opened()
-    game = load(source)
-    with suppress(CardsimError):  # The caller may want only a table that works.
-        game.deal(game.size(game.tables()[0]), Rng(0))
-    for path in opened[:] if source.kind != "package" else []:
-        is_near = any(map(path.resolve().is_relative_to, (source.root, Path.cwd())))
-        if is_near and path.is_file() and not is_installed(path):
-            raise GameError(
-                f"The game reads {path.name}, which a run could not keep or send to its workers.",
-                "Put that data in the game's file, or in a .py file that it imports.",
-            )
-
-
-def _files_opened() -> list[Path]:
-    """A list that gets each file but code that is read from now on. The process must end soon."""
-    opened: list[Path] = []
-
-    def hear(event: str, arguments: tuple[Any, ...]) -> None:
-        if event == "open" and isinstance(arguments[0], str | os.PathLike):
-            path, is_read = Path(arguments[0]), not arguments[2] & os.O_WRONLY
-            is_hidden = any(part.startswith(".") and part != ".." for part in path.parts)
-            if is_read and not is_hidden and path.suffix.lower() not in (".py", ".pyc"):
-                opened.append(path)
-
-    sys.addaudithook(hear)
-    return opened
-
-
-def play_at_random(state: WorkerState) -> list[int]:
-    """The scores in games with no bots. They are the same for every run at this table."""
-    game, size = state.job.settings.rules, state.job.settings.size
-    streams, scores = Streams(0, "trial"), []
-    for number in range(RANDOM_GAMES):
-        position = game.deal(size, rng := streams.stream(number))
-        while not position.over:
-            position._record(position._random_move(rng))
-        scores += position.scores
-    return scores
 
 
 def examine(

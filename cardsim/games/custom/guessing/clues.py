@@ -6,12 +6,14 @@ from mypy_extensions import i64
 
 from cardsim.core.card import Card
 from cardsim.core.cards import Cards
+from cardsim.games.custom.shuffler import since_the_deal
 from cardsim.games.custom.values import cards_in, same
 from cardsim.games.custom.view import RulesView
 
 # What each kind of difference weighs. Cards come before the numbers that follow from them.
 _OTHER: Final = 99
 _CARD: Final = 10_000
+_ASTRAY: Final = 1 << 30
 ILLEGAL: Final = 1 << 40
 FAILED: Final = 1 << 50
 
@@ -26,8 +28,8 @@ class Clue:
         self.news: Final = news
         self.turn: Final = turn
         self.sight: Final = sight  # None unless the seat then had a choice.
-        self.shown: i64 = 0  # A mask of the cards in all that.
-        for card in cards_in([move, news, sight]):
+        self.shown: i64 = 0  # A mask of the cards whose place all that tells.
+        for card in cards_in([since_the_deal(move, news), sight]):
             self.shown |= i64(1) << card.number
 
 
@@ -58,7 +60,7 @@ class Gap:
     def add_turn(self, true: i64, made: i64) -> None:
         """Compares who is next."""
         if true != made:
-            self.size += _OTHER
+            self.size += _ASTRAY
             self.is_on_course = False
 
     def add_moves(self, true: list[Any], made: list[Any]) -> None:

@@ -51,7 +51,7 @@ class Fitter:
     def _from_the_deal(self) -> Replay | None:
         self._starts += 1
         self.is_exact = True
-        undealt = self.setup.undealt(Rng(0))
+        undealt = self.setup.undealt(0)
         fit: Replay | None = Replay(World(undealt, 0, 0), -1, undealt, Gap())
         while fit is not None and fit.step + 1 < len(self.clues):
             fit = self._next(fit)
@@ -90,14 +90,16 @@ class Fitter:
                 break
             choices = now.world.choices(now.step)
             swaps: list[Swap] = []
-            if not (choices and lots):
+            # If the step shuffles, the wrong cards may be those from before that or after.
+            when = now.step - (luck._below(2) if now.step and now.step in now.world.orders else 0)
+            if not choices or lots <= 0:
                 state = before if now is first else replayer.play(now.world, now.step - 1).state
-                swaps = self._swaps(now, state, last)
-                lots = luck._below(2) if swaps else i64(20)
+                swaps = self._swaps(now, state, when, last)
+                lots = luck._below(2) if swaps or now.step in now.world.orders else i64(20)
             if swaps or not choices:
-                flipped = i64(luck.word() >> 12) if now.step not in now.world.orders else i64(0)
-                swaps = swaps or [SwapPicker(replayer, now.world, now.step, last).any_swap()]
-                world = now.world.swapped(swaps, now.step, doubles, flipped)
+                flipped = i64(luck.word() >> 12) if when not in now.world.orders else i64(0)
+                swaps = swaps or [SwapPicker(replayer, now.world, when, last).any_swap()]
+                world = now.world.swapped(swaps, when, doubles, flipped)
             else:
                 lots -= 1
                 if now.gap.hints and luck._below(2):
@@ -113,11 +115,11 @@ class Fitter:
                 now, strays = best, 0
         return best
 
-    def _swaps(self, wrong: Replay, before: Any, last: i64) -> list[Swap]:
+    def _swaps(self, wrong: Replay, before: Any, when: i64, last: i64) -> list[Swap]:
         """A few swaps that bring one step nearer to its clue, given the state before it."""
         step, gap = wrong.step, wrong.gap
         here = wrong.world.since(step, before, 0)
-        picker = SwapPicker(self._replayer, wrong.world, step, last)
+        picker = SwapPicker(self._replayer, wrong.world, when, last)
         picker.look_at(before if step else wrong.state)
         best: list[Swap] = []
         swaps, least = best, gap.size
@@ -125,7 +127,7 @@ class Fitter:
         while least and idle < _PATIENCE:
             hinted = bool(gap.hints) and self._luck._below(4) > 0
             more = [*swaps, picker.hinted_swap(gap) if hinted else picker.any_swap()]
-            new = self._gap(here, more)
+            new = self._gap(here, more, when)
             idle += 1
             if new.size < least:
                 best, least, idle = more, new.size, 0
@@ -135,12 +137,12 @@ class Fitter:
                 swaps, gap = more, new
         for place in range(len(best) - 1 if len(best) > 1 else -1, -1, -1):
             fewer = best[:place] + best[place + 1 :]
-            if self._gap(here, fewer).size <= least:
+            if self._gap(here, fewer, when).size <= least:
                 best = fewer
         return best
 
-    def _gap(self, here: World, swaps: list[Swap]) -> Gap:
-        world = here.swapped(swaps, here.start, self.setup.cards.doubles, 0)
+    def _gap(self, here: World, swaps: list[Swap], when: i64) -> Gap:
+        world = here.swapped(swaps, when, self.setup.cards.doubles, 0)
         return self._replayer.play(world, here.start).gap
 
 

@@ -98,12 +98,12 @@ class Guesses(Guesser):
         setup = self._view._setup
         GUARD.enter()
         try:
-            state = setup.undealt(self._rng)
-            state.imagine(self._view, self._rng)
+            state = setup.undealt(self._rng.word())
+            state.imagine(self._view, state.rng)
             state.turn = int(self._view.seat)
             return self._position(state, GUESSED).with_luck(self._rng.word())
         except (Exception, SystemExit) as error:
-            if not GUARD.forgiving:
+            if not GUARD.forgives():
                 raise raised(setup.game, error) from None
             return self._root.copy()
         finally:
@@ -117,6 +117,7 @@ class Guesses(Guesser):
         position.log, position.length = view._log[: view._logged], view._logged - 1
         position.made = [entry[1] for entry in view._entries()[1:]]
         position.hands = [Hand() for _ in range(view.players)]
+        position.hands[view.seat] = Hand(view.hand)
         position.diaries = [[] for _ in range(view.players)]
         position.diaries[view.seat] = view._diary[: view._noted]
         position.read_hands()

@@ -8,7 +8,7 @@ from cardsim.core import bits
 from cardsim.core.card import Card
 from cardsim.games.custom.copying import SECOND
 from cardsim.games.custom.guessing.clues import Gap
-from cardsim.games.custom.guessing.worlds import Replayer, Swap, World, last_shuffle
+from cardsim.games.custom.guessing.worlds import Replayer, Swap, World
 
 
 @final
@@ -50,10 +50,9 @@ class SwapPicker:
 
     def shuffled_with(self, card: i64) -> i64:
         """The cards whose last shuffle was that card's."""
-        since = last_shuffle(bits.bit(card), self._shuffles)
         cards = self._setup.cards.mask
-        for step, mask in self._shuffles:
-            if step == since:
+        for _, mask in self._shuffles:
+            if i64(mask) >> card & 1:
                 return cards & mask
             cards &= ~i64(mask)
         return cards

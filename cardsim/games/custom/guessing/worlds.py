@@ -10,11 +10,13 @@ from cardsim.core.rng import Rng
 from cardsim.games.custom.copying import Copier, Swapper
 from cardsim.games.custom.guard import GUARD
 from cardsim.games.custom.guessing.clues import FAILED, Clue, Gap, illegal, without
+from cardsim.games.custom.shuffler import Shuffler
 from cardsim.games.custom.state import Setup
 from cardsim.games.custom.values import place_of, same
 
 Swap: TypeAlias = tuple[int, int]  # See cardsim.games.custom.copying.
 BEFORE_ALL: Final = -1
+_NEVER: Final = 1 << 30
 _HAND: Final = 13  # Shuffling no more cards than this is like drawing one by lot.
 
 
@@ -64,22 +66,26 @@ class World:
     def swapped(self, swaps: list[Swap], step: i64, doubles: i64, flipped: i64) -> "World":
         """A world in which those cards have changed places by that step.
 
-        Two cards change places in the last shuffle that had them both, and in all that follows.
+        Two cards change places in the last shuffle that had them both, and until the next.
         """
-        shuffles = self.shuffles(step)
-        groups: dict[int, list[Swap]] = {}
+        shuffles = self.shuffles(_NEVER)
+        groups: dict[tuple[int, int], list[Swap]] = {}
         for swap in swaps:
             both = i64(1) << swap[0] % 52 | i64(1) << swap[1] % 52
-            groups.setdefault(last_shuffle(both, shuffles), []).append(swap)
+            since, until = BEFORE_ALL, _NEVER
+            for at, mask in shuffles:
+                if both & ~i64(mask) == 0:
+                    since, until = (since, at) if at > step else (max(since, at), until)
+            groups.setdefault((since, until), []).append(swap)
         world = self.copy()
-        for since, group in groups.items():
+        for (since, until), group in groups.items():
             if since == BEFORE_ALL:
                 world.base = Swapper(group, doubles, flipped).state(world.base, world.base.rng)
             for at in list(world.orders):
-                if at >= since:
+                if since <= at < until:
                     world.orders[at] = Swapper(group, doubles, flipped).copy(world.orders[at])
             for at in list(world.secrets):
-                if at > since:
+                if since < at <= until:
                     world.secrets[at] = Swapper(group).copy(world.secrets[at])
         return world
 
@@ -108,23 +114,15 @@ class World:
         return step in self.orders and len(self.orders[step][0]) <= _HAND
 
 
-def last_shuffle(cards: i64, shuffles: list[tuple[int, int]]) -> int:
-    """The latest of some `World.shuffles` that had all the cards in a mask, or BEFORE_ALL."""
-    for step, mask in shuffles:
-        if cards & ~i64(mask) == 0:
-            return step
-    return BEFORE_ALL
-
-
 @final
 @mypyc_attr(acyclic=True)
-class _Stacker(Rng):
+class _Stacker(Shuffler):
     """The game's `rng` in a replay. Shuffled cards come out as the world has them."""
 
     __slots__ = ("given", "luck", "made")
 
-    def __init__(self, luck: Rng) -> None:
-        super().__init__(0)
+    def __init__(self, luck: Rng, pack: i64) -> None:
+        super().__init__(0, pack)
         self.luck = luck
         self.given: list[list[Card]] = []
         self.made: list[list[Card]] = []
@@ -133,12 +131,12 @@ class _Stacker(Rng):
         cards = list(options) if isinstance(options, Cards | list | tuple) else []
         if not (cards and isinstance(cards[0], Card)):
             return super().choice(options)
-        self.shuffle_list(cards)
+        self.mix(cards)
         return cards[0]
 
-    def shuffle_list(self, items: list[Any]) -> None:
+    def mix(self, items: list[Any]) -> None:
         if not all(isinstance(item, Card) for item in items):
-            return super().shuffle_list(items)
+            return super().mix(items)
         old = self.given[len(self.made)] if len(self.made) < len(self.given) else []
         new = without(items, old)
         if new or len(old) != len(items):  # As many cards as can keep their places do.
@@ -181,7 +179,7 @@ class Replayer:
         self.clues: Final = clues
         self.luck: Final = luck
         self.work: i64 = 0  # How many steps it has played.
-        self._stacker: Final = _Stacker(luck)
+        self._stacker: Final = _Stacker(luck, len(setup.pack))
 
     def play(self, world: World, last: i64) -> Replay:
         """Plays from the world's start up to step `last`, or to the first that differs."""

@@ -1,16 +1,19 @@
 """Tells the moves of a Rules game."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from cardsim.core.cards import Cards
 from cardsim.core.rng import Rng
 from cardsim.core.words import Line
 from cardsim.games.custom.position import RulesPosition
+from cardsim.games.custom.shuffler import NEW_DEAL, since_the_deal
 from cardsim.games.custom.values import cards_in, same
 from cardsim.games.custom.words.phrases import described, described_blind, is_cards, phrase, spelt
 from cardsim.games.custom.words.table import facts
 
 _INDENT = "  "
+_MEMORY = 60  # The moves for which a reader is taken to remember a card.
 
 
 def first_sight(start: RulesPosition, names: Sequence[str]) -> list[Line]:
@@ -40,12 +43,28 @@ def in_full(before: RulesPosition, after: RulesPosition, names: Sequence[str]) -
         deed = [*deed, " (", *shown, ")"]
     told = Cards(set(cards_in(news)))
     gains = [
-        now.cards - then.cards - told for then, now in zip(before.hands, after.hands, strict=True)
+        now.cards if NEW_DEAL in news else now.cards - then.cards - told
+        for then, now in zip(before.hands, after.hands, strict=True)
     ]
     got: list[Line] = [
         [f"{_INDENT}{names[n]} gets ", new, "."] for n, new in enumerate(gains) if new
     ]
-    return [deed, *_announced(news, names), *got]
+    return [deed, *_announced(news, names), *got, *_turned_up(after, names)]
+
+
+def _turned_up(after: RulesPosition, names: Sequence[str]) -> list[Line]:
+    """What the next seat sees, where that has a card which has only now come to light."""
+    if len(after.choices) < 2:
+        return []
+    view: Any = after.view(Rng(0))
+    log, oldest = after.log, max(len(after.log) - _MEMORY, 0)
+    first = max((n for n in range(oldest, len(log)) if NEW_DEAL in log[n][2]), default=oldest)
+    sights = [note[2] for diary in after.diaries for note in diary[-_MEMORY:] if note[0] > first]
+    told = since_the_deal(None, log[first][2]), log[first + 1 :], after.made[first:]
+    known = {*cards_in([told, sights]), *(card for hand in after.hands for card in hand)}
+    new = (not known.issuperset(cards_in(value)) for value in view.visible.values())
+    lines = zip(facts(view, names), new, strict=True)
+    return [[_INDENT, *line] for line, is_new in lines if is_new]
 
 
 def _deed(seat: int, move: object, words: str, names: Sequence[str]) -> Line:

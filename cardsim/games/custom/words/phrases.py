@@ -16,6 +16,7 @@ from cardsim.games.custom.state import Setup
 from cardsim.games.custom.values import CARD_IN_TEXT, pieces_of
 
 _SEAT = r"[0-9]{1,2}\b"
+_REPRS = re.compile(r"[\[({](?:Card\('\w\w'\)(?:, ?)?)+[\])}]")
 _MENTIONS = re.compile(
     rf"({CARD_IN_TEXT.pattern}|\b[Ss]eat {_SEAT}|\b[Ss]eats (?:{_SEAT},? )+and {_SEAT})"
 )
@@ -24,12 +25,17 @@ _MENTIONS = re.compile(
 def phrase(text: str, names: Sequence[str]) -> list[Piece]:
     """A game's text, with each card as a Card and a name in place of `seat 2`."""
     pieces: list[Piece] = []
-    for place, part in enumerate(_MENTIONS.split(text)):
+    for place, part in enumerate(_MENTIONS.split(_without_reprs(text))):
         if place % 2:
             pieces.append(Card(part) if len(part) == 2 else _with_names(part, names))
         elif part:
             pieces.append(part)
     return pieces
+
+
+def _without_reprs(text: str) -> str:
+    """A list in an f-string comes as `[Card('3H'), Card('5C')]`."""
+    return _REPRS.sub(lambda found: " ".join(CARD_IN_TEXT.findall(found[0])), text)
 
 
 def _with_names(seats: str, names: Sequence[str]) -> str:
@@ -72,7 +78,8 @@ def described_blind(setup: Setup, seat: int, move: object) -> str:
     """The same, from a game that has no cards to give away. It is nothing if that needs them."""
     blank = setup.game.__new__(setup.game)
     with suppress(Exception):
-        blank.players, blank.rules, blank.turn = setup.players, dict(setup.options), seat
+        blank.players, blank.turn = setup.players, seat
+        blank.rules = blank.options = dict(setup.options)
         return described(blank, move)
     return ""
 
