@@ -51,13 +51,19 @@ def test_a_first_seat_that_is_drawn_by_lot_is_found(seed):
 
 
 def test_hands_that_are_shown_as_the_next_are_dealt_are_fitted():
-    def start(self, cards):
-        self.announce(f"Seat 0 had left {self.hands and self.spare}.")
-        follow.start(self, cards)
-        self.spare = cards[-3:]
-
     follow = find_game(f"{ZOO}::Follow").size(2).plan.game
-    position = dealt(type("Shown", (follow,), {"start": start}), 2, cards=2, deals=2)
+
+    class Shown(follow):
+        def start(self, cards):
+            super().start(cards)
+            self.spare = cards[-3:]
+
+        def play(self, card):
+            if sum(map(len, self.hands)) == 1:
+                self.announce(f"Left over were {self.spare}.")
+            super().play(card)
+
+    position = dealt(Shown, 2, cards=2, deals=2)
     for _ in range(4):
         position.play(position.moves[0])
     sampler = Guesses(view := position.view(Rng(0)))
