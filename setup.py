@@ -11,18 +11,13 @@ from setuptools import find_packages, setup
 from setuptools.command.build_ext import build_ext
 from setuptools.errors import BaseError, CCompilerError
 
+ADAPTER = "copying guard position shuffler state trick_calls trick_deal values view"
 COMPILED = [
     "core/*.py",
     "games/*.py",
     "games/eights/*.py",
     "games/tricks/*.py",
-    "games/custom/guard.py",
-    "games/custom/trick_calls.py",
-    "games/custom/trick_deal.py",
-    *(
-        f"games/custom/{name}.py"
-        for name in ("copying", "position", "shuffler", "state", "values", "view")
-    ),
+    *(f"games/custom/{name}.py" for name in ADAPTER.split()),
     "games/custom/guessing/*.py",
     "search/*.py",
     "runs/play/*.py",

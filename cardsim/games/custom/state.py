@@ -21,7 +21,8 @@ MOST_CHOICES: Final = 10_000  # In one decision.
 MOST_MOVES: Final = 10_000  # In one game.
 
 # A seat's hand, what `visible` shows it, and its legal moves.
-Sight: TypeAlias = tuple[Cards, dict[str, Any], list[Any]]
+# With a type for each, compiled code would make the tuple anew whenever it is stored.
+Sight: TypeAlias = tuple[Any, ...]
 
 _VIEWS_OWN: Final = {
     *("allows", "announcements", "ask", "chosen", "decision", "game", "hand", "history", "legal"),
@@ -46,6 +47,7 @@ class Setup:
         self.pack: Final = pack
         self.cards: Final = Cards(pack)
         self.has_secrets: Final[bool] = game._defines("public")
+        self._names: Final[list[object]] = []  # The last keys of `visible`, which were sound.
 
     def undealt(self, stream: int) -> Any:
         """A new state, whose `rng` starts there."""
@@ -107,7 +109,10 @@ class Setup:
         if len(listed) > MOST_CHOICES:
             problem = f"gave over {MOST_CHOICES:,} moves"
             raise broken(self.game, "legal", problem, "Split the decision into smaller ones.")
-        moves = [move if is_frozen(move) else self._move(move, "legal") for move in listed]
+        moves = listed.copy()
+        for place, move in enumerate(listed):
+            if not is_frozen(move):
+                moves[place] = self._move(move, "legal")
         return moves if len(moves) < 2 or len(set(moves)) == len(moves) else [*dict.fromkeys(moves)]
 
     def _listed(self, given: Any) -> list[Any]:
@@ -152,14 +157,22 @@ class Setup:
         if not isinstance(given, dict):
             remedy = 'Return a dict, such as {"top": self.pile[-1]}.'
             raise broken(self.game, "visible", f"returned {shown(given)}", remedy)
-        seen: dict[str, Any] = {}
-        for name, value in given.items():
-            if not isinstance(name, str) or name in _VIEWS_OWN:
-                why = "every view has already" if isinstance(name, str) else "is not text"
-                problem = f"has the key {shown(name)}, which {why}"
-                raise broken(self.game, "visible", problem, "Rename it, or leave it out.")
-            seen[name] = self._frozen(value, "visible")
+        seen: dict[Any, Any] = given.copy() if type(given) is dict else dict(given)
+        place: i64 = 0
+        for name, value in seen.items():
+            if place >= len(self._names) or self._names[place] is not name:
+                self._check_name(name, place)
+            if not is_frozen(value):
+                seen[name] = self._frozen(value, "visible")
+            place += 1  # noqa: SIM113 - Compiled, `enumerate` would make the loop a generic one.
         return seen
+
+    def _check_name(self, name: object, place: i64) -> None:
+        if not isinstance(name, str) or name in _VIEWS_OWN:
+            why = "every view has already" if isinstance(name, str) else "is not text"
+            problem = f"has the key {shown(name)}, which {why}"
+            raise broken(self.game, "visible", problem, "Rename it, or leave it out.")
+        self._names[place:] = [name]
 
     def scores(self, state: Any) -> list[int]:
         """The final score of each seat."""

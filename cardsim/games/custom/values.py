@@ -13,6 +13,7 @@ from cardsim.core.suits import Rank, Suit
 
 CARD_IN_TEXT: Final = re.compile(r"\b[2-9TJQKA][CDHS]\b")
 _ATOMS: Final = {type(None), bool, int, float, str, Card, Cards, Suit, Rank, Action}
+_RANK: Final[type] = Rank
 
 
 class NotPlain(Exception):
@@ -21,14 +22,17 @@ class NotPlain(Exception):
 
 def is_frozen(value: object) -> bool:
     """Whether a value is plain, and can never change."""
-    if isinstance(value, Card):
-        return True
-    if isinstance(value, tuple):
-        for part in value:
-            if not is_frozen(part):
-                return False
-        return type(value) is tuple
-    return type(value) in _ATOMS
+    if not isinstance(value, tuple):
+        return _is_atom(value)
+    for part in value:
+        if not (_is_atom(part) or is_frozen(part)):
+            return False
+    return type(value) is tuple
+
+
+def _is_atom(value: object) -> bool:
+    kind = type(value)  # The usual ones come first, as a look into a set takes longer.
+    return isinstance(value, Card) or kind is int or kind is str or kind is _RANK or kind in _ATOMS
 
 
 def frozen(value: Any) -> Any:
@@ -36,7 +40,8 @@ def frozen(value: Any) -> Any:
     if is_frozen(value):
         return value
     if isinstance(value, list):
-        return tuple([frozen(each) for each in value])
+        row = tuple(value)
+        return row if is_frozen(row) else tuple([frozen(each) for each in value])
     if isinstance(value, tuple):
         return tuple([frozen(each) for each in value])
     if isinstance(value, Hand):

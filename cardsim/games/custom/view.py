@@ -54,18 +54,20 @@ class RulesView(View):
 
     @property
     def hand(self) -> Cards:
-        hand = self._sight[0]
+        hand: Cards = self._sight[0]
         return masked(hand.mask, hand.doubles)
 
     @property
     def visible(self) -> dict[str, Any]:
         """What the game's `visible` shows you, by name. Its lists have become tuples."""
-        return self._sight[1].copy()
+        seen: dict[str, Any] = self._sight[1]
+        return seen.copy()
 
     @property
     def moves(self) -> list[Answer]:
         """Every legal move, in the game's own order."""
-        return self._sight[2].copy()
+        moves: list[Answer] = self._sight[2]
+        return moves.copy()
 
     @property
     def legal(self) -> Cards:
