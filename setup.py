@@ -11,7 +11,7 @@ from setuptools import find_packages, setup
 from setuptools.command.build_ext import build_ext
 from setuptools.errors import BaseError, CCompilerError
 
-ADAPTER = "copying guard position shuffler state trick_calls trick_deal values view"
+ADAPTER = "copying guard position shuffler state tricks/calls tricks/deal values view"
 COMPILED = [
     "core/*.py",
     "games/*.py",

@@ -15,8 +15,8 @@ from cardsim.core.suits import SUITS, Suit
 from cardsim.core.view import View
 from cardsim.errors import BotFault, CardsimError, GameError, UsageError
 from cardsim.games.custom.rules import Rules, RulesPlayer
-from cardsim.games.custom.trick_deal import TrickDeal
-from cardsim.games.custom.trick_rules import TrickRules
+from cardsim.games.custom.tricks.deal import TrickDeal
+from cardsim.games.custom.tricks.rules import TrickRules
 from cardsim.games.custom.view import RulesView
 from cardsim.games.eights.player import EightsPlayer
 from cardsim.games.eights.setups import eights_view

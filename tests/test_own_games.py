@@ -407,3 +407,10 @@ def test_a_game_that_plays_differently_each_time_is_not_held_against_a_bot():
     with pytest.raises(GameError, match=r"came out differently.*\(high.py, line 12\)"):
         run()
     assert not cardsim.load("results/high-3p-seed1").record.irreproducible
+
+
+@pytest.mark.parametrize("name", ["rules", "described"])
+def test_a_folder_of_format_3_opens_reproduces_and_goes_on_without_its_game_file(name):
+    old = cardsim.load(shutil.copytree(CHECKOUT / "tests/data/format-3" / name, name))
+    assert cardsim.reproduce(old)["matches"].all()
+    assert len(cardsim.resume(old, games=24).games) == 24

@@ -8,8 +8,8 @@ from cardsim.core.options import Rule
 from cardsim.display.output import log
 from cardsim.errors import CardsimError, UsageError
 from cardsim.games import GAMES, GameLike
-from cardsim.games.custom.finding import installed_games
-from cardsim.games.custom.loading import source_of
+from cardsim.games.custom.files.finding import installed_games
+from cardsim.games.custom.files.loading import source_of
 from cardsim.runs.opening import open_game
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from cardsim.bots.select.parameters import parameters_of
-from cardsim.bots.shipped import COMMON, class_in, files_in, folder_of
+from cardsim.bots.shipped import COMMON, FOR_RULES, class_in, files_in, folder_of
 from cardsim.games import GAMES, GameLike
 from cardsim.runs.opening import open_game
 
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 EVERY_GAME = "every game"
+RULES_GAMES = "your own Rules"
 
 
 class Listing(NamedTuple):
@@ -42,6 +43,7 @@ def listings(game: GameLike | None) -> list[Listing]:
             found.append(_listing(rules.name, name, files[name], name in rules.lineup))
     if game is None:
         found += (_listing(EVERY_GAME, *each, False) for each in files_in(COMMON).items())
+        found += (_listing(RULES_GAMES, *each, True) for each in files_in(FOR_RULES).items())
     return found
 
 

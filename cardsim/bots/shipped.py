@@ -18,6 +18,7 @@ from cardsim.games.tricks import TRICKS
 from cardsim.usercode.reading import with_helpers
 
 COMMON = Path(strategies.__path__[0], "common")
+FOR_RULES = COMMON.with_name("rules")
 _CARDPLAY = COMMON / "_cardplay.py"  # Imported by its full name, so that a copied bot finds it.
 
 # The search bots of cardsim 1.0 had a file for each game, and played as today's do.
@@ -34,7 +35,7 @@ _FORMER_HASHES = {
 def folder_of(game: Game) -> Path:
     """The folder that holds the bots written for one game, or for its kind."""
     if game.accepts is RulesPlayer:
-        return COMMON.with_name("rules")
+        return FOR_RULES
     if game.key:  # A user's variant has none of its own, whatever it is called.
         return folder_of(TRICKS)
     return COMMON.with_name(game.name.replace("-", "_"))

@@ -24,8 +24,8 @@ def find_game(given: GameLike) -> Game:
     """The game that a name, a file, `FILE::Class` or a class stands for."""
     if known := known_game(given):
         return known
-    from cardsim.games.custom.finding import find_source
-    from cardsim.games.custom.loading import load
+    from cardsim.games.custom.files.finding import find_source
+    from cardsim.games.custom.files.loading import load
 
     return load(find_source(given))
 

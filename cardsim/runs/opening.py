@@ -10,9 +10,9 @@ from cardsim.bots.remote.janitor import Janitor
 from cardsim.core.game import Game
 from cardsim.errors import CardsimError, GameError
 from cardsim.games import DEFAULT_GAME, GameLike, known_game
-from cardsim.games.custom.finding import find_source
-from cardsim.games.custom.loading import load
-from cardsim.games.custom.source import Source
+from cardsim.games.custom.files.finding import find_source
+from cardsim.games.custom.files.loading import load
+from cardsim.games.custom.files.source import Source
 from cardsim.runs.faults import Breakdown, blamed_on_the_game
 from cardsim.runs.job import Job
 from cardsim.runs.settings import DEFAULT_LOAD_TIME, Settings, checked_settings

@@ -8,8 +8,8 @@ from msgspec import Meta, Struct
 from cardsim.core.game import Game, Size
 from cardsim.core.options import Chosen, Value
 from cardsim.games import KNOWN
-from cardsim.games.custom.loading import load, source_of
-from cardsim.games.custom.source import Kind, Source
+from cardsim.games.custom.files.loading import load, source_of
+from cardsim.games.custom.files.source import Kind, Source
 from cardsim.usercode.silence import silenced
 
 RANDOM_GAMES = 200  # Their scores stand in for the least and the most that the rules allow.

@@ -15,7 +15,7 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
-from cardsim.games.custom.modules import GameModules
+from cardsim.games.custom.files.modules import GameModules
 from cardsim.usercode.importing import importing_as
 
 _numbers = itertools.count()

@@ -22,8 +22,8 @@ from cardsim.bots.files import known_hash, name_from
 from cardsim.bots.python.current import CURRENT, SeatState
 from cardsim.bots.python.importing import Submission
 from cardsim.core.game import Game
+from cardsim.games.custom.files.loading import modules_of
 from cardsim.games.custom.guard import GUARD
-from cardsim.games.custom.loading import modules_of
 from cardsim.usercode.installed import is_installed
 
 _MOST_OBJECTS = 3_000

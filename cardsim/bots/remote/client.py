@@ -23,8 +23,8 @@ from cardsim.core.moves import NO_MOVE
 from cardsim.core.tracebacks import one_line, out_of_memory
 from cardsim.core.view import View
 from cardsim.errors import GameError, UsageError, plain_text
+from cardsim.games.custom.files.loading import source_of
 from cardsim.games.custom.guard import GUARD
-from cardsim.games.custom.loading import source_of
 from cardsim.usercode.reading import imported_names
 
 _NUMBERS = {bytes([number]): number for number in range(NO_MOVE)}

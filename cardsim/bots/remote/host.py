@@ -24,9 +24,9 @@ from cardsim.core.rng import Rng
 from cardsim.core.tracebacks import describe_answer, describe_error, is_the_games
 from cardsim.errors import GameError, UsageError
 from cardsim.games import GAMES
+from cardsim.games.custom.files.loading import load
+from cardsim.games.custom.files.source import Source
 from cardsim.games.custom.guard import GUARD
-from cardsim.games.custom.loading import load
-from cardsim.games.custom.source import Source
 from cardsim.usercode.silence import silenced
 
 _BYTES = {1 << number: bytes([number]) for number in range(NO_MOVE)}

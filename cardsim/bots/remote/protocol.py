@@ -15,7 +15,7 @@ from cardsim.bots.entrant import Entrant
 from cardsim.bots.python.local import Habits
 from cardsim.core.game import Game
 from cardsim.core.view import View
-from cardsim.games.custom.source import Source
+from cardsim.games.custom.files.source import Source
 
 VERSION = 1
 LONGEST_LINE = 65_536

@@ -25,7 +25,7 @@ from cardsim.bots.select.targets import Strategy, Target, has_others_code, locat
 from cardsim.bots.shipped import shipped_class, shipped_entrant
 from cardsim.core.game import Game
 from cardsim.errors import UsageError
-from cardsim.games.custom.loading import source_of
+from cardsim.games.custom.files.loading import source_of
 from cardsim.usercode.reading import with_helpers
 
 

@@ -15,7 +15,7 @@ from cardsim.core.game import Game
 from cardsim.core.player import Player
 from cardsim.errors import UsageError, suggest
 from cardsim.games import GAMES
-from cardsim.games.custom.loading import option_for
+from cardsim.games.custom.files.loading import option_for
 from cardsim.usercode.installed import is_installed
 
 Strategy: TypeAlias = str | os.PathLike[str] | type[Player]

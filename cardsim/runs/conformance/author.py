@@ -11,7 +11,7 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any, NamedTuple
 
 from cardsim.core.game import Game
-from cardsim.games.custom.loading import class_of, source_of
+from cardsim.games.custom.files.loading import class_of, source_of
 from cardsim.runs.conformance.flaws import Line
 from cardsim.runs.conformance.pictures import picture
 

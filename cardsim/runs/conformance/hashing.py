@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from contextlib import redirect_stdout
 from typing import Any
 
-from cardsim.games.custom.loading import load, source_of
+from cardsim.games.custom.files.loading import load, source_of
 from cardsim.runs.conformance.author import Author, codes_in
 from cardsim.runs.conformance.chance import parting, trace_of
 from cardsim.runs.conformance.flaws import Flaw

@@ -6,8 +6,8 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from cardsim.errors import UsageError
-from cardsim.games.custom.finding import read_source
-from cardsim.games.custom.loading import load
+from cardsim.games.custom.files.finding import read_source
+from cardsim.games.custom.files.loading import load
 from cardsim.runs.opening import open_source
 from cardsim.runs.own_game import OwnGame
 from cardsim.runs.settings import Settings

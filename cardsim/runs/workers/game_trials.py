@@ -10,8 +10,8 @@ from typing import Any
 
 from cardsim.core.rng import Rng, Streams
 from cardsim.errors import CardsimError, GameError
-from cardsim.games.custom.loading import load
-from cardsim.games.custom.source import Source
+from cardsim.games.custom.files.loading import load
+from cardsim.games.custom.files.source import Source
 from cardsim.runs.own_game import RANDOM_GAMES
 from cardsim.runs.play.beacon import LAYOUT, NO_GAME
 from cardsim.runs.workers.tasks import WorkerState

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from cardsim.bots.entrant import Entrant
 from cardsim.errors import GameError
 from cardsim.games import KNOWN
-from cardsim.games.custom.loading import load
+from cardsim.games.custom.files.loading import load
 from cardsim.runs.batches import Batch, Chunk, Transcript
 from cardsim.runs.faults import Breakdown, Fault, Rulings
 from cardsim.runs.job import Job

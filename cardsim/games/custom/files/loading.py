@@ -13,9 +13,9 @@ from cardsim.core.words import joined
 from cardsim.errors import GameError, UsageError, suggest
 from cardsim.games import KNOWN
 from cardsim.games.custom.description import Description
+from cardsim.games.custom.files.modules import GameModules
+from cardsim.games.custom.files.source import PICKLE, Source, module_of
 from cardsim.games.custom.guard import GUARD
-from cardsim.games.custom.modules import GameModules
-from cardsim.games.custom.source import PICKLE, Source, module_of
 from cardsim.usercode.importing import importing_as
 
 _BASES = "cardsim.Rules or cardsim.TrickRules"

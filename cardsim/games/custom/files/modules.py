@@ -10,7 +10,7 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
-from cardsim.games.custom.source import Source, module_of
+from cardsim.games.custom.files.source import Source, module_of
 
 
 class GameModules:

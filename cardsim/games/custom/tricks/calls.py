@@ -7,7 +7,7 @@ from typing import Any, Final, final
 from cardsim.core.arguments import shown, whole
 from cardsim.core.moves import NO_MOVE
 from cardsim.games.custom.guard import GUARD, broken, raised
-from cardsim.games.custom.trick_deal import TrickDeal
+from cardsim.games.custom.tricks.deal import TrickDeal
 from cardsim.games.tricks.facts import Facts
 from cardsim.games.tricks.outcome import Outcome
 from cardsim.games.tricks.variant import any_bid

@@ -12,8 +12,8 @@ from cardsim.commands import typed_path
 from cardsim.core.arguments import shown
 from cardsim.errors import UsageError, suggest
 from cardsim.games import GAMES, plain_name
-from cardsim.games.custom.loading import checked_class
-from cardsim.games.custom.source import PICKLE, Source
+from cardsim.games.custom.files.loading import checked_class
+from cardsim.games.custom.files.source import PICKLE, Source
 from cardsim.usercode.pickling import by_value
 from cardsim.usercode.reading import with_helpers
 

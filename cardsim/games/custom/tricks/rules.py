@@ -17,8 +17,8 @@ from cardsim.games.custom.description import (
     title_of,
 )
 from cardsim.games.custom.guard import broken
-from cardsim.games.custom.trick_reading import Reading, decisions_at, refuse_unknown
-from cardsim.games.custom.trick_summary import summary
+from cardsim.games.custom.tricks.reading import Reading, decisions_at, refuse_unknown
+from cardsim.games.custom.tricks.summary import summary
 from cardsim.games.tricks import TRICKS
 from cardsim.games.tricks.family import match_option, trick_game
 from cardsim.games.tricks.player import (

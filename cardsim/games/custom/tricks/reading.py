@@ -17,7 +17,7 @@ from cardsim.core.words import joined
 from cardsim.errors import GameError, suggest
 from cardsim.games.custom.description import Description, named_cards, pack_of, shaped
 from cardsim.games.custom.guard import broken
-from cardsim.games.custom.trick_calls import Caller, bid_mask
+from cardsim.games.custom.tricks.calls import Caller, bid_mask
 from cardsim.games.tricks import variant as v
 from cardsim.games.tricks.order import ACE_HIGH, NO_SUIT
 from cardsim.games.tricks.outcome import plain_score

@@ -1,0 +1,1 @@
+"""From the file, class or package that a user names to a loaded game."""

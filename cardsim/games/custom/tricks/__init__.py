@@ -1,0 +1,1 @@
+"""`cardsim.TrickRules`, and what reads such a description into a game on the trick engine."""
