@@ -20,6 +20,7 @@ _EFFORT: Final = 32_000  # Steps to replay in mending one. It halves after each 
 _LEAST_EFFORT: Final = 2000  # down to this.
 _PATIENCE: Final = 40  # Swaps in a row that bring a step no nearer.
 _STRAYS: Final = 4  # Mendings in a row that leave the world worse than the best so far.
+_LOTS: Final = 20  # Tries with other lots and secret moves, once no swap helps.
 _STARTS: Final = 3
 
 
@@ -79,41 +80,47 @@ class Fitter:
         return fit.world.since(fit.step + 1, fit.state, fit.world.shown(self.clues, fit.step))
 
     def _mended(self, best: Replay, before: Any, last: i64) -> Replay:
-        luck, replayer, doubles = self._luck, self._replayer, self.setup.cards.doubles
+        """The nearest to fitting up to step `last` that it finds. `before` led to `best`."""
+        luck, replayer = self._luck, self._replayer
         now = first = best
         strays: i64 = 0
-        lots: i64 = 0  # How many more tries go to lots and secret moves.
+        lots: i64 = 0  # How many more tries go to lots and secret moves, and not to swaps.
         enough = replayer.work + self._effort
-        while best.gap.size:
-            if replayer.work > enough:
-                self._effort = max(self._effort // 2, _LEAST_EFFORT)
-                break
-            choices = now.world.choices(now.step)
-            swaps: list[Swap] = []
+        while best.gap.size and replayer.work <= enough:
+            choices, shuffles = now.world.choices(now.step), now.step in now.world.orders
             # If the step shuffles, the wrong cards may be those from before that or after.
-            when = now.step - (luck._below(2) if now.step and now.step in now.world.orders else 0)
+            when = now.step - (luck._below(2) if now.step and shuffles else 0)
+            swaps: list[Swap] = []
             if not choices or lots <= 0:
                 state = before if now is first else replayer.play(now.world, now.step - 1).state
                 swaps = self._swaps(now, state, when, last)
-                lots = luck._below(2) if swaps or now.step in now.world.orders else i64(20)
+                lots = luck._below(2) if swaps or shuffles else i64(_LOTS)
             if swaps or not choices:
-                flipped = i64(luck.word() >> 12) if when not in now.world.orders else i64(0)
-                swaps = swaps or [SwapPicker(replayer, now.world, when, last).any_swap()]
-                world = now.world.swapped(swaps, when, doubles, flipped)
+                now = replayer.play(self._swapped(now.world, swaps, when, last), last)
             else:
                 lots -= 1
-                if now.gap.hints and luck._below(2):
-                    swap = SwapPicker(replayer, now.world, now.step, last).hinted_swap(now.gap)
-                    world = now.world.retold(swap, lately(choices, luck))
-                else:
-                    world = now.world.reopened(lately(choices, luck), luck)
-            now = replayer.play(world, last)
+                now = replayer.play(self._rechosen(now, lately(choices, luck), last), last)
             strays += 1
             if not now.is_behind(best):
                 best, strays = now, 0
             elif strays > _STRAYS or not swaps:
                 now, strays = best, 0
+        if best.gap.size:
+            self._effort = max(self._effort // 2, _LEAST_EFFORT)
         return best
+
+    def _swapped(self, world: World, swaps: list[Swap], when: i64, last: i64) -> World:
+        """With no swaps, any one will do. Which copy of a double a swap meant is a guess."""
+        flipped = i64(self._luck.word() >> 12) if when not in world.orders else i64(0)
+        swaps = swaps or [SwapPicker(self._replayer, world, when, last).any_swap()]
+        return world.swapped(swaps, when, self.setup.cards.doubles, flipped)
+
+    def _rechosen(self, wrong: Replay, step: int, last: i64) -> World:
+        """The world with another lot or secret move at a step: a hinted one, or any."""
+        if wrong.gap.hints and self._luck._below(2):
+            picker = SwapPicker(self._replayer, wrong.world, wrong.step, last)
+            return wrong.world.retold(picker.hinted_swap(wrong.gap), step)
+        return wrong.world.reopened(step, self._luck)
 
     def _swaps(self, wrong: Replay, before: Any, when: i64, last: i64) -> list[Swap]:
         """A few swaps that bring one step nearer to its clue, given the state before it."""
