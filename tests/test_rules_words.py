@@ -266,7 +266,7 @@ def test_a_person_alone_has_hints_and_a_worthy_opponent(sit, wordy):  # noqa: F8
     assert "chance of winning: win 1 2: " in shown
     assert "Here quit is a move. For the command, type /quit." in shown
     assert shown.count("How to play Wordy") == 2
-    assert shown.count("monte-carlo wins.") == 1
+    assert shown.count("ismcts wins.") == 1
 
 
 def test_json_reviews_and_comparisons_write_moves_as_text(wordy):

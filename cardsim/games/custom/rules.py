@@ -105,7 +105,7 @@ class Rules(Description):
             accepts=RulesPlayer,
             view=RulesView,
             lineup=("random", "first-move", "last-move"),
-            opponent="monte-carlo=monte-carlo:iterations=30",  # Few, so that nobody waits.
+            opponent="ismcts=ismcts:iterations=200",  # Its time does not grow with the moves.
             words=RulesWords(cls),
             decks=(1,),
             hand_sizes=lambda *_: (0, range(1)),

@@ -16,8 +16,8 @@ from cardsim.games.custom.guessing.worlds import Replay, Replayer, Swap, World
 from cardsim.games.custom.state import Setup
 
 _LONGEST: Final = 200  # Steps to replay. What came before is taken as settled.
-_EFFORT: Final = 32_000  # Steps to replay in mending one. It halves after each failure,
-_LEAST_EFFORT: Final = 2000  # down to this.
+_EFFORT: Final = 32_000  # Steps to replay in mending one. It shrinks after each failure,
+_LEAST_EFFORT: Final = 1000  # down to this.
 _PATIENCE: Final = 40  # Swaps in a row that bring a step no nearer.
 _STRAYS: Final = 4  # Mendings in a row that leave the world worse than the best so far.
 _LOTS: Final = 20  # Tries with other lots and secret moves, once no swap helps.
@@ -106,7 +106,7 @@ class Fitter:
             elif strays > _STRAYS or not swaps:
                 now, strays = best, 0
         if best.gap.size:
-            self._effort = max(self._effort // 2, _LEAST_EFFORT)
+            self._effort = max(self._effort // 4, _LEAST_EFFORT)
         return best
 
     def _swapped(self, world: World, swaps: list[Swap], when: i64, last: i64) -> World:
