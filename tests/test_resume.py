@@ -30,7 +30,12 @@ def slow_run(games=3000):
     Path("slow").touch()
     options = ["--games", games, "--seed", 1, "--on-fault", "forfeit", "--out", "run"]
     process = start("tournament", *line_up, *options)
-    wait_until(lambda: Path("run/run.json").exists() and record("run")["games_played"])
+
+    def has_played():
+        assert process.poll() is None, (process.returncode, process.communicate())
+        return Path("run/run.json").exists() and record("run")["games_played"]
+
+    wait_until(has_played)
     return process, csv_bytes(whole.folder)
 
 

@@ -184,7 +184,7 @@ def test_a_game_can_say_itself_what_a_view_might_be_of():
 
 @pytest.mark.parametrize(
     ("name", "players", "games", "iterations"),
-    [("briscola", 2, 16, 12), ("go_fish", 3, 4, 4), ("president", 4, 8, 5)],
+    [("briscola", 2, 30, 20), ("go_fish", 4, 8, 8), ("president", 4, 16, 10)],
 )
 def test_search_beats_random(tmp_path, name, players, games, iterations):
     """benchmarks/strength.py measures by how much."""
@@ -198,4 +198,4 @@ def test_search_beats_random(tmp_path, name, players, games, iterations):
                 move = max(rated, key=lambda each: each.score).move
             position.play(move)
         leads.append(position.scores[seat] - sum(position.scores) / players)
-    assert ttest_1samp(leads, 0, alternative="greater").pvalue < 0.05
+    assert ttest_1samp(leads, 0, alternative="greater").pvalue < 0.02
