@@ -7,6 +7,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
+from types import CodeType
 
 PARSING = threading.Lock()  # Python 3.11 fails if two threads parse at once.
 
@@ -65,3 +66,11 @@ def nodes_of(code: bytes) -> tuple[ast.AST, ...]:
 def fingerprint(code: bytes) -> str:
     """A hash that ignores line ends, which git changes between systems."""
     return hashlib.sha256(code.replace(b"\r\n", b"\n")).hexdigest()
+
+
+def codes_in(code: CodeType) -> Iterator[CodeType]:
+    """A function's code, and that of the functions and comprehensions inside it."""
+    yield code
+    for inner in code.co_consts:
+        if isinstance(inner, CodeType):
+            yield from codes_in(inner)

@@ -25,6 +25,7 @@ from cardsim.core.game import Game
 from cardsim.games.custom.files.loading import modules_of
 from cardsim.games.custom.guard import GUARD
 from cardsim.usercode.installed import is_installed
+from cardsim.usercode.reading import codes_in
 
 _MOST_OBJECTS = 3_000
 _NOT_FILES = ("dev", "etc", "proc", "sys")
@@ -151,8 +152,7 @@ def _referents(each: object) -> list[Any]:
     found = gc.get_referents(each)
     if type(each) is not FunctionType:
         return found
-    codes, names = [each.__code__], each.__globals__
-    for code in codes:  # The list grows as we go.
-        codes += (inner for inner in code.co_consts if isinstance(inner, CodeType))
+    names = each.__globals__
+    for code in codes_in(each.__code__):
         found += (names[name] for name in code.co_names if name in names)
     return [other for other in found if other is not names]

@@ -16,6 +16,7 @@ from cardsim.games.custom.state import Setup
 from cardsim.games.custom.view import RulesView, restore
 from cardsim.games.custom.words import RulesWords
 from cardsim.games.custom.words.programs import view_fields
+from cardsim.usercode.reading import codes_in
 
 
 class RulesPlayer(Player):
@@ -128,9 +129,7 @@ def _refuse_slips(game: type[Rules]) -> None:
     bases = [base for base in game.__mro__ if base not in Rules.__mro__]
     own = {name: each for base in bases for name, each in vars(base).items()}
     members = (getattr(each, "fget", each) for each in own.values())
-    codes = [each.__code__ for each in members if hasattr(each, "__code__")]
-    for code in codes:  # The list grows as we go.
-        codes += (inner for inner in code.co_consts if isinstance(inner, type(code)))
+    codes = [c for each in members if hasattr(each, "__code__") for c in codes_in(each.__code__)]
     used = {name for code in codes for name in (*code.co_names, *code.co_consts)}
     unset = [name for name in dir(Rules) if name not in own and not name.startswith("_")]
     for name in (name for name in own if name not in used and not hasattr(Rules, name)):

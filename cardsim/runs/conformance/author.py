@@ -14,6 +14,7 @@ from cardsim.core.game import Game
 from cardsim.games.custom.files.loading import class_of, source_of
 from cardsim.runs.conformance.flaws import Line
 from cardsim.runs.conformance.pictures import picture
+from cardsim.usercode.reading import codes_in
 
 _LOADS = ("LOAD_GLOBAL", "LOAD_FAST", "LOAD_DEREF")
 _DOTS = ("LOAD_ATTR", "LOAD_METHOD")
@@ -94,14 +95,6 @@ def author_of(game: Game) -> Author:
         files = frozenset(str(Path(source.root, file)) for file in source.code)
         _authors[game.key] = Author(class_of(game), files)
     return _authors[game.key]
-
-
-def codes_in(code: CodeType) -> Iterator[CodeType]:
-    """A function's code, and that of the functions and comprehensions inside it."""
-    yield code
-    for inner in code.co_consts:
-        if isinstance(inner, CodeType):
-            yield from codes_in(inner)
 
 
 def _methods(classes: list[type]) -> list[tuple[str, FunctionType]]:

@@ -10,10 +10,11 @@ from contextlib import redirect_stdout
 from typing import Any
 
 from cardsim.games.custom.files.loading import load, source_of
-from cardsim.runs.conformance.author import Author, codes_in
+from cardsim.runs.conformance.author import Author
 from cardsim.runs.conformance.chance import parting, trace_of
 from cardsim.runs.conformance.flaws import Flaw
 from cardsim.runs.conformance.trials import Trial
+from cardsim.usercode.reading import codes_in
 
 _HASH_SEEDS = (1, 2, 3)  # In one of these, even two strings are likely to change places.
 _SECONDS = 30

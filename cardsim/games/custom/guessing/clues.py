@@ -28,9 +28,8 @@ class Clue:
         self.news: Final = news
         self.turn: Final = turn
         self.sight: Final = sight  # None unless the seat then had a choice.
-        self.shown: i64 = 0  # A mask of the cards whose place all that tells.
-        for card in cards_in([since_the_deal(move, news), sight]):
-            self.shown |= i64(1) << card.number
+        # The cards whose place all that tells.
+        self.shown: Final[i64] = card_mask(cards_in([since_the_deal(move, news), sight]))
 
 
 def story_of(view: RulesView) -> list[Any]:
@@ -110,6 +109,14 @@ def illegal(move: Any, moves: list[Any], hand: Cards) -> Gap:
     gap = Gap(ILLEGAL + len(lacking))
     gap.hints.append((lacking, at_hand if lacking else offered or at_hand))
     return gap
+
+
+def card_mask(cards: list[Card]) -> i64:
+    """The mask of some cards, however often each is among them."""
+    mask: i64 = 0
+    for card in cards:
+        mask |= i64(1) << card.number
+    return mask
 
 
 def without(cards: list[Card], others: list[Card]) -> list[Card]:

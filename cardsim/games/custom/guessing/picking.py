@@ -5,9 +5,8 @@ from typing import Any, Final, final
 from mypy_extensions import i64
 
 from cardsim.core import bits
-from cardsim.core.card import Card
 from cardsim.games.custom.copying import SECOND
-from cardsim.games.custom.guessing.clues import Gap
+from cardsim.games.custom.guessing.clues import Gap, card_mask
 from cardsim.games.custom.guessing.worlds import Replayer, Swap, World
 
 
@@ -42,8 +41,8 @@ class SwapPicker:
     def hinted_swap(self, gap: Gap) -> Swap:
         """A card that is out of place, and one to take its place."""
         wanted, surplus = gap.hints[self._luck._below(len(gap.hints))]
-        one = self._among(_mask(wanted or surplus), -1)
-        others = _mask(surplus) if wanted else i64(0)
+        one = self._among(card_mask(wanted or surplus), -1)
+        others = card_mask(surplus) if wanted else i64(0)
         if wanted and not surplus and self._luck._below(2):
             others = self.held
         return self._copy(one), self._copy(self._among(others, one))
@@ -74,10 +73,3 @@ class SwapPicker:
     def _copy(self, card: i64) -> int:
         is_double = self._setup.cards.doubles >> card & 1
         return card + SECOND * self._luck._below(2) if is_double else card
-
-
-def _mask(cards: list[Card]) -> i64:
-    mask: i64 = 0
-    for card in cards:
-        mask |= bits.bit(card.number)
-    return mask

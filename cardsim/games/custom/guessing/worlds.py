@@ -9,7 +9,7 @@ from cardsim.core.cards import Cards
 from cardsim.core.rng import Rng
 from cardsim.games.custom.copying import Copier, Swapper
 from cardsim.games.custom.guard import GUARD
-from cardsim.games.custom.guessing.clues import FAILED, Clue, Gap, illegal, without
+from cardsim.games.custom.guessing.clues import FAILED, Clue, Gap, card_mask, illegal, without
 from cardsim.games.custom.shuffler import Shuffler
 from cardsim.games.custom.state import Setup
 from cardsim.games.custom.values import place_of, same
@@ -48,8 +48,7 @@ class World:
         """The mask of the cards that were shuffled in a step."""
         mask: i64 = 0
         for order in self.orders.get(step, []):
-            for card in order:
-                mask |= i64(1) << card.number
+            mask |= card_mask(order)
         return mask
 
     def shuffles(self, step: i64) -> list[tuple[int, int]]:
