@@ -34,8 +34,10 @@ class Janitor:
 
         with self._lock:
             if self._folder is None:
-                self._folder = Path(tempfile.mkdtemp(prefix=PREFIX)).resolve()
-                self._tell(b"=" + os.fsencode(self._folder))
+                folder = Path(tempfile.gettempdir(), PREFIX + os.urandom(8).hex()).resolve()
+                self._tell(b"=" + os.fsencode(folder))  # First, or a kill could leave it behind.
+                folder.mkdir(mode=0o700)
+                self._folder = folder
         return Path(tempfile.mkdtemp(dir=self._folder))
 
     def watch(self, pid: int) -> None:
