@@ -21,6 +21,10 @@ class Tactics:
         """The moves worth searching, each with a first guess at its value relative to the rest."""
         raise NotImplementedError
 
+    def finish(self, position: Position, move: i64, rng: Rng) -> None:
+        """Makes the move, and plays on with skill until the position is over."""
+        raise NotImplementedError
+
     def chance(self, position: Position, move: i64, rng: Rng) -> i64:
         """Makes the move, plays on with skill, and returns the mover's share of WIN."""
         raise NotImplementedError

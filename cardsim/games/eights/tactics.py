@@ -35,6 +35,12 @@ class EightsTactics(Tactics):
         moves = bits.members(position._legal())
         return {move: -WIN // 20 if move in (DRAWING, PASSING) else 0 for move in moves}
 
+    def finish(self, position: Position, move: i64, rng: Rng) -> None:
+        game, seat = cast(EightsPosition, position), position.turn
+        self.chance(game, move, rng)
+        while game.turn != OVER:
+            game._advance(choose(game, game.turn == seat or not rng._below(4), rng))
+
     def chance(self, position: Position, move: i64, rng: Rng) -> i64:
         game, seat = cast(EightsPosition, position), position.turn
         careful = not rng._below(4)  # Whether the others are.

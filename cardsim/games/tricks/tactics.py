@@ -51,6 +51,9 @@ class TrickTactics(Tactics):
                     guesses[card] = guess
         return guesses
 
+    def finish(self, position: Position, move: i64, rng: Rng) -> None:
+        self._play_out(position, move, rng)
+
     def chance(self, position: Position, move: i64, rng: Rng) -> i64:
         seat = position.turn
         return share(self._play_out(position, move, rng).winner_mask(0), seat)
