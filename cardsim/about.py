@@ -2,7 +2,7 @@
 
 from cardsim.core import bits
 
-VERSION = "2.1.0"
+VERSION = "2.2.0"
 COMPILED = not bits.__file__.endswith(".py")
 
 WHY_SLOW = (
