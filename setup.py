@@ -28,6 +28,7 @@ INTERPRETED = {
     "__init__.py",
     "family.py",
     "game.py",
+    "habits.py",
     "hints.py",
     "narration.py",
     "notation.py",

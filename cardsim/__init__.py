@@ -34,6 +34,7 @@ from cardsim.games.tricks.view import TrickView
 if TYPE_CHECKING:
     from cardsim.api.check import check as check
     from cardsim.api.compare import compare as compare
+    from cardsim.api.explain import explain as explain
     from cardsim.api.list_games import list_games as list_games
     from cardsim.api.list_strategies import list_strategies as list_strategies
     from cardsim.api.load import Comparison as Comparison
@@ -87,8 +88,8 @@ __all__ = [
 ]
 
 _CALLS = (
-    "check compare list_games list_strategies load new play replay report reproduce resume "
-    "tournament"
+    "check compare explain list_games list_strategies load new play replay report reproduce "
+    "resume tournament"
 )
 _HOMES = {name: name for name in _CALLS.split()} | {"Comparison": "load", "Run": "load"}
 

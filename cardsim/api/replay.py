@@ -18,12 +18,11 @@ from cardsim.core.words import Words
 from cardsim.display.output import log
 from cardsim.errors import UsageError
 from cardsim.runs.batches import Transcript
+from cardsim.runs.checks.recorded import is_as_recorded
 from cardsim.runs.faults import Ledger
 from cardsim.runs.job import Job
 from cardsim.runs.settings import bounded
 from cardsim.runs.store.copies import restored_bots, restored_job
-from cardsim.runs.store.csv_text import recorded_line
-from cardsim.runs.store.record import GAMES_FILE
 from cardsim.runs.workers import tasks
 from cardsim.usercode.silence import silenced
 
@@ -70,8 +69,7 @@ def transcripts(
         bounded("review", review, 0, record.job.settings.players - 1)
     ranges = [_range(str(each), record.games_begun) for each in games]
     ledger = Ledger([] if retry else record.incidents)
-    path = run.folder.absolute() / GAMES_FILE  # A bot may change directory.
-    intact = path.is_file() and path.stat().st_size == record.files[GAMES_FILE].size
+    folder = run.folder.absolute()  # A bot may change directory.
     schedule, few = record.job.schedule(), list(islice(chain(*ranges), 10_000))
     seated = {n for game in few for n in schedule.seats(game)} if len(few) < 10_000 else None
     with ExitStack() as stack:
@@ -92,7 +90,7 @@ def transcripts(
                 transcript = _play(shown, game, ledger)
             if latest and _course(latest) != _course(transcript):
                 log.warning(f"The edited bot plays game {game} differently. --current shows how.")
-            if intact and recorded_line(path, game) not in (transcript.line, b""):
+            if not is_as_recorded(transcript, folder, record):
                 log.warning(f"Game {game} ends differently here than it did in the run.")
             yield transcript
 
@@ -156,20 +154,14 @@ def _deals(
 
 
 def _mistakes(run: Run, transcript: Transcript, seat: int) -> list[dict[str, Any]]:
-    from cardsim.display.regrets import regrets
+    from cardsim.analysis.mistakes.regrets import regrets, under_review
+    from cardsim.analysis.mistakes.yardstick import yardstick
 
     settings, history = run.record.job.settings, transcript.own_play(seat)
-    words, spread = settings.rules.words, settings.size.spread
+    measure = yardstick(settings.rules, settings.size, settings.by)
     return [
-        {
-            "moment": words.moment(each.position),
-            "played": words.move_text(each.played, each.position),
-            "better": words.move_text(each.better, each.position),
-            "loss": round(each.loss, 4),
-            "margin": round(each.margin, 4),
-            "unit": "points" if spread else "chance",
-        }
-        for each in regrets(transcript.start, history, seat, run.seed, spread=spread)
+        each.as_data() | {"unit": "chance" if measure.stake == "wins" else "points"}
+        for each in regrets(under_review(transcript.start, history, seat, run.seed), measure)
     ]
 
 

@@ -25,7 +25,7 @@ app = typer.Typer(
 for function in (
     *(matches.tournament, matches.compare, play.play),
     *(games.games, bots.strategies, bots.new, bots.check),
-    *(runs.replay, runs.report, runs.reproduce, runs.resume),
+    *(runs.replay, runs.explain, runs.report, runs.reproduce, runs.resume),
 ):
     app.command()(function)
 

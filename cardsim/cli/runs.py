@@ -52,6 +52,26 @@ def replay(
     raise Exit(faulted)
 
 
+def explain(
+    run: options.Run,
+    strategy: Annotated[str, Argument(metavar="STRATEGY", help="Its label in the run.")],
+    seconds: Annotated[
+        float, Option(metavar="N", help="About how long to work on one core. More finds more.")
+    ] = 10,
+    seed: Annotated[
+        int | None, Option(metavar="N", help="Fixes the sample. By default, the run's.")
+    ] = None,
+    workers: options.Workers = None,
+    as_json: Annotated[bool, Option("--json", help="Print the findings as JSON.")] = False,
+) -> None:
+    """Find where a bot loses its points, and its costliest moves."""
+    found = cardsim.explain(run, strategy, seconds=seconds, seed=seed, workers=workers)
+    if as_json:
+        print(json.dumps(found.to_dict()))
+    else:
+        found.show()
+
+
 def report(run: options.Run) -> None:
     """Write report.html and ratings.csv."""
     print(cardsim.report(run))

@@ -120,6 +120,20 @@ class Words(Generic[P, V]):
         """The legal move that a player means, or the cards to give. Raises Slip for any other."""
         raise NotImplementedError
 
+    # Telling a bot's author where it goes wrong. Costs are added up under these words, so a game
+    # should have only a few of each.
+
+    def kind_of_decision(self, view: V) -> str:
+        """Words that follow `loses most when`, such as `leading`."""
+        raise NotImplementedError
+
+    def kind_of_mistake(self, view: V, played: Sequence[Move], better: Sequence[Move]) -> str:
+        """Words that follow `it`, such as `bids too high`, or none if nothing sums it up.
+
+        Each choice is one move, or the cards that are given together.
+        """
+        raise NotImplementedError
+
     # Moves as text, for programs and for JSON.
 
     def move_text(self, move: Move, before: P) -> str:

@@ -1,8 +1,6 @@
 """What search makes of a view, in terms that people can read."""
 
-from collections.abc import Set
-
-from cardsim.core.moves import LISTED, Move
+from cardsim.core.moves import LISTED
 from cardsim.core.view import View
 from cardsim.search.flat import Estimate, estimates_of
 from cardsim.search.sampling import Sampler
@@ -10,13 +8,9 @@ from cardsim.search.sampling import Sampler
 FEWEST_DEALS = 4
 
 
-def rated(
-    view: View, deals: int, skilled: bool = True, only: Set[Move] | None = None
-) -> list[Estimate]:
+def rated(view: View, deals: int, skilled: bool = True) -> list[Estimate]:
     """The estimates of a view's moves, best first, with each move as a history shows it."""
-    numbered = zip(view._numbers(), view.moves, strict=True)
-    numbers = [n for n, answer in numbered if only is None or view._made(answer)[0] in only]
-    found = estimates_of(numbers, view, deals, skilled)
+    found = estimates_of(view._numbers(), view, deals, skilled)
     return [each._replace(move=view._made(each.move)[0]) for each in found]
 
 

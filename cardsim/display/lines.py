@@ -26,6 +26,11 @@ def render(console: Console, line: Line, style: str = "") -> Text:
     return Text.assemble(*(_text(piece, symbols) for piece in line), style=style)
 
 
+def plain(line: Line) -> str:
+    """A line as text without colour or symbols."""
+    return "".join(_text(piece, False).plain for piece in line)
+
+
 def _text(piece: Piece, symbols: bool) -> Text:
     if isinstance(piece, Cards):
         return Text(" ").join(_text(card, symbols) for card in by_suit(piece))

@@ -9,7 +9,7 @@ from cardsim.display.output import for_own_codes
 class Progress:
     """A tqdm bar on standard error. By default it is shown only on a terminal."""
 
-    def __init__(self, done: int, total: int, show: bool | None) -> None:
+    def __init__(self, done: int, total: int, show: bool | None, counts_games: bool = True) -> None:
         self._bar: Any = None
         if show or (show is None and sys.stderr is not None and sys.stderr.isatty()):
             from tqdm import tqdm
@@ -23,6 +23,7 @@ class Progress:
                 leave=False,
                 dynamic_ncols=True,
                 miniters=1,
+                bar_format=None if counts_games else "{l_bar}{bar}| {elapsed}<{remaining}",
             )
 
     def reach(self, games: int) -> None:

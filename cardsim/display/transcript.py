@@ -26,8 +26,11 @@ def show_transcript(job: Job, transcript: Transcript, review_seat: int | None) -
         if fault.incident:
             console.print("That is from the run's record. With --retry the bot is called again.")
     if review_seat is not None:
+        from cardsim.analysis.mistakes.regrets import under_review
+        from cardsim.analysis.mistakes.yardstick import yardstick
         from cardsim.display.review import review
 
-        own = transcript.own_play(review_seat)
-        review(game, job.settings.size, start, own, review_seat, job.settings.seed, console)
+        settings, own = job.settings, transcript.own_play(review_seat)
+        choices = under_review(start, own, review_seat, settings.seed)
+        review(choices, review_seat, yardstick(game, settings.size, settings.by), console)
     console.print()

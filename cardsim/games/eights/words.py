@@ -144,6 +144,35 @@ class EightsWords(StandardWords[EightsPosition, EightsView]):
             return ["You cannot pass while you can play: ", view.legal, "."]
         return ["You cannot pass while there are cards to draw."]
 
+    def kind_of_decision(self, view: EightsView) -> str:
+        if view.decision == "name_suit":
+            return "naming a suit"
+        if view.legal.of_rank(8):
+            return "holding an eight"
+        if len(view.legal) > 1:
+            return "choosing between cards that fit"
+        return "holding one card that fits" if view.legal else "holding nothing that fits"
+
+    def kind_of_mistake(
+        self, view: EightsView, played: Sequence[Move], better: Sequence[Move]
+    ) -> str:
+        ours, best = played[0], better[0]
+        if not isinstance(ours, Card | Suit):
+            verb = "draws" if ours is DRAW else "passes"
+            return f"{verb} when it could play" if isinstance(best, Card) else f"{verb} too readily"
+        if not isinstance(best, Card | Suit):
+            return f"plays when it should {best}"
+        eights = [isinstance(move, Card) and move.rank == 8 for move in (ours, best)]
+        if eights[0] != eights[1]:
+            return (
+                "spends an eight when another card fits" if eights[0] else "keeps an eight too long"
+            )
+        lengths = view.hand.without_rank(8).suit_lengths()
+        held, most = (lengths[m.suit if isinstance(m, Card) else m] for m in (ours, best))
+        if isinstance(ours, Suit):
+            return "names a suit in which it is short" if held < most else ""
+        return "steers play away from its longer suit" if held < most else ""
+
     def ending(self, end: EightsPosition) -> list[Line]:
         if 0 in end.scores:
             return []

@@ -6,7 +6,7 @@ from cardsim.core.game import Size
 from cardsim.core.moves import BID, GIVE, Move
 from cardsim.core.words import Line, counted
 from cardsim.games.standard.words import StandardWords
-from cardsim.games.tricks import narration, prompts
+from cardsim.games.tricks import habits, narration, prompts
 from cardsim.games.tricks.rules import TrickPosition
 from cardsim.games.tricks.variant import MOST_DEALS, Variant
 from cardsim.games.tricks.view import TrickView
@@ -52,6 +52,14 @@ class TrickWords(StandardWords[TrickPosition, TrickView]):
 
     def refusal(self, view: TrickView, move: Move) -> Line:
         return prompts.refusal(view, move)
+
+    def kind_of_decision(self, view: TrickView) -> str:
+        return habits.kind_of_decision(view)
+
+    def kind_of_mistake(
+        self, view: TrickView, played: Sequence[Move], better: Sequence[Move]
+    ) -> str:
+        return habits.kind_of_mistake(view, played, better)
 
     def ending(self, end: TrickPosition) -> list[Line]:
         if (number := end.deal_number()) is None:

@@ -11,7 +11,7 @@ from cardsim.games.custom.description import how_to_play, title_of
 from cardsim.games.custom.position import RulesPosition
 from cardsim.games.custom.values import place_of, same, text_of, texts_of
 from cardsim.games.custom.view import RulesView
-from cardsim.games.custom.words import narration, programs, table
+from cardsim.games.custom.words import habits, narration, programs, table
 from cardsim.games.custom.words.answers import read_move
 from cardsim.games.custom.words.menus import choices_in, menu_of
 from cardsim.games.custom.words.phrases import phrase, singular
@@ -82,6 +82,12 @@ class RulesWords(Words[RulesPosition, RulesView]):
 
     def read_typed(self, typed: str, view: RulesView, names: Sequence[str]) -> list[Any]:
         return [read_move(typed, view, choices_in(view, names))]
+
+    def kind_of_decision(self, view: RulesView) -> str:
+        return habits.kind_of_decision(view)
+
+    def kind_of_mistake(self, view: RulesView, played: Sequence[Any], better: Sequence[Any]) -> str:
+        return habits.kind_of_mistake(played[0], better[0])
 
     def move_text(self, move: Any, before: RulesPosition) -> str:
         return texts_of(before.choices)[place_of(move, before.choices)]

@@ -1,0 +1,131 @@
+"""Puts the findings of `explain` into words."""
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from cardsim.analysis.mistakes.findings import Cost, Example, Findings
+from cardsim.core.words import counted
+from cardsim.display.lines import say
+from cardsim.display.review import BRACKETS, UNITS, amount, cost_of, method, particulars
+
+_ROWS = 12  # A user's game may have any number of situations.
+
+
+def show_findings(findings: Findings, title: str, console: Console) -> None:
+    """Prints the verdict, the cost of each situation and the costliest moves."""
+    say(console, [f"{findings.strategy} in {title}"], [], style="bold")
+    say(console, *([sentence] for sentence in verdict(findings)))
+    if findings.situations:
+        say(console, [])
+        console.print(_table(findings), soft_wrap=False)
+        say(console, [], *([sentence] for sentence in _key(findings)), style="dim")
+    if findings.examples:
+        say(console, [], ["Its costliest moves, each measured again on fresh deals:"])
+    for example in findings.examples:
+        say(console, [], [caption(example, findings)], style="bold")
+        say(console, *(["  ", *line] for line in particulars(example.regret, findings.stake)))
+        console.print(f"  Replay: {example.command}")
+    say(console, [], *([sentence] for sentence in notes(findings)), style="dim")
+
+
+def verdict(findings: Findings) -> list[str]:
+    """What the bot's author should know first, a sentence or two at a time."""
+    name, stake, total = findings.strategy, findings.stake, findings.total
+    unit, said = f"{UNITS[stake]} a game", _faults(findings)
+    if not findings.situations:
+        return [*said, f"{name} made no choice in the games sampled, so there is nothing to judge."]
+    if total.high is None:
+        return [*said, f"{counted(findings.deals, 'deal')} cannot show a pattern. Play more games."]
+    worst = findings.situations[0]
+    in_all = f"{amount(total.cost, stake)} {unit} (95% interval {_interval(total, findings)})"
+    if not worst.cost.clear:
+        if total.clear:
+            return [*said, f"No one situation stands out, but its mistakes add up to {in_all}."]
+        return [*said, f"Nothing clear was found. Search's own moves would gain {in_all}."]
+    habit = next((kind for kind, cost in worst.mistakes.items() if cost.clear and kind), "")
+    return [
+        *said,
+        f"{name} loses most when {worst.name}: {amount(worst.cost.cost, stake)} {unit}."
+        + f" Its costliest habit there is that it {habit}." * bool(habit),
+        f"All its mistakes add up to {in_all}.",
+    ]
+
+
+def caption(example: Example, findings: Findings) -> str:
+    """Where a mistake was made, and what it cost."""
+    regret = example.regret
+    where = f"Game {example.game}, seat {regret.seat}, {regret.moment.lower()}"
+    return f"{where}: {cost_of(regret, findings.stake)}"
+
+
+def notes(findings: Findings) -> list[str]:
+    """How far to trust the findings."""
+    if not findings.judged:
+        return []
+    said = [
+        *[BRACKETS[findings.stake]] * bool(findings.examples),
+        f"Judged {findings.judged:,} decision{'s' * (findings.judged != 1)} in "
+        f"{counted(findings.games, 'game')}, with seed {findings.seed}. More --seconds finds more.",
+        method(findings.skilled),
+    ]
+    if not findings.skilled:
+        said.append("That is plain search, as this game has no champion. It misses deeper plans.")
+    if findings.differing:
+        said.append(
+            f"{counted(findings.differing, 'game')} did not go as in the run, so a bot at the "
+            "table does not reproduce. No example comes from those."
+        )
+    return said
+
+
+def _key(findings: Findings) -> list[str]:
+    said = [f"Each row is for an average game, and costs are in {UNITS[findings.stake]}."]
+    if findings.situations[0].cost.clear:
+        said.append(
+            "* marks a cost that is clearly more than luck. The rows under it are part of it."
+        )
+    if findings.stake == "wins" and findings.total.cost > 0.5:
+        said.append("Each move is measured alone, so the same win can be thrown away many times.")
+    if any(amount(each.cost.cost, findings.stake)[0] == "-" for each in findings.situations):
+        said.append("Below zero, the bot's own moves did better than those that search picked.")
+    if more := findings.situations[_ROWS:]:
+        said.append(f"--json has {counted(len(more), 'more situation')}.")
+    return said
+
+
+def _faults(findings: Findings) -> list[str]:
+    name, said = findings.strategy, []
+    if findings.retired_at is not None:
+        said.append(f"{name} was retired, and forfeited every game from {findings.retired_at} on.")
+    if forfeits := findings.forfeits:
+        said += [
+            f"Mend its faults first: it forfeited {forfeits.games} of the "
+            f"{counted(findings.games, 'game')} sampled. In one it {forfeits.cause.rstrip('.')}.",
+            f"To see that: {forfeits.command}",
+        ]
+    return said
+
+
+def _table(findings: Findings) -> Table:
+    """Each situation, and under a clear one its clear mistakes."""
+    stake, table = findings.stake, Table(box=None, pad_edge=False, header_style="dim")
+    for name in ("", "when", "times", "cost", "95% interval"):
+        table.add_column(name, justify="left" if name == "when" else "right")
+
+    def add(name: str, times: str, cost: Cost, mark: str) -> None:
+        cells = mark, name, times, amount(cost.cost, stake), _interval(cost, findings)
+        table.add_row(*map(Text, cells))
+
+    for each in findings.situations[:_ROWS]:
+        add(each.name, f"{each.decisions:.1f}", each.cost, "*" * each.cost.clear)
+        for kind, cost in each.mistakes.items():
+            if each.cost.clear and cost.clear and kind:
+                add(f"  {kind}", "", cost, "")
+    return table
+
+
+def _interval(cost: Cost, findings: Findings) -> str:
+    if cost.low is None or cost.high is None:
+        return "-"
+    return f"{amount(cost.low, findings.stake)} to {amount(cost.high, findings.stake)}"
