@@ -8,7 +8,12 @@ from pathlib import Path
 
 def command(*words: object) -> str:
     """A cardsim command line, quoted so that the shell reads each word as text."""
-    return " ".join(["cardsim", *(_quoted(str(word)) for word in words)])
+    return quoted("cardsim", *words)
+
+
+def quoted(*words: object) -> str:
+    """Part of such a line."""
+    return " ".join(_quoted(str(word)) for word in words)
 
 
 def typed_path(path: str | os.PathLike[str]) -> Path:

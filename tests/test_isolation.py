@@ -100,8 +100,8 @@ def test_no_link_import_or_quoted_name_brings_a_bot_a_rivals_files():
     for name in ("class/bo_brain.py", "class/bo_model.json", "class/grades.csv"):
         write(name, "# SECRET")
     Path("class/ann/notes.txt").symlink_to("../grades.csv")
-    for line_up in (["class"], ["class/ann/bot.py", "class/bo/bot.py"]):
-        assert cardsim.tournament(line_up, **GRADING).faults.empty
+    assert cardsim.tournament("class", share="class/bo_*", **GRADING).faults.empty
+    assert cardsim.tournament(["class/ann/bot.py", "class/bo/bot.py"], **GRADING).faults.empty
 
 
 def test_what_is_not_enforced_is_said_once_and_recorded(monkeypatch, caplog):

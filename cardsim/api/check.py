@@ -27,6 +27,7 @@ from cardsim.runs.settings import (
     DEFAULT_MEMORY,
     DEFAULT_MOVE_TIME,
     ISOLATED_TIME_BUDGET,
+    Files,
     checked_settings,
 )
 from cardsim.runs.workers.pool import lone_worker, play_on
@@ -66,6 +67,8 @@ def check(
     memory: int = DEFAULT_MEMORY,
     isolate: bool = False,
     trust: bool = False,
+    share: Files = (),
+    withhold: Files = (),
 ) -> "pd.DataFrame":
     """Tries each bot in a STRATEGY at several sizes of table, and returns a row for each remark.
 
@@ -74,7 +77,8 @@ def check(
     import pandas as pd
 
     limits = {"move_time": move_time, "load_time": load_time, "memory": memory}
-    return pd.DataFrame(remarks(strategy, game, rule, **limits, isolate=isolate, trust=trust))
+    isolation = {"isolate": isolate, "trust": trust, "share": share, "withhold": withhold}
+    return pd.DataFrame(remarks(strategy, game, rule, **limits, **isolation))
 
 
 def remarks(
@@ -85,7 +89,10 @@ def remarks(
         yield from _remarks_on_game(game, rule, options)
         return
     load_time = options.get("load_time", DEFAULT_LOAD_TIME)
-    games = own_games(strategy, **options) if game is None else [open_game(game, load_time)]
+    if game is None:
+        games = own_games([strategy], **options)[strategy]
+    else:
+        games = [open_game(game, load_time)]
     for place, (rules, tables) in enumerate(_tables(games or [GAMES[DEFAULT_GAME]], rule)):
         settings = checked_settings(rules, tables[0], GAMES_A_TABLE, 1, rule=rule, **options)
         forgiving = replace(settings, on_fault="forfeit")
@@ -93,7 +100,8 @@ def remarks(
             entrants = lineup.entrants()
             if not place:
                 warn_of_gaps(entrants)
-                yield from (Remark(str(strategy), "files", "warning", n) for n in lineup.left_out)
+                for note in (*lineup.withheld, *lineup.left_out):
+                    yield Remark(str(strategy), "files", "warning", note)
             opponents = [each for each in entrants if each.opponent]
             labelled = [each for each in entrants if not each.opponent]
             alone = strategy if isinstance(strategy, str) and len(labelled) == 1 else None

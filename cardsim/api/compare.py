@@ -16,6 +16,7 @@ from cardsim.runs.settings import (
     DEFAULT_LOAD_TIME,
     DEFAULT_MEMORY,
     DEFAULT_MOVE_TIME,
+    Files,
     checked_settings,
 )
 
@@ -43,6 +44,8 @@ def compare(
     memory: int = DEFAULT_MEMORY,
     isolate: bool = False,
     trust: bool = False,
+    share: Files = (),
+    withhold: Files = (),
     cluster: str | None = None,
     progress: bool | None = None,
 ) -> Comparison:
@@ -63,6 +66,8 @@ def compare(
         *limits,
         rule=rule,
         by=by,
+        share=share,
+        withhold=withhold,
     )
     settings = settings.with_margin(margin).with_games(games)
     folder, opponents = unused(out), listed(against)

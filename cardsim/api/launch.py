@@ -67,7 +67,7 @@ def new_record(
         raise UsageError("No bot could be loaded." + "".join(causes[:10]))
     failures = [f"{each.label} is left out: it {each.failure}" for each in entrants if each.failure]
     hints = {isolation_hint(each, each.failure).strip() for each in entrants} - {""}
-    for note in (*lineup.warnings, *lineup.left_out, *failures, *hints):
+    for note in (*lineup.withheld, *lineup.warnings, *lineup.left_out, *failures, *hints):
         log.warning(note)
     check_before_a_run(settings)
     if seed is None and any(each.isolated for each in entrants):

@@ -1,6 +1,7 @@
 """`cardsim.play`: a game at the keyboard."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from cardsim.api.launch import listed
 from cardsim.api.notices import warn_of_gaps
@@ -8,10 +9,11 @@ from cardsim.bots.select.targets import Strategy, kind_in
 from cardsim.core.game import Game
 from cardsim.core.options import Rule
 from cardsim.display.keyboard.sitting import Sitting, sit_down
+from cardsim.display.output import log
 from cardsim.games import GAMES, GameLike
 from cardsim.runs.entering import keyboard_bots, own_games
 from cardsim.runs.opening import open_game
-from cardsim.runs.settings import checked_settings, fresh_seed, whole
+from cardsim.runs.settings import Files, checked_settings, fresh_seed, whole
 
 USUAL_GAME = "crazy-eights"
 
@@ -25,6 +27,8 @@ def play(
     hand_size: int | None = None,
     decks: int | None = None,
     trust: bool = False,
+    share: Files = (),
+    withhold: Files = (),
 ) -> Sitting:
     """Plays one game on standard input and output, between people and any `bots`.
 
@@ -33,15 +37,18 @@ def play(
     breaks a rule.
     """
     strategies = listed(bots)
-    rules = _game_for(strategies, trust) if game is None else open_game(game)
+    isolation: dict[str, Any] = {"trust": trust, "share": share, "withhold": withhold}
+    rules = _game_for(strategies, isolation) if game is None else open_game(game)
     hand_size = None if hand_size is None else whole("hand-size", hand_size)
     decks = None if decks is None else whole("decks", decks)
     sizes = {n: rules.size(n, hand_size, decks, rule) for n in rules.tables(hand_size, decks, rule)}
     settings = checked_settings(
-        rules, min(sizes), 1, seed, hand_size, decks, trust=trust, rule=rule
+        rules, min(sizes), 1, seed, hand_size, decks, rule=rule, **isolation
     )
     wanted = strategies or [rules.opponent or rules.lineup[-1]]
-    with keyboard_bots(wanted, settings) as (seated, given):
+    with keyboard_bots(wanted, settings) as (seated, given, withheld):
+        for line in withheld:
+            log.warning(line)
         warn_of_gaps(entrants := [entrant for entrant, _ in seated[:given]])
         secret = seed is None and any(entrant.isolated for entrant in entrants)
         players = [(entrant.label, start) for entrant, start in seated]
@@ -49,9 +56,9 @@ def play(
         return sit_down(rules, sizes, players, given if strategies else 0, chosen)
 
 
-def _game_for(strategies: Sequence[Strategy], trust: bool) -> Game:
+def _game_for(strategies: Sequence[Strategy], isolation: dict[str, Any]) -> Game:
     """A game that all the bots can play, and if possible one that they were written for."""
-    homes = {each: own for each in strategies if (own := own_games(each, trust=trust))}
+    homes = {each: own for each, own in own_games(strategies, **isolation).items() if own}
 
     def suits(game: Game, strategy: Strategy) -> bool:
         own = homes[strategy]

@@ -14,6 +14,7 @@ from cardsim.runs.settings import (
     DEFAULT_LOAD_TIME,
     DEFAULT_MEMORY,
     DEFAULT_MOVE_TIME,
+    Files,
     checked_settings,
 )
 
@@ -39,6 +40,8 @@ def tournament(
     memory: int = DEFAULT_MEMORY,
     isolate: bool = False,
     trust: bool = False,
+    share: Files = (),
+    withhold: Files = (),
     cluster: str | None = None,
     progress: bool | None = None,
 ) -> Run:
@@ -60,6 +63,8 @@ def tournament(
         *limits,
         rule=rule,
         by=by,
+        share=share,
+        withhold=withhold,
     )
     folder = unused(out)
     entered, opponents = listed(strategies), listed(against)

@@ -1,13 +1,15 @@
 """The commands for people who write bots."""
 
 import textwrap
-from itertools import groupby
+from collections.abc import Iterator
+from itertools import chain, groupby, islice
 from typing import Annotated
 
 from typer import Argument, Exit, Option
 
 import cardsim
 from cardsim.cli import options
+from cardsim.cli.asking import asking
 from cardsim.commands import command
 from cardsim.games import DEFAULT_GAME, known_game
 from cardsim.runs.settings import DEFAULT_LOAD_TIME, DEFAULT_MEMORY, DEFAULT_MOVE_TIME
@@ -63,14 +65,22 @@ def check(
     memory: options.Memory = DEFAULT_MEMORY,
     isolate: options.Isolate = False,
     trust: options.Trust = False,
+    share: options.Share = [],  # noqa: B006
+    withhold: options.Withhold = [],  # noqa: B006
 ) -> None:
     """Test whether a bot is legal, reproducible and fast, or with only --game, a game."""
-    from cardsim.api.check import remarks
+    from cardsim.api.check import Remark, remarks
     from cardsim.display.console import out_console
 
     console, failed = out_console(), False
     limits = {"move_time": move_time, "load_time": load_time, "memory": memory}
-    made = remarks(strategy, game, rule, **limits, isolate=isolate, trust=trust)
+
+    def begun(**files: list[str]) -> Iterator[Remark]:
+        """The remarks. Any question comes before the first."""
+        made = remarks(strategy, game, rule, **limits, isolate=isolate, trust=trust, **files)
+        return chain(list(islice(made, 1)), made)
+
+    made = asking(begun, share=share, withhold=withhold)
     for label, group in groupby(made, lambda each: each.strategy):
         console.print(label, style="bold")
         for remark in group:

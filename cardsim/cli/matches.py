@@ -6,6 +6,7 @@ from typer import Argument, Option
 
 import cardsim
 from cardsim.cli import options
+from cardsim.cli.asking import asking
 from cardsim.cli.outcome import show_outcome
 from cardsim.games import DEFAULT_GAME
 from cardsim.runs.settings import (
@@ -51,11 +52,13 @@ def tournament(
     memory: options.Memory = DEFAULT_MEMORY,
     isolate: options.Isolate = False,
     trust: options.Trust = False,
+    share: options.Share = [],  # noqa: B006
+    withhold: options.Withhold = [],  # noqa: B006
     cluster: options.Cluster = None,
 ) -> None:
     """Rank strategies by playing seeded games."""
     arguments = locals().copy()  # The library call has the same names.
-    show_outcome(lambda: cardsim.tournament(**arguments))
+    show_outcome(lambda: asking(cardsim.tournament, **arguments))
 
 
 def compare(
@@ -93,8 +96,10 @@ def compare(
     memory: options.Memory = DEFAULT_MEMORY,
     isolate: options.Isolate = False,
     trust: options.Trust = False,
+    share: options.Share = [],  # noqa: B006
+    withhold: options.Withhold = [],  # noqa: B006
     cluster: options.Cluster = None,
 ) -> None:
     """Play until it is clear whether A is better than B."""
     arguments = {name: value for name, value in locals().items() if name != "as_json"}
-    show_outcome(lambda: cardsim.compare(**arguments), as_json)
+    show_outcome(lambda: asking(cardsim.compare, **arguments), as_json)

@@ -53,4 +53,15 @@ Isolate = Annotated[
     bool, Option("--isolate", help="Confine every bot, as is done for a folder or an archive.")
 ]
 Trust = Annotated[bool, Option("--trust", help="Confine no bot. It is faster, for your own code.")]
+Share = Annotated[
+    list[str],
+    Option(
+        metavar="[BOT=]FILE",
+        help="Give a file, folder or pattern to the isolated bots that name it. Repeatable.",
+    ),
+]
+Withhold = Annotated[
+    list[str],
+    Option(metavar="FILE", help="Give a file, folder or pattern to no isolated bot. Repeatable."),
+]
 Cluster = Annotated[str | None, Option(metavar="ADDRESS", help="Play on this Dask scheduler.")]

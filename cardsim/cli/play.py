@@ -4,7 +4,9 @@ from typing import Annotated
 
 from typer import Option
 
-from cardsim.cli.options import GAME_NAMES, Decks, HandSize, Rule, Seed, Trust
+import cardsim
+from cardsim.cli.asking import asking
+from cardsim.cli.options import GAME_NAMES, Decks, HandSize, Rule, Seed, Share, Trust, Withhold
 
 
 def play(
@@ -24,8 +26,9 @@ def play(
     hand_size: HandSize = None,
     decks: Decks = None,
     trust: Trust = False,
+    share: Share = [],  # noqa: B006
+    withhold: Withhold = [],  # noqa: B006
 ) -> None:
     """Play at the keyboard, against other people or bots."""
-    from cardsim.api.play import play
-
-    play(bot or [], game=game, rule=rule, seed=seed, hand_size=hand_size, decks=decks, trust=trust)
+    arguments = {name: value for name, value in locals().items() if name != "bot"}
+    asking(cardsim.play, bots=bot or [], **arguments)

@@ -20,6 +20,7 @@ from cardsim.bots.remote.protocol import RemoteFault, Report
 from cardsim.bots.select import labels
 from cardsim.bots.select.lineup import Lineup, Policy
 from cardsim.bots.select.targets import Strategy, kind_in
+from cardsim.bots.select.wishes import Wishes
 from cardsim.core.game import Game
 from cardsim.core.tracebacks import one_line
 from cardsim.core.view import View
@@ -50,12 +51,15 @@ def open_lineup(
     """
     refuse_while_importing()
     worker = InlineWorker(Job(settings, []))
-    policy = Policy(settings.isolate, settings.trust, forgive and settings.on_fault == "forfeit")
+    wishes = Wishes(settings.share, settings.withhold)
+    forgive = forgive and settings.on_fault == "forfeit"
+    policy = Policy(settings.isolate, settings.trust, forgive, wishes)
     examiner = partial(_examined, worker, itertools.count())
     with closing(Janitor()) as janitor:
         everyone = itertools.chain(*groups, opponents)
         lineup = Lineup(settings.rules, everyone, policy, examiner, janitor.new_folder)
         try:
+            lineup.settle_files()
             for side, group in enumerate(groups):
                 lineup.add(group, side=side)
             lineup.add(opponents, opponent=True)
@@ -100,30 +104,36 @@ def _findings(entrant: Entrant, grid: Sequence[dict[str, str]], report: Report) 
     return found or [failed(entrant, "wrote into the pipe that is cardsim's own")]
 
 
-def own_games(strategy: Strategy, **options: Any) -> list[Game]:
-    """The games that a STRATEGY's bots were written for. A program or a broken file has none.
+def own_games(strategies: Sequence[Strategy], **options: Any) -> dict[Strategy, list[Game]]:
+    """The games that each STRATEGY's bots were written for. A program or a broken file has none.
 
-    `options` are those of `checked_settings`.
+    They are examined together, and so isolated as they will be. `options` are those of
+    `checked_settings`.
     """
-    if isinstance(strategy, type):
-        return [home] if (home := home_of(strategy)) else []
-    if shipping := [game for game in GAMES.values() if kind_in(game, strategy) == "shipped"]:
-        return shipping
     usual = GAMES[DEFAULT_GAME]
-    if kind_in(usual, strategy) in (None, "program"):
-        return []
-    settings = checked_settings(usual.name, usual.seats[0], 1, 1, on_fault="forfeit", **options)
-    with open_lineup(settings, [[strategy]]) as lineup:
-        return [game for game in GAMES.values() if game.name in lineup.homes]
+    games: dict[Strategy, list[Game]] = {}
+    for each in strategies:
+        if isinstance(each, type):
+            games[each] = [home] if (home := home_of(each)) else []
+        else:
+            games[each] = [game for game in GAMES.values() if kind_in(game, each) == "shipped"]
+    users = [each for each in strategies if not games[each] and kind_in(usual, each)]
+    if any(kind_in(usual, each) != "program" for each in users):
+        settings = checked_settings(usual.name, usual.seats[0], 1, 1, on_fault="forfeit", **options)
+        with open_lineup(settings, [users]) as lineup:
+            for each in (each for each in users if kind_in(usual, each) != "program"):
+                games[each] = [game for game in GAMES.values() if game.name in lineup.homes[each]]
+    return games
 
 
 @contextmanager
 def keyboard_bots(
     strategies: Sequence[Strategy], settings: Settings
-) -> Iterator[tuple[list[tuple[Entrant, Callable[[], Decide]]], int]]:
+) -> Iterator[tuple[list[tuple[Entrant, Callable[[], Decide]]], int, list[str]]]:
     """Bots for every seat, each with its own label and what starts it, and how many were given.
 
-    Those that were given come first, in order, and are then repeated.
+    Those that were given come first, in order, and are then repeated. Last come the lines on
+    the files that they are not given.
     """
     with open_lineup(settings, [strategies]) as lineup, ExitStack() as stack:
         found = [each.entrant for strategy in strategies for each in lineup.find(strategy)]
@@ -134,7 +144,8 @@ def keyboard_bots(
         job = Job(replace(settings, players=seats), labels.distinct(repeated))
         state = stack.enter_context(closing(tasks.WorkerState(job, None)))
         stack.enter_context(bots_running([vars(module) for module in users_modules()]))
-        yield [(e, partial(_start, state, n)) for n, e in enumerate(job.entrants)], len(found)
+        seated = [(e, partial(_start, state, n)) for n, e in enumerate(job.entrants)]
+        yield list(seated), len(found), lineup.withheld
 
 
 def _start(state: tasks.WorkerState, number: int) -> Decide:

@@ -2,8 +2,9 @@
 
 import math
 import operator
+import os
 import random
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
 from typing import Any, Literal, SupportsFloat
 
@@ -28,6 +29,7 @@ ISOLATED_TIME_BUDGET = 0.25
 COMPARE_CAP = 2_000_000
 
 MeasureName = Literal["wins", "score", "margin"]
+Files = Iterable[str | os.PathLike[str]] | str | os.PathLike[str]
 
 
 class Settings(Struct, frozen=True):
@@ -51,6 +53,8 @@ class Settings(Struct, frozen=True):
     by: Literal["wins", "score"] = "wins"
     relative_margin: bool = False  # Whether `margin` is a share of the range of the run's scores.
     own_game: OwnGame | None = None
+    share: list[str] = []  # This and the next are as typed. Each entrant has what came of them.
+    withhold: list[str] = []
 
     @property
     def rules(self) -> Game:
@@ -123,6 +127,8 @@ def checked_settings(
     margin: float | None = None,
     rule: Rule = (),
     by: str | None = None,
+    share: Files = (),
+    withhold: Files = (),
 ) -> Settings:
     """Settings with the defaults filled in. Raises UsageError for any that cannot be used."""
     rules = find_game(game)
@@ -149,6 +155,8 @@ def checked_settings(
         margin=margin,
         rule={o.name: v for o in rules.options if (v := size.rules[o.name]) != o.default},
         own_game=described(rules, size),
+        share=_files("share", share),
+        withhold=_files("withhold", withhold),
         **asked,
     )
     return within_limits(settings)
@@ -197,6 +205,14 @@ def bounded(option: str, value: Any, least: int, most: int) -> int:
     if not least <= (number := whole(option, value)) <= most:
         raise UsageError(f"--{option} must be from {least:,} to {most:,}, not {number:,}.")
     return number
+
+
+def _files(option: str, given: Files) -> list[str]:
+    several = isinstance(given, Iterable) and not isinstance(given, str)
+    files: list[Any] = list(given) if several else [given]  # type: ignore[arg-type]
+    if not all(isinstance(each, str | os.PathLike) and "\0" not in str(each) for each in files):
+        raise UsageError(f"--{option} takes files, folders or patterns, not {given!r}.")
+    return list(map(os.fspath, files))
 
 
 def _margin(value: Any, by: str) -> float:

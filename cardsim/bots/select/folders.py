@@ -15,16 +15,11 @@ from cardsim.bots.python.sources import (
     subclasses_a_base,
     subclasses_something,
 )
-from cardsim.bots.select.loose import composed, namesake
-from cardsim.bots.select.own_files import (
-    Own,
-    files_below,
-    is_clutter,
-    lies_in,
-    loose_files,
-    with_hidden_folders,
-)
+from cardsim.bots.select.loose import Own, SharedFolder, is_the_users
+from cardsim.bots.select.mentions import namesake, trusted_files, with_hidden_folders
 from cardsim.bots.select.spec import check_count, is_archive
+from cardsim.bots.select.walking import composed, files_below, is_clutter, lies_in
+from cardsim.bots.select.wishes import Wishes
 from cardsim.errors import UsageError
 from cardsim.usercode.reading import fingerprint, with_helpers
 
@@ -36,7 +31,8 @@ class Submissions:
     """A folder in which each file or subfolder is one person's.
 
     `examine` tries a file, given those that go with it. `shown` is the folder's name in messages.
-    `of_the_game` are the hashes of the game's files, which are nobody's submission.
+    `of_the_game` are the hashes of the game's files, which are nobody's submission. Trusted bots
+    have no `wishes` to heed.
     """
 
     def __init__(
@@ -44,13 +40,13 @@ class Submissions:
         folder: Path,
         shown: Path,
         examine: Callable[[Entrant, Own], list[Finding]],
-        isolated: bool,
+        wishes: Wishes | None,
         of_the_game: Collection[str],
     ) -> None:
         self._root = _unwrapped(folder).resolve()
         self._shown = shown / self._root.relative_to(folder.resolve())
         self._examine = examine
-        self._isolated = isolated
+        self._shared = wishes and SharedFolder(self._root, self._shown, wishes, of_the_game)
         self._files: dict[Path, list[Path]] = defaultdict(list)
         files = list(islice(files_below(self._root), MOST_FILES + 1))
         if len(files) > MOST_FILES:
@@ -111,16 +107,20 @@ class Submissions:
                 ):
                     return [failed(entrant, f"is one of over {MOST_BOTS} bots in one submission")]
                 if path in self._bots or any(not each.entrant.failure for each in findings):
-                    self._used |= {*own.files, *own.withheld} - {path}
+                    refused = (self._root / Path(n).relative_to(self._shown) for n in own.withheld)
+                    self._used |= {*own.files, *refused} - {path}
                     self._rivals.add(owner)
         return found
 
     def _own(self, path: Path) -> Own:
         if (owner := self._owner(path)) != path:
-            return Own(with_hidden_folders(self._files[owner]))
+            files = with_hidden_folders(self._files[owner])
+            return self._shared.subfolder(path, files) if self._shared else Own(files)
         if not os.access(path, os.R_OK):
             return Own([path])
         rivals = self._rivals - {path}
+        if self._shared:
+            return self._shared.own(path, rivals, private=not (rivals or is_the_users(self._root)))
         helpers = with_helpers([path], [self._root])
         stems = {each.stem for each in self._rivals | {path}}
         allowed = [
@@ -130,7 +130,7 @@ class Submissions:
             and (owner := self._owner(each)) not in rivals
             and namesake(owner, stems) in ("", path.stem)
         ]
-        return loose_files(allowed, rivals, self._isolated)
+        return Own(trusted_files(allowed, rivals))
 
     def _was_meant(self, finding: Finding, has_a_working_bot: bool) -> bool:
         """Whether a failure is that of a bot, and not of a helper or a stray file."""

@@ -11,18 +11,15 @@ from cardsim.bots.entrant import Entrant
 from cardsim.bots.files import data_paths, lay_out, name_from, with_files
 from cardsim.bots.python.classes import class_entrant
 from cardsim.bots.select import labels
-from cardsim.bots.select.loose import namesake
-from cardsim.bots.select.own_files import (
-    Own,
-    few_files_below,
-    lies_in,
-    mentioned_files,
-    own_files,
-    quoted_from_above,
-)
+from cardsim.bots.select.doubts import FilesInDoubt, some
+from cardsim.bots.select.loose import Own, own_files
+from cardsim.bots.select.mentions import quoted_from_above, trusted_files
 from cardsim.bots.select.spec import Spec, check_count
 from cardsim.bots.select.targets import Strategy, Target, has_others_code, locate
+from cardsim.bots.select.walking import few_files_below
+from cardsim.bots.select.wishes import Wishes
 from cardsim.bots.shipped import shipped_class, shipped_entrant
+from cardsim.commands import quoted
 from cardsim.core.game import Game
 from cardsim.errors import UsageError
 from cardsim.games.custom.files.loading import source_of
@@ -35,6 +32,7 @@ class Policy(NamedTuple):
     isolate: bool  # All of them.
     trust: bool  # None of them. With neither, other people's code is isolated.
     forgive: bool  # Whether a bot that fails to load is listed, or is an error.
+    wishes: Wishes  # On the files that isolated bots may have.
 
 
 class Lineup:
@@ -51,20 +49,43 @@ class Lineup:
         examiner: Callable[[Entrant, Sequence[dict[str, str]]], list[Finding]],
         new_folder: Callable[[], Path],
     ) -> None:
-        targets = [locate(game, each) for each in strategies if not isinstance(each, type)]
-        self._named = {path for each in targets for path in each.paths[:1]}
+        self._typed = [each for each in strategies if not isinstance(each, type)]
+        targets = [locate(game, each) for each in self._typed]
+        self._named = {
+            path.resolve() if each.kind in ("folder", "archive") else path
+            for each in targets
+            for path in each.paths[:1]
+        }
         self._isolating = policy.isolate or (has_others_code(targets) and not policy.trust)
         self._game = game
         self._source = source_of(game)
+        self._of_the_game = list(self._source.hashes.values()) if self._source else []
         self._policy = policy
+        self._wishes = policy.wishes if self._isolating else None
         self._examiner = examiner
         self._new_folder = new_folder
         self._entrants: dict[object, Entrant] = {}
         self._findings: dict[object, list[Finding]] = {}
         self._withheld: dict[tuple[str, str], str] = {}  # What is yet to be said of a bot.
-        self.homes: set[str] = set()  # The own games of all the bots that have been examined.
+        self._doubts: dict[str, dict[str, None]] = {}  # The bots that name each file in doubt.
+        self._homes: set[str] = set()
+        self.homes: dict[Strategy, set[str]] = {}  # The own games of all that each one holds.
         self.warnings: list[str] = []
+        self.withheld: list[str] = []  # A sentence on each bot that names files in vain.
         self.left_out: list[str] = []  # A sentence on each thing in a folder that is no bot.
+
+    def settle_files(self) -> None:
+        """Raises FilesInDoubt, for all the bots at once, unless it is known whose each file is."""
+        try:
+            for strategy in self._typed if self._isolating else ():
+                self.find(strategy)
+        except UsageError:
+            if not self._doubts:  # Or else a file in doubt may be the cause.
+                raise
+        else:
+            self._policy.wishes.check(self._isolating)
+        if self._doubts:
+            raise FilesInDoubt({file: list(self._doubts[file]) for file in sorted(self._doubts)})
 
     def add(self, strategies: Iterable[Strategy], opponent: bool = False, side: int = 0) -> None:
         """Enters bots. The same bot on another `side` gets a row of its own."""
@@ -75,7 +96,7 @@ class Lineup:
                 if entrant.failure and (opponent or not self._policy.forgive):
                     refusal = _refusal(finding, len(self.find(strategy)) > 1 and not opponent)
                     raise UsageError(f"{refusal}\n{withheld}".rstrip())
-                self.warnings += filter(None, [withheld])
+                self.withheld += filter(None, [withheld])
                 key = (side, opponent, entrant.label, *_identity(entrant))
                 if key in self._entrants:
                     entrant = replace(
@@ -93,6 +114,7 @@ class Lineup:
     def find(self, strategy: Strategy) -> list[Finding]:
         """The bots in one STRATEGY."""
         if strategy not in self._findings:
+            self._homes = self.homes[strategy] = set()
             if isinstance(strategy, type):
                 entrant = replace(
                     class_entrant(self._game, strategy), isolated=self._policy.isolate
@@ -118,29 +140,32 @@ class Lineup:
     def _file(self, target: Target) -> list[Finding]:
         file = target.paths[0]
         entrant = Entrant("file", file.name, str(file.parent), target.spec.class_name)
-        code, rivals = list(with_helpers([file], [file.parent])), self._named - {file}
         if self._isolating:
-            inside = (p for p in code if p.is_relative_to(file.parent) and lies_in(file.parent, p))
-            code = list(dict.fromkeys([file, *inside]))
-            own, withheld = own_files(code, rivals, isolated=True)
-        else:  # Whatever else it opens is noted then.
-            named = mentioned_files(code, rivals) + quoted_from_above(code, file.parent)
-            own = [path for path in named if path.suffix != ".py" and path.stat().st_size]
-            withheld = ()
-        return self._examined(entrant, Own([*code, *own], withheld), target.spec)
+            own = own_files(file, self._named, self._wishes, self._of_the_game)
+            return self._examined(entrant, own, target.spec)
+        code = list(with_helpers([file], [file.parent]))  # Whatever else it opens is noted then.
+        named = trusted_files(code, self._named - {file}) + quoted_from_above(code, file.parent)
+        data = [path for path in named if path.suffix != ".py" and path.stat().st_size]
+        return self._examined(entrant, Own([*code, *data]), target.spec)
 
     def _program(self, target: Target) -> list[Finding]:
         entrant, own, language = Entrant("program", target.name, str(Path.cwd())), [], ""
-        withheld: tuple[Path, ...] = ()
+        beside = Own([])
         for path in target.paths:
             own += few_files_below(path) if path.is_dir() else [path]
         if target.paths and (main := target.paths[0]).is_file():
             entrant = replace(entrant, class_name=name_from(Path.cwd(), main))
-            beside, withheld = own_files([main], self._named - {main}, self._isolating)
-            own, language = own + beside, main.suffix.lower()
+            beside = own_files(main, self._named, self._wishes, self._of_the_game)
+            typed = {path.resolve() for path in target.paths}  # The command itself shares these.
+            withheld, doubted = (
+                [name for name in names if Path(name).resolve() not in typed]
+                for names in (beside.withheld, beside.doubted)
+            )
+            beside = Own(beside.files, withheld, doubted)
+            own, language = own + beside.files, main.suffix.lower()
             if not self._isolating:
                 own += quoted_from_above([p for p in own if p.suffix == main.suffix], Path.cwd())
-        return self._examined(entrant, Own(own, withheld), target.spec, language)
+        return self._examined(entrant, beside._replace(files=own), target.spec, language)
 
     def _submissions(self, target: Target) -> list[Finding]:
         from cardsim.bots.select.archives import unpack
@@ -155,14 +180,13 @@ class Lineup:
                 entrant = replace(entrant, root=str(given.resolve()), snapshot=entrant.root)
             return self._examined(entrant, own, target.spec)
 
-        of_the_game = self._source.hashes.values() if self._source else ()
-        found, notes = Submissions(folder, given, examined, self._isolating, of_the_game).read()
+        found, notes = Submissions(folder, given, examined, self._wishes, self._of_the_game).read()
         self.left_out += notes
         return found
 
     def _examine(self, entrant: Entrant, grid: Sequence[dict[str, str]]) -> list[Finding]:
         found = self._examiner(entrant, grid)
-        self.homes.update(game for finding in found for _, game in finding.homes)
+        self._homes.update(game for finding in found for _, game in finding.homes)
         return found
 
     def _examined(
@@ -170,12 +194,21 @@ class Lineup:
     ) -> list[Finding]:
         if self._source and entrant.kind == "file" and self._source.path != entrant.path():
             # It needs no copy of the game's file, since `import` gives it the run's.
-            is_other = self._source.path.__ne__
-            own = Own(list(filter(is_other, own.files)), tuple(filter(is_other, own.withheld)))
-        if names := [name_from(entrant.folder, p) for p in own.withheld if p not in own.files]:
-            self._withheld[entrant.root, entrant.source] = _withholding(entrant, names)
+            own = own._replace(files=[path for path in own.files if path != self._source.path])
+        name = Path(entrant.class_name if entrant.kind == "program" else entrant.source).name
+        if own.withheld:
+            self._withheld[entrant.root, entrant.source] = _withholding(entrant, name, own.withheld)
+        found = self._tried(entrant, own.files, spec, language)
+        if not all(each.empty for each in found):  # What holds no bot needs no files.
+            for file in own.doubted:
+                self._doubts.setdefault(file, {})[name] = None
+        return found
+
+    def _tried(
+        self, entrant: Entrant, files: list[Path], spec: Spec, language: str
+    ) -> list[Finding]:
         try:
-            entrant = replace(with_files(entrant, own.files, language), isolated=self._isolating)
+            entrant = replace(with_files(entrant, files, language), isolated=self._isolating)
             if entrant.isolated and entrant.data:  # So that an edit cannot change the run.
                 entrant = lay_out(entrant, data_paths(entrant), self._new_folder())
             return self._examine(entrant, spec.grid)
@@ -197,16 +230,12 @@ def isolation_hint(entrant: Entrant, cause: str) -> str:
     return hint * (entrant.isolated and any(sign in cause for sign in signs))
 
 
-def _withholding(entrant: Entrant, names: list[str]) -> str:
-    """The line on the user's files that a bot names."""
-    stem = Path(entrant.class_name if entrant.kind == "program" else entrant.source).stem
-    listed = ", ".join(names[:5]) + f" and {len(names) - 5:,} more" * (len(names) > 5)
-    remedy = "put both in a subfolder"
-    if not namesake(first := Path(names[0]), [stem]):
-        remedy = f"name it after the bot, as in {stem}_{first.parts[0]}, or {remedy}"
-    return labels.printable(
-        f"{entrant.source} is not given {listed}, which may be yours. If it is the bot's, {remedy}."
-    )
+def _withholding(entrant: Entrant, bot: str, files: Sequence[str]) -> str:
+    """The line on the files that a bot names and is not given."""
+    line = f"{entrant.source} is not given {some(files)}."
+    if entrant.kind == "program" or entrant.source == bot:
+        line += f" If a file is its own, use {quoted('--share', f'{bot}=FILE')}."
+    return labels.printable(line)
 
 
 def _identity(entrant: Entrant) -> tuple[object, ...]:

@@ -1,76 +1,237 @@
-"""Whose a loose file is, in a folder that a bot shares with rivals or with the user."""
+"""Whose a loose file is: the layout shows it, or the user says it. Contents are never a guide."""
 
+import os
 import re
-import unicodedata
-import zipfile
-from collections.abc import Collection
-from contextlib import suppress
+from collections.abc import Collection, Sequence
+from enum import Enum, auto
+from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
-from cardsim.bots.files import SMALL
+from cardsim.bots.python.sources import looks_like_a_bot
+from cardsim.bots.select.mentions import (
+    Source,
+    entries_of,
+    files_in,
+    mentioned_files,
+    namesake,
+    trusted_files,
+    with_hidden_folders,
+)
+from cardsim.bots.select.walking import few_files_below
+from cardsim.bots.select.wishes import Wish, Wishes
+from cardsim.usercode.reading import fingerprint
 
-_CODE = ".py .js .mjs .cjs .class .jar .so .dll .dylib .pyd .wasm"
-_MODELS = ".npy .npz .pkl .pickle .joblib .pt .pth .ckpt .safetensors .onnx .h5 .hdf5 .keras .bin"
-_TABLES = ".csv .tsv .txt .dat"
-_NUMBER_OR_CARD = re.compile(r"[\d.]*(e\d*)?|nan|inf|(10|[2-9tjqka])?[cdhs]?")
-
-
-def is_for_bot(path: Path, main: Path, rivals: Collection[Path]) -> bool:
-    """Whether a loose file that `main` names may be given to it. If not, it is the user's."""
-    folder, real = main.parent.resolve(), path.resolve()  # A link is judged by what it leads to.
-    if not real.is_relative_to(folder) or real == folder:
-        return False
-    others = {_top(each, main.parent).stem for each in rivals if main.parent in each.parents}
-    owner, suffix = namesake(_top(real, folder), {main.stem, *others}), real.suffix.lower()
-    if owner not in ("", main.stem):
-        return False
-    if real.is_dir() or suffix in f"{_CODE} {_MODELS} {main.suffix.lower()}".split():
-        return True
-    if not (owner or suffix == ".json" or suffix in _TABLES.split()):
-        return False
-    words = _words_in(real)
-    # Even the bot's name is no claim to a list of people, or `grades.py` would own `grades.csv`.
-    if any(_is_among(name, words) for name in others - {main.stem}):
-        return False
-    return bool(owner) or suffix == ".json" or all(map(_NUMBER_OR_CARD.fullmatch, words))
-
-
-def namesake(entry: Path, stems: Collection[str]) -> str:
-    """The bot that a file is named after, as `ann_weights.json` is after `ann`."""
-    starts = (entry.name[: end.start()] for end in re.finditer(r"[-_. ]|$", entry.name))
-    return max((start for start in starts if start in stems), key=len, default="")
+_DOCUMENTS = """
+.xls .xlsx .xlsm .ods .numbers .doc .docx .odt .rtf .pages .pdf .ppt .pptx .odp .md .ipynb .eml
+"""
+# A student can choose a bot's name, so that alone is no claim: `final.py`, `final_grades.json`.
+_HELPER = re.compile(r"(helper|util)s?")
+_PART = re.compile(r"(weights?|model|params|parameters|policy|helpers?|utils?)(?![a-z]).*")
+# Whatever the layout says, such a name is worth a question.
+_RECORDS = re.compile(
+    r"grad(e|ing)|(?<!bench)marks|roster|student|solution|answer|secret|token|password"
+)
 
 
-def composed(name: str) -> str:
-    """A name with its accents in one form, as macOS and Linux differ."""
-    return unicodedata.normalize("NFC", name)
+class Own(NamedTuple):
+    """The files that a bot is given, and as the user would type them, those that it is not."""
+
+    files: list[Path]
+    withheld: Sequence[str] = ()
+    doubted: Sequence[str] = ()
 
 
-def _top(path: Path, folder: Path) -> Path:
-    return Path(path.relative_to(folder).parts[0])
+class Verdict(Enum):
+    """What becomes of a file that a bot names."""
+
+    GIVE = auto()
+    WITHHOLD = auto()
+    ASK = auto()
 
 
-def _words_in(path: Path) -> set[str]:
-    """The words and numbers in the start of a file, even through UTF-16 or JSON's escapes."""
-    text = _start_of(path).replace(b"\0", b"").decode(errors="replace")
-    text = re.sub(r"\\u([0-9a-fA-F]{4})", lambda code: chr(int(code[1], 16)), text)
-    return set(re.findall(r"\d*\.\d+|\w+", composed(text).casefold()))
+def is_the_users(folder: Path) -> bool:
+    """Whether the user keeps other things in a folder, however few bots it has."""
+    here, home = Path.cwd().resolve(), Path.home().resolve()
+    return folder.parent == home or here.is_relative_to(folder) or home.is_relative_to(folder)
 
 
-def _start_of(path: Path) -> bytes:
-    """A file's first bytes. A spreadsheet or a document is a zip of XML, and gives its text."""
-    with suppress(Exception), zipfile.ZipFile(path) as parts:  # A bad zip fails in many ways.
-        texts = (parts.open(name).read(SMALL // 20) for name in parts.namelist()[:50])
-        return re.sub(rb"<[^<>]*>", b" ", b" ".join(texts))
-    with suppress(PermissionError), path.open("rb") as file:
-        return file.read(SMALL)
-    return b""
+def own_files(
+    main: Path,
+    entered: Collection[Path],
+    wishes: Wishes | None,
+    of_the_game: Collection[str] = (),
+) -> Own:
+    """What goes with a file that is entered by name. A trusted one has no `wishes` to heed."""
+    folder = main.parent
+    rivals = {each for each in entered if each != main and each.is_relative_to(folder)}
+    files = [] if rivals or is_the_users(folder.resolve()) else few_files_below(folder)
+    near = files if files and wishes else folder.glob("*.py")
+    code = (path for path in near if path.suffix == ".py" and path != main)
+    bots = {path for path in code if looks_like_a_bot(Source(path).code)}
+    whole = [] if bots else with_hidden_folders(files)
+    if wishes is None:
+        return Own(whole or trusted_files([main], rivals | bots))
+    here = Path.cwd()
+    shown = folder.relative_to(here) if folder.is_relative_to(here) else folder
+    shared = SharedFolder(folder, shown, wishes, of_the_game)
+    return shared.own(main, rivals, bots, bool(whole), whole)
 
 
-def _is_among(name: str, words: set[str]) -> bool:
-    """Whether words name a submission, as "Lee, Ann" does `ann_lee_bot`. Short numbers do not."""
-    name = composed(name).casefold()
-    parts = set(re.findall(r"[^\W_]+", name)) - {"bot", "player"}
-    if re.fullmatch(r"\d{0,4}", "".join(parts)):
-        return False
-    return name in words or parts <= words
+class SharedFolder:
+    """A folder in which isolated bots lie among files that may be their rivals' or the user's.
+
+    The user knows it as `shown`. `of_the_game` are the hashes of the game's code, which is public.
+    """
+
+    def __init__(
+        self, folder: Path, shown: Path, wishes: Wishes, of_the_game: Collection[str]
+    ) -> None:
+        self.entries = entries_of(folder)
+        self.source = cache(Source)
+        self._folder = folder
+        self._real = folder.resolve()
+        self._shown = shown
+        self._wishes = wishes.within(self._real, shown)
+        self._of_the_game = of_the_game
+
+    def own(
+        self,
+        main: Path,
+        rivals: Collection[Path],
+        unentered: Collection[Path] = (),
+        private: bool = False,
+        whole: Collection[Path] = (),
+    ) -> Own:
+        """Sorts the files that a bot names, and those of the `whole` folder if it has that."""
+        claim = _Claim(self, main, rivals, unentered, private)
+        named = mentioned_files(
+            [main], self.entries, rivals, lambda path: claim.stated(path) is not Verdict.WITHHOLD
+        )
+        sent = (
+            self._folder / real.relative_to(self._real)
+            for real, wishes in self._wishes.items()
+            if real.is_relative_to(self._real) and any(claim.is_for_it(each) for each in wishes)
+        )
+        named += (path for entry in sent for path in files_in(entry))
+        code = [p for p in named if p.suffix == main.suffix and claim.stated(p) != Verdict.WITHHOLD]
+        given, withheld, doubted = [], set(), set()
+        for path in dict.fromkeys([*named, *whole]):
+            verdict = claim.stated(path) or claim.by_layout(path, code)
+            if verdict is Verdict.GIVE:
+                given.append(path)
+            elif verdict is Verdict.ASK and path in named:  # A folder is one question.
+                doubted.add(self._typed(self.top(self.target(path))))
+            elif not _is_document(path) or any(self.source(p).names(path) for p in code):
+                withheld.add(self._typed(self.target(path)))
+        return Own(given, sorted(withheld), sorted(doubted))
+
+    def subfolder(self, main: Path, files: Collection[Path]) -> Own:
+        """The files of a submission's own subfolder, less any that the user withholds."""
+        kept = {p for p in files if self._wishes and p != main and _is_kept(self.wishes_on(p))}
+        return Own([p for p in files if p not in kept], sorted(map(self._typed, kept)))
+
+    def wishes_on(self, path: Path) -> list[Wish]:
+        """What the user says of a file. Its own name counts before any folder or pattern."""
+        real = Path(os.path.realpath(path))
+        wishes = [wish for each in (real, *real.parents) for wish in self._wishes.get(each, ())]
+        return [wish for wish in wishes if wish.by == "file"] or wishes
+
+    def target(self, path: Path) -> Path:
+        """The file itself, or the one in this folder that a link leads to."""
+        real = Path(os.path.realpath(path))
+        return self._folder / real.relative_to(self._real) if self._real in real.parents else path
+
+    def top(self, path: Path) -> Path:
+        """The entry of this folder that a path is in."""
+        return self._folder.joinpath(*path.relative_to(self._folder).parts[:1])
+
+    def is_of_the_game(self, path: Path) -> bool:
+        """Whether a file is part of the game's code."""
+        maybe = bool(self._of_the_game) and path.suffix == ".py"
+        return maybe and fingerprint(self.source(path).code) in self._of_the_game
+
+    def _typed(self, path: Path) -> str:
+        return (self._shown / path.relative_to(self._folder)).as_posix()
+
+
+class _Claim:
+    """One bot's claim to files of a shared folder, which is `private` if it has it to itself."""
+
+    def __init__(
+        self,
+        folder: SharedFolder,
+        main: Path,
+        rivals: Collection[Path],
+        unentered: Collection[Path],
+        private: bool,
+    ) -> None:
+        self._folder = folder
+        self._main = main
+        self._rivals = rivals
+        self._bots = {*rivals, *unentered}
+        self._stems = {main.stem} | {p.stem for p in self._bots if p.parent == main.parent}
+        self._private = private
+
+    def is_for_it(self, wish: Wish) -> bool:
+        """Whether a wish names this bot."""
+        return wish.bot is not None and wish.bot.name == self._main.name
+
+    def stated(self, path: Path) -> Verdict | None:
+        """The verdict, if the user's word or the kind of file settles it."""
+        if path == self._main:
+            return Verdict.GIVE
+        path, wishes = self._folder.target(path), self._folder.wishes_on(path)
+        ways = {each.by for each in wishes if each.bot is None or self.is_for_it(each)}
+        if _is_kept(wishes):
+            return Verdict.WITHHOLD
+        if "file" in ways or self._folder.is_of_the_game(path):
+            return Verdict.GIVE
+        if _is_document(path) or any(each in self._rivals for each in (path, *path.parents)):
+            return Verdict.WITHHOLD
+        owner = namesake(self._folder.top(path), self._stems)
+        if "folder" in ways or (ways and owner in ("", self._main.stem)):
+            return Verdict.GIVE
+        return Verdict.WITHHOLD if ways or any(w.by != "pattern" for w in wishes) else None
+
+    def by_layout(self, path: Path, code: Collection[Path]) -> Verdict:
+        """The verdict on any other file, for a bot that is made of this code."""
+        entry = self._folder.top(self._folder.target(path))
+        if path.is_dir() or self._is_its_own(entry, code):  # A folder here is an empty one.
+            return Verdict.GIVE
+        naming = [each for each in map(self._folder.source, code) if each.names(entry)]
+        only_written = naming and not any(each.reads(entry) for each in naming)
+        is_anothers = self._folder.wishes_on(path)
+        return Verdict.WITHHOLD if only_written or is_anothers else Verdict.ASK
+
+    def _is_its_own(self, entry: Path, code: Collection[Path]) -> bool:
+        name, stem = entry.name.casefold(), self._main.stem
+        if _RECORDS.search(name) or entry in self._bots:
+            return False
+        if self._private:
+            return True
+        if (owner := namesake(entry, self._stems)) == stem:
+            fits = _PART.fullmatch(entry.name[len(stem) + 1 :].casefold())
+        elif self._bots:
+            fits = None if owner else _HELPER.fullmatch(name.removesuffix(self._main.suffix))
+        else:
+            fits = _PART.fullmatch(name) or re.fullmatch(r"tables?(\..*)?", name)
+        return bool(fits) and not self._is_contested(entry, code)
+
+    def _is_contested(self, entry: Path, code: Collection[Path]) -> bool:
+        """Whether another bot reads it too, or a script that is no part of this one."""
+        stem = self._main.stem
+        return any(
+            self._folder.source(other).reads(entry)
+            for other in self._folder.entries
+            if other.suffix.lower() in (".py", self._main.suffix.lower())
+            and (other in self._bots or not (other in code or namesake(other, self._stems) == stem))
+        )
+
+
+def _is_kept(wishes: list[Wish]) -> bool:
+    return not all(each.share for each in wishes)
+
+
+def _is_document(path: Path) -> bool:
+    return path.suffix.lower() in _DOCUMENTS.split()

@@ -13,8 +13,10 @@ from msgspec.structs import replace
 from cardsim.bots.entrant import WRITTEN, Entrant
 from cardsim.bots.files import copyable, data_paths, known_hash, lay_out, name_from
 from cardsim.bots.python.classes import portable
-from cardsim.bots.python.sources import looks_like_a_bot
 from cardsim.bots.remote.janitor import Janitor
+from cardsim.bots.select.loose import own_files
+from cardsim.bots.select.walking import lies_in
+from cardsim.bots.select.wishes import Wishes
 from cardsim.bots.shipped import relocated
 from cardsim.errors import UsageError
 from cardsim.runs.job import Job
@@ -92,6 +94,7 @@ def restored_bots(
             "but playing its games takes the cardsim that wrote it."
         )
     restored = Restored(record.job._replace(entrants=list(record.job.entrants)), {}, [])
+    wishes = Wishes(record.settings.share, record.settings.withhold)
     with closing(Janitor()) as janitor:
         for number, old in enumerate(record.job.entrants):
             if old.failure or not (wanted is None or number in wanted):
@@ -99,7 +102,7 @@ def restored_bots(
             old, root = relocated(game, old) if old.ours else (old, Path(old.root))
             if old.kind == "class":
                 old = replace(old, player=_read_pickle(folder, record, number))
-            sources, edited, lost = _sources(folder.absolute(), old, root, current)
+            sources, edited, lost = _sources(folder.absolute(), old, root, current, wishes)
             if edited and not root.is_file():
                 restored.edited[number] = [os.path.normpath(root / name) for name in edited]
             restored.lost.extend(os.path.normpath(root / name) for name in lost)
@@ -109,7 +112,7 @@ def restored_bots(
 
 
 def _sources(
-    folder: Path, entrant: Entrant, root: Path, current: bool
+    folder: Path, entrant: Entrant, root: Path, current: bool, wishes: Wishes
 ) -> tuple[dict[str, Path], list[str], list[str]]:
     """Where to read each file from, which have changed, and of which no true copy is left."""
     code = {} if entrant.kind == "class" else entrant.hashes
@@ -137,12 +140,20 @@ def _sources(
                     "run folder has no copy of it. Put the file back."
                 )
     if current and entrant.kind == "file" and os.path.isfile(file := entrant.path()):  # noqa: PTH113
-        for path, text in with_helpers([file], [file.parent]).items():  # It may have new ones.
-            if path.is_relative_to(file.parent) and not (
-                entrant.isolated and looks_like_a_bot(text)
-            ):
-                sources.setdefault(name_from(root, path), path)
+        for path in _helpers_now(entrant, file, wishes):  # It may have new ones.
+            sources.setdefault(name_from(root, path), path)
     return sources, edited, lost
+
+
+def _helpers_now(entrant: Entrant, file: Path, wishes: Wishes) -> list[Path]:
+    """The modules that a bot's file imports. An isolated one gets only those plainly its own."""
+    helpers = [p for p in with_helpers([file], [file.parent]) if p.is_relative_to(file.parent)]
+    if not entrant.isolated:
+        return helpers
+    if file.parent != Path(entrant.root):  # It has a subfolder.
+        return [path for path in helpers if lies_in(file.parent, path)]
+    own = own_files(file, (), wishes).files
+    return [path for path in helpers if path in own]
 
 
 def _made_of(old: Entrant, sources: dict[str, Path], in_place: bool, janitor: Janitor) -> Entrant:

@@ -174,6 +174,8 @@ class Record(Struct, kw_only=True):
         ]
         flags += [w for n, v in settings.rule.items() for w in ("--rule", f"{n}={typed(v)}")]
         flags += ["--isolate"] * settings.isolate + ["--trust"] * settings.trust
+        flags += [word for each in settings.share for word in ("--share", each)]
+        flags += [word for each in settings.withhold for word in ("--withhold", each)]
         flags += [word for each in self.against for word in ("--against", each)]
         dashed = any(each.startswith("-") for each in self.strategies)
         words = [*flags, "--", *self.strategies] if dashed else [*self.strategies, *flags]

@@ -1,0 +1,36 @@
+"""The question that only the user can answer: whose a loose file is."""
+
+from collections.abc import Mapping, Sequence
+
+from cardsim.commands import quoted
+from cardsim.errors import UsageError, plain_text
+
+
+class FilesInDoubt(UsageError):
+    """Isolated bots name files that may not be theirs. `doubts` has the bots that name each."""
+
+    def __init__(self, doubts: Mapping[str, Sequence[str]]) -> None:
+        super().__init__(doubts)
+        self.doubts = doubts
+
+    def __str__(self) -> str:
+        file, bots = max(self.doubts.items(), key=lambda doubt: len(doubt[1]))
+        refusals = quoted(*(word for each in self.doubts for word in ("--withhold", each)))
+        lines = [
+            self.listing(),
+            f"To give them to no bot, add: {refusals}",
+            f"To give one to the bots that name it, write instead: {quoted('--share', file)}",
+            *[f"Or to one bot alone: {quoted('--share', f'{bots[0]}={file}')}"] * (len(bots) > 1),
+            "Both options take folders and quoted patterns. For your own bots, use --trust.",
+        ]
+        return plain_text("\n".join(lines))
+
+    def listing(self) -> str:
+        """Each file with its bots."""
+        lines = (f"  {file}, named by {some(bots)}" for file, bots in self.doubts.items())
+        return "\n".join(["Isolated bots name files that may not be theirs:", *lines])
+
+
+def some(names: Sequence[str]) -> str:
+    """The first few names, and how many more there are."""
+    return ", ".join(names[:5]) + f" and {len(names) - 5:,} more" * (len(names) > 5)
