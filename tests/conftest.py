@@ -1,11 +1,13 @@
 """Fixtures and settings for all tests."""
 
 import os
-import subprocess
-import sys
 
 import pytest
+from command import run_command
 from hypothesis import HealthCheck, settings
+
+# The tests keep every core busy, and NumPy's idle threads spin in each process that imports it.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 settings.register_profile(
     "cardsim",
@@ -29,14 +31,7 @@ def cli():
     """Runs the real command, checks its exit status and that no traceback of ours got out."""
 
     def run(*words, status=0, env=None, input=""):
-        done = subprocess.run(
-            [sys.executable, "-P", "-m", "cardsim", *map(str, words)],
-            capture_output=True,
-            encoding="utf-8",
-            input=input,
-            env={**os.environ, "PYTHONIOENCODING": "utf-8", **(env or {})},
-            timeout=240,
-        )
+        done = run_command([*map(str, words)], input, env)
         assert done.returncode == status, done.stdout + done.stderr
         assert not any(f"cardsim{os.sep}{part}" in done.stderr for part in ("cli", "runs", "core"))
         return done
