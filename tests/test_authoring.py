@@ -8,6 +8,14 @@ from bots import bot, write
 
 import cardsim
 
+ONE_TABLE = ["--game", "whist"]  # Each size of table costs `check` three processes.
+
+
+@pytest.fixture
+def two_tables(monkeypatch):
+    """`cardsim.check` tries only a game's smallest table and its largest."""
+    monkeypatch.setattr("cardsim.api.check.TABLES", ())
+
 
 @pytest.mark.parametrize("game", ["tricks", "crazy-eights"])
 def test_a_new_bot_passes_the_commands_that_are_printed(cli, game):
@@ -49,17 +57,17 @@ def test_new_never_overwrites():
         ("return view.legal[0]\n", None, None),
     ],
 )
-def test_check_finds_what_is_wrong_and_gives_a_remedy(body, check, detail):
-    failures = cardsim.check(bot("b.py", body), move_time=0.5).query("status == 'failed'")
+def test_check_finds_what_is_wrong_and_gives_a_remedy(two_tables, body, check, detail):
+    remarks = cardsim.check(bot("b.py", body), game="tricks", move_time=0.5)
+    failures = remarks.query("status == 'failed'")
     assert failures["check"].tolist() == ([check] if check else [])
     assert all(detail in each for each in failures["detail"])
     assert all(failures["remedy"])
 
 
 def test_check_warns_of_slow_decisions():
-    remarks = cardsim.check(
-        bot("b.py", "len(view.hand) == 26 and time.sleep(0.12)\nreturn view.legal[0]")
-    )
+    file = bot("b.py", "len(view.hand) == 13 and time.sleep(0.12)\nreturn view.legal[0]")
+    remarks = cardsim.check(file, game="whist")
     assert remarks.set_index("check")["status"]["speed"] == "warning"
 
 
@@ -74,7 +82,7 @@ def test_a_misspelt_method_is_caught_and_a_helper_is_not(cli, caplog):
             def folow(self, view): return view.legal[0]
         """,
     )
-    output = cli("check", "b.py", status=1).stdout
+    output = cli("check", "b.py", *ONE_TABLE, status=1).stdout
     assert "folow() is never called" in output
     assert "Did you mean follow?" in output
     assert "follower" not in output
@@ -83,7 +91,8 @@ def test_a_misspelt_method_is_caught_and_a_helper_is_not(cli, caplog):
 
 
 def test_the_command_that_check_offers_stops_at_the_fault(cli):
-    output = cli("check", bot("b.py", "assert len(view.hand) != 5\nreturn view.legal[0]"), status=1)
+    file = bot("b.py", "assert len(view.hand) != 5\nreturn view.legal[0]")
+    output = cli("check", file, *ONE_TABLE, status=1)
     command = output.stdout.split("To stop at that game: cardsim ")[1].splitlines()[0]
     assert "AssertionError" in cli(*shlex.split(command), status=1).stderr
 
@@ -98,13 +107,14 @@ def test_the_command_that_check_offers_stops_at_the_fault(cli):
         ("import random\nrandom.seed()\nclass A(TrickPlayer): pass", "Remove that call"),
     ],
 )
-def test_check_explains_a_beginners_file(cli, code, message):
-    output = cli("check", write("b.py", f"from cardsim import *\n{code}"), status=1).stdout
-    assert message in output
-    assert output.count("failed") == 1
+def test_check_explains_a_beginners_file(two_tables, monkeypatch, code, message):
+    monkeypatch.setattr("cardsim.api.check.GAMES_A_TABLE", 8)
+    remarks = cardsim.check(write("b.py", f"from cardsim import *\n{code}"))
+    (failure,) = remarks.query("status == 'failed'").itertuples()
+    assert message in f"{failure.check}: {failure.detail} {failure.remedy}"
 
 
-def test_each_bot_of_a_class_is_checked_in_its_own_game(monkeypatch):
+def test_each_bot_of_a_class_is_checked_in_its_own_game(two_tables, monkeypatch):
     monkeypatch.setattr("cardsim.api.check.GAMES_A_TABLE", 2)
     bot("class/ann.py", name="Ann")
     write("class/bo.py", "import cardsim\nclass Bo(cardsim.EightsPlayer): pass")
@@ -123,7 +133,7 @@ def test_a_bot_is_checked_in_its_own_game_under_the_rules_given(monkeypatch):
 
 
 def test_a_breakpoint_under_check_points_to_replay():
-    remarks = cardsim.check(bot("b.py", "breakpoint()\nreturn view.legal[0]"), game="tricks")
+    remarks = cardsim.check(bot("b.py", "breakpoint()\nreturn view.legal[0]"), game="whist")
     assert "works under `cardsim replay`" in remarks["detail"][0]
 
 

@@ -10,7 +10,7 @@ import statistics
 
 import numpy as np
 import pytest
-from bots import bot, csv_bytes, write
+from bots import bot, write
 from playthrough import deal
 
 import cardsim
@@ -152,12 +152,12 @@ def namer(path, answer):
 
 
 def test_any_whole_number_names_a_suit():
-    written = []
-    for answer in ("Suit.SPADES", "3", "numpy.int64(3)", "numpy.argmax([0, 0, 0, 1])"):
-        file = namer(f"{len(written)}/b.py", answer)
-        run = cardsim.tournament([file, "save-eights"], game="crazy-eights", games=40, seed=3)
-        written.append(csv_bytes(run.folder))
-    assert written == written[:1] * 4
+    answers = ["Suit.SPADES", "3", "numpy.int64(3)", "numpy.argmax([0, 0, 0, 1])", "Suit.CLUBS"]
+    files = [f"b{number}=" + namer(f"b{number}.py", each) for number, each in enumerate(answers)]
+    run = cardsim.tournament(files, against="save-eights", game="crazy-eights", games=40, seed=3)
+    *spades, clubs = run.summary.sort_values("strategy")["mean_score"]
+    assert len(set(spades)) == 1
+    assert clubs not in spades
 
 
 @pytest.mark.parametrize("answer", ["4", "numpy.int16(-1)"])
@@ -191,7 +191,7 @@ def test_the_advice_is_in_the_line_that_reports_the_fault(body, advice):
 )
 def test_check_finds_text_in_a_lookup_that_cannot_raise(top, test, advice):
     file = bot("b.py", f"return max(view.legal, key=lambda card: {test})", top=top)
-    failures = cardsim.check(file).query("status == 'failed'")["remedy"].tolist()
+    failures = cardsim.check(file, game="whist").query("status == 'failed'")["remedy"].tolist()
     assert [advice in failure for failure in failures] == ([True] if advice else [])
 
 

@@ -43,9 +43,14 @@ def dask_cluster(home, workers, env=None):
 
 
 @pytest.fixture(scope="module")
-def address(tmp_path_factory):
-    with dask_cluster(tmp_path_factory.mktemp("cluster"), 2) as (address, _):
-        yield address
+def shared_cluster(tmp_path_factory):
+    with dask_cluster(tmp_path_factory.mktemp("cluster"), 2) as cluster:
+        yield cluster
+
+
+@pytest.fixture
+def address(shared_cluster):
+    return shared_cluster[0]
 
 
 def test_bots_travel_with_their_helpers_and_data(address):
@@ -116,25 +121,27 @@ def test_a_bot_that_only_loads_at_home_stops_the_run_and_is_not_blamed(address):
     assert cardsim.resume("run").faults.empty
 
 
-def test_a_class_is_isolated_there_as_here_and_nothing_outlives_the_run(tmp_path):
+def test_a_class_is_isolated_there_as_here_and_nothing_outlives_the_run(shared_cluster):
     import psutil
 
     bot("class/ann/bot.py", "return view.legal[int(open('end.txt').read())]")
     write("class/ann/end.txt", "-1")
     options = {"against": "default", "games": 40, "seed": 1}
-    with dask_cluster(tmp_path, 2) as (address, workers):
-        remote = cardsim.tournament("class", cluster=address, **options)
-        assert csv_bytes(remote.folder) == csv_bytes(cardsim.tournament("class", **options).folder)
-        if os.name == "posix":  # With one worker paused, Ctrl-C still ends a run at once.
-            words = ["--games", 10**8, "--cluster", address, "--out", "run"]
-            with start("tournament", "class", *words) as process:
-                wait_until(lambda: Path("run/run.json").exists())
-                workers[0].send_signal(signal.SIGSTOP)
+    address, workers = shared_cluster
+    remote = cardsim.tournament("class", cluster=address, **options)
+    assert csv_bytes(remote.folder) == csv_bytes(cardsim.tournament("class", **options).folder)
+    if os.name == "posix":  # With one worker paused, Ctrl-C still ends a run at once.
+        words = ["--games", 10**8, "--cluster", address, "--out", "run"]
+        with start("tournament", "class", *words) as process:
+            wait_until(lambda: Path("run/run.json").exists())
+            workers[0].send_signal(signal.SIGSTOP)
+            try:
                 process.send_signal(signal.SIGINT)
                 assert process.wait(timeout=20) == 130
-            workers[0].send_signal(signal.SIGCONT)
-            assert Path("run/summary.csv").exists()
-        assert wait_until(lambda: not any(psutil.Process(w.pid).children() for w in workers), 30)
+            finally:
+                workers[0].send_signal(signal.SIGCONT)
+        assert Path("run/summary.csv").exists()
+    assert wait_until(lambda: not any(psutil.Process(w.pid).children() for w in workers), 30)
 
 
 def test_a_class_is_refused_by_another_python(address, monkeypatch):

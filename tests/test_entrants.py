@@ -2,6 +2,7 @@
 
 import os
 import unicodedata
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -18,6 +19,9 @@ from cardsim.bots.select.spec import Spec, parse
 def labels(*strategies, **options):
     run = cardsim.tournament(strategies, games=40, seed=1, **options)
     return [entrant["label"] for entrant in record(run.folder)["entrants"]]
+
+
+TWINS = [f"{end}=mix:lead={end},follow={end},discard={end}" for end in ("highest", "lowest")]
 
 
 def scores(run):
@@ -105,32 +109,33 @@ def test_two_classes_with_one_name_get_two_rows():
     assert labels(*files, "long-suit") == ["alice/bot", "bob/bot", "mine", "long-suit"]
 
 
-@pytest.mark.parametrize("isolate", [False, True])
-@pytest.mark.parametrize(
-    ("helper", "top", "body"),
-    [
-        ("utils.py", "import utils", "return utils.pick(view)"),
-        ("utils.py", "", "from utils import pick\nreturn pick(view)"),
-        ("utils.py", "from .utils import pick", "return pick(view)"),
-        ("lib/utils.py", "import lib.utils", "return lib.utils.pick(view)"),
-        (
-            "lib/utils.py",
-            "sys.path.append(os.path.join(os.path.dirname(__file__), 'lib'))\nimport utils",
-            "return utils.pick(view)",
-        ),
-    ],
-)
-def test_each_submission_gets_its_own_helpers(helper, top, body, isolate):
-    for student, end in [("alice", "highest"), ("bob", "lowest")]:
-        bot(f"class/{student}/bot.py", body, top=top)
-        write(f"class/{student}/{helper}", f"def pick(view): return view.legal.{end}()")
-    twins = [f"{end}=mix:lead={end},follow={end},discard={end}" for end in ("highest", "lowest")]
-    run = cardsim.tournament(
-        ["class", *twins], against="long-suit", games=12, seed=1, isolate=isolate
-    )
+IMPORTS = {
+    "plain": ("utils.py", "import utils", "return utils.pick(view)"),
+    "late": ("utils.py", "", "from utils import pick\nreturn pick(view)"),
+    "relative": ("utils.py", "from .utils import pick", "return pick(view)"),
+    "package": ("lib/utils.py", "import lib.utils", "return lib.utils.pick(view)"),
+    "path": (
+        "lib/utils.py",
+        "sys.path.append(os.path.join(os.path.dirname(__file__), 'lib'))\nimport utils",
+        "return utils.pick(view)",
+    ),
+}
+
+
+@pytest.mark.parametrize("trust", [False, True])
+def test_each_submission_gets_its_own_helpers(trust):
+    students = list(product(IMPORTS, ["highest", "lowest"]))
+    for way, end in students:
+        helper, top, body = IMPORTS[way]
+        bot(f"class/{way}-{end}/bot.py", body, top=top)
+        write(f"class/{way}-{end}/{helper}", f"def pick(view): return view.legal.{end}()")
+    run = cardsim.tournament(["class", *TWINS], against="long-suit", games=12, seed=1, trust=trust)
     got = scores(run)
-    assert got["alice/bot"] == got["highest"] != got["lowest"] == got["bob/bot"]
-    assert f"alice/{helper}" in record(run.folder)["entrants"][0]["hashes"]
+    hashes = {each["label"]: each["hashes"] for each in record(run.folder)["entrants"]}
+    assert got["highest"] != got["lowest"]
+    for way, end in students:
+        assert got[f"{way}-{end}/bot"] == got[end], way
+        assert f"{way}-{end}/{IMPORTS[way][0]}" in hashes[f"{way}-{end}/bot"]
     assert not list(Path("class").rglob("__pycache__"))
 
 
@@ -168,22 +173,22 @@ def test_a_folder_as_it_comes_from_a_course_site(caplog):
         cardsim.tournament("class")
 
 
-@pytest.mark.parametrize(
-    ("top", "cause"),
-    [
-        ("while True: pass", "to load"),
-        ("os._exit(3)", "status 3"),
-        ("sys.exit()", "SystemExit"),
-        ("input()", "standard input"),
-        ("import cardsim; cardsim.tournament(__file__)", "__main__"),
-    ],
-)
-def test_an_import_that_goes_wrong_is_listed_and_the_run_goes_on(top, cause):
-    bot("class/bad.py", top=top)
+def test_an_import_that_goes_wrong_is_listed_and_the_run_goes_on():
+    causes = {
+        "while True: pass": "to load",
+        "os._exit(3)": "status 3",
+        "sys.exit()": "SystemExit",
+        "input()": "standard input",
+        "import cardsim; cardsim.tournament(__file__)": "__main__",
+    }
+    for number, top in enumerate(causes):
+        bot(f"class/bad{number}.py", top=top)
     bot("class/good.py", name="Good")
     run = cardsim.tournament("class", games=8, on_fault="forfeit", load_time=2)
-    assert run.summary["status"].tolist() == ["ok", "failed"]
-    assert cause in run.faults["cause"].item()
+    assert run.summary["status"].tolist() == ["ok"] + ["failed"] * len(causes)
+    told = run.faults.sort_values("strategy")["cause"]
+    for cause, line in zip(causes.values(), told, strict=True):
+        assert cause in line
 
 
 def test_a_bot_called_random_does_not_replace_the_module():
@@ -198,22 +203,21 @@ def test_editing_a_file_during_the_run_does_not_change_the_run():
     assert cardsim.tournament([file], games=30, workers=2).reproducible
 
 
-@pytest.mark.parametrize(
-    "members",
-    [
+def test_decisions_are_found_wherever_python_would_find_them():
+    ways = [
         "def __init__(self): self.lead = self.follow = self.discard = low",
         "def __init__(self): [setattr(self, n, low) for n in ('lead', 'follow', 'discard')]",
         "def __init__(self): self.__dict__.update(lead=low, follow=low, discard=low)",
         "def __getattribute__(self, name): return low",
         "lead = follow = discard = staticmethod(low)",
         "lead = follow = discard = classmethod(lambda cls, view: low(view))",
-    ],
-)
-def test_decisions_are_found_wherever_python_would_find_them(members):
-    low = "def low(view): return view.legal.lowest()"
-    write("odd.py", f"import cardsim\n{low}\nclass Odd(cardsim.TrickPlayer):\n {members}")
-    got = scores(cardsim.tournament(["odd.py", bot("b.py")], against="default", games=24, seed=1))
-    assert got["odd"] == got["bot"]
+    ]
+    top = (
+        "import cardsim\ndef low(view): return view.legal.lowest()\nclass Odd(cardsim.TrickPlayer):"
+    )
+    files = [write(f"odd{number}.py", f"{top}\n {way}") for number, way in enumerate(ways)]
+    got = scores(cardsim.tournament([*files, bot("b.py")], against="default", games=24, seed=1))
+    assert list(got.values()) == [got["bot"]] * (len(ways) + 1)
 
 
 def test_one_students_file_is_not_anothers_module():
@@ -239,20 +243,22 @@ def test_a_wrapper_folder_hides_nobody_and_a_stray_file_fails_nobody(caplog):
     assert "di is left out" in caplog.text
 
 
-@pytest.mark.parametrize(
-    "loading",
-    [
-        "END = int(open('end.txt').read())",
-        "os.chdir(os.path.dirname(__file__)); END = int(open('end.txt').read())",
-        "import importlib; END = importlib.import_module('model').Model().end",
-        "import model, pickle; END = pickle.loads(b'cmodel\\nModel\\n.')().end",
-        "import pickle; END = pickle.loads(b'cmodel\\nModel\\n.')().end",
-    ],
-)
+LOADINGS = [
+    "END = int(open('end.txt').read())",
+    "os.chdir(os.path.dirname(__file__)); END = int(open('end.txt').read())",
+    "import importlib; END = importlib.import_module('model').Model().end",
+    "import model, pickle; END = pickle.loads(b'cmodel\\nModel\\n.')().end",
+    "import pickle; END = pickle.loads(b'cmodel\\nModel\\n.')().end",
+]
+
+
 @pytest.mark.parametrize("when", ["import", "creation"])
-def test_a_bot_loads_as_it_would_in_its_own_folder(loading, when):
-    at_import, at_creation = (loading, "pass") if when == "import" else ("", loading)
-    for student, end in [("ann", 0), ("bo", -1)]:
+def test_a_bot_loads_as_it_would_in_its_own_folder(when):
+    twins = {}
+    for (number, loading), twin in product(enumerate(LOADINGS), ["lowest", "highest"]):
+        at_import, at_creation = (loading, "pass") if when == "import" else ("", loading)
+        student, end = f"{twin}{number}", -(twin == "highest")
+        twins[f"{student}/bot"] = twin
         write(f"class/{student}/end.txt", str(end))
         write(f"class/{student}/model.py", f"class Model: end = {end}")
         write(
@@ -268,8 +274,8 @@ def test_a_bot_loads_as_it_would_in_its_own_folder(loading, when):
                 follow = discard = lead
             """,
         )
-    twins = [f"{end}=mix:lead={end},follow={end},discard={end}" for end in ("highest", "lowest")]
-    run = cardsim.tournament(["class", *twins], against="long-suit", games=8, seed=1)
+    run = cardsim.tournament(["class", *TWINS], against="long-suit", games=8, seed=1)
     got = scores(run)
-    assert got["ann/bot"] == got["lowest"] != got["highest"] == got["bo/bot"]
-    assert len(cardsim.replay(run, "0-3")) == 4
+    assert got["lowest"] != got["highest"]
+    assert {label: got[label] for label in twins} == {k: got[twin] for k, twin in twins.items()}
+    assert len(cardsim.replay(run, "0-11")) == 12

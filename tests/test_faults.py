@@ -219,16 +219,15 @@ def test_a_class_that_remembers_its_first_game_does_not_reproduce():
     assert cardsim.tournament([Stubborn], games=40, seed=2).reproducible is False
 
 
-@pytest.mark.parametrize(
-    ("body", "cause"),
-    [
-        ("view.legal.above(None)", "raised TypeError: Expected a Card, not None."),
-        ("view.rng.randrange('3')", "gave randrange() an argument of the wrong type"),
-        ("view.legal.best()", "raised AttributeError: 'Cards' object has no attribute 'best'"),
-        ("open(os.path.abspath('w'))", "No such file or directory: 'w'"),
-        ("raise ValueError(object())", "raised ValueError: <object object>"),
-    ],
-)
-def test_a_cause_is_the_same_in_any_mode_and_place(body, cause):
-    faults = cardsim.tournament([bot("b.py", body)], games=1, on_fault="forfeit").faults
-    assert faults["cause"][0].endswith(f"{cause} (b.py, line 6)")
+def test_a_cause_is_the_same_in_any_mode_and_place():
+    causes = {
+        "view.legal.above(None)": "raised TypeError: Expected a Card, not None.",
+        "view.rng.randrange('3')": "gave randrange() an argument of the wrong type",
+        "view.legal.best()": "raised AttributeError: 'Cards' object has no attribute 'best'",
+        "open(os.path.abspath('w'))": "No such file or directory: 'w'",
+        "raise ValueError(object())": "raised ValueError: <object object>",
+    }
+    files = [bot(f"b{number}.py", body) for number, body in enumerate(causes)]
+    faults = cardsim.tournament(files, against="long-suit", games=1, on_fault="forfeit").faults
+    for file, cause, told in zip(files, causes.values(), faults["cause"], strict=True):
+        assert told.endswith(f"{cause} ({file}, line 6)")

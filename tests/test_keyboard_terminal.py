@@ -54,7 +54,8 @@ def cards_in(screen):
 
 @pytest.mark.parametrize("game", ["tricks", "crazy-eights"])
 def test_each_person_sees_only_their_own_hand(start, game):
-    position = deal(GAMES[game], 3, seed=1, hand_size=4, decks=1)
+    # Each turn ends with a pause, so these are short games.
+    position = deal(GAMES[game], 3, seed=6, hand_size=3, decks=1)
     end = finished(position)
     lines, visits = ["3", "Ann", "Bob", "Cy"], []
     for seat, turns in groupby(end.history, key=lambda turn: turn.seat):
@@ -66,7 +67,7 @@ def test_each_person_sees_only_their_own_hand(start, game):
         others = [hand for other, hand in enumerate(position.hands) if other != seat]
         visits.append((held, {str(card) for hand in others for card in hand}))
 
-    out = output(start(f"--game {game} --hand-size 4 --decks 1", lines))
+    out = output(start(f"--game {game} --seed 6 --hand-size 3 --decks 1", lines))
     pieces = re.split(f"{re.escape(SECOND_SCREEN)}|{re.escape(FIRST_SCREEN)}", out)
     public, private = pieces[::2], pieces[1::2]
     for before, screen, (held, hidden) in zip(public, private, visits, strict=False):

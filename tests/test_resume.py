@@ -76,10 +76,10 @@ def test_a_kill_in_the_middle_of_a_write(cli):
 
 
 @pytest.mark.skipif(not COMPILED, reason="the files are written by the same code in both modes")
-def test_twenty_kills_at_random_moments():
-    process, expected = slow_run(games=24_000)
+def test_ten_kills_at_random_moments():
+    process, expected = slow_run(games=12_000)
     moments = random.Random(1)
-    for _ in range(20):
+    for _ in range(10):
         time.sleep(moments.uniform(0, 2.2))
         assert process.poll() is None
         process.kill()

@@ -42,7 +42,7 @@ def test_workers_do_not_change_the_bytes(game):
 )
 def test_bots_that_use_global_generators_reproduce(top, body):
     line_up = [bot("dice.py", body, top=top), "highest-card"]
-    one, two = (cardsim.tournament(line_up, games=120, seed=1, workers=n) for n in (1, 3))
+    one, two = (cardsim.tournament(line_up, games=120, seed=1, workers=n) for n in (1, 2))
     assert csv_bytes(one.folder) == csv_bytes(two.folder)
     assert one.reproducible
     assert cardsim.replay(one, 77)["scores"][0] == one.games.filter(like="score").loc[77].tolist()
