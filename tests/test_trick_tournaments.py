@@ -129,7 +129,7 @@ def test_a_wrong_answer_is_illegal_and_its_side_cannot_win(game):
 def test_isolation_changes_no_byte(game):
     wrong = {"hearts": "give", "spades": "bid", "euchre": "go_alone"}[game]
     line_up = [write("reader.py", READER), answering("bad", wrong, "[view.hand[0]]"), "random"]
-    options = {"game": game, "rule": RULES[game], "games": 3, "seed": 1, "on_fault": "forfeit"}
+    options = {"game": game, "rule": RULES[game], "games": 6, "seed": 1, "on_fault": "forfeit"}
     here, apart = (
         cardsim.tournament(line_up, isolate=isolate, workers=1, **options)
         for isolate in (False, True)
