@@ -76,8 +76,8 @@ def planted(game, base, method, body):
     ("game", "base", "method", "body", "situation", "mistake"),
     [
         (
-            *("tricks", "card_counter", "follow", "usual if view.to_play else view.legal.lowest()"),
-            *("following suit, last to play", "could win the trick, but does not"),
+            *("tricks", "card_counter", "discard", "view.legal.highest()"),
+            *("void in the suit led", "throws too high a card"),
         ),
         (
             *("spades", "nil_bidder", "bid", "min(usual + 3, max(view.moves))"),
@@ -97,12 +97,12 @@ def planted(game, base, method, body):
             *("naming a suit", "names a suit in which it is short"),
         ),
     ],
-    ids=["last", "bid", "call", "suit"],
+    ids=["void", "bid", "call", "suit"],
 )
 def test_a_planted_weakness_is_named_first(game, base, method, body, situation, mistake):
     file = planted(game, base, method, body)
     run = cardsim.tournament([file], against=[base.replace("_", "-")], game=game, games=400, seed=1)
-    found = explained(run, "planted", 2)
+    found = explained(run, "planted", 1)
     first = found.mistakes.iloc[0]
     assert (first["situation"], first["mistake"], first["clear"]) == (situation, mistake, True)
     assert f"loses most when {situation}" in repr(found)
@@ -112,7 +112,7 @@ def test_a_planted_weakness_is_named_first(game, base, method, body, situation, 
 def test_a_known_cost_is_found_and_a_blind_guess_is_no_mistake():
     game = write("wager.py", WAGER)
     run = cardsim.tournament(["first-move", "last-move"], game=game, games=60, seed=1)
-    found = explained(run, "first-move")
+    found = explained(run, "first-move", 1)
     taking, guessing = found.findings.situations
     assert (taking.name, taking.decisions) == ('choosing how to "take"', 1)
     assert taking.mistakes == {"chooses too low a number": (3, 3, 3, True)}
@@ -131,15 +131,15 @@ def test_a_champion_is_told_that_nothing_clear_was_found():
 
 
 def test_the_command_gives_a_replay_that_shows_the_same_mistake(cli):
-    run = cardsim.tournament(["highest-card", "long-suit"], games=200, seed=1, out="my run")
-    page = cli("explain", "my run", " Highest_Card", "--seconds", 0.5, "--workers", 2).stdout
-    assert "highest-card loses most when" in page
+    run = cardsim.tournament(["cheapest-win", "long-suit"], games=200, seed=1, out="my run")
+    page = cli("explain", "my run", " Cheapest_Win", "--seconds", 0.5, "--workers", 2).stdout
+    assert "cheapest-win loses most when" in page
     example = page[page.index("\nGame ") :].strip().split("\n\n")[0].splitlines()
     replay = cli(*shlex.split(example[-1].removeprefix("  Replay: cardsim"))).stdout
     assert "\n".join([example[0].partition(": ")[2], *example[1:-1]]) in replay
 
-    printed = cli("explain", "my run", "highest-card", "--seconds", 0.5, "--workers", 3, "--json")
-    assert json.loads(printed.stdout) == explained(run, "highest-card", workers=1).to_dict()
+    printed = cli("explain", "my run", "cheapest-win", "--seconds", 0.5, "--workers", 3, "--json")
+    assert json.loads(printed.stdout) == explained(run, "cheapest-win", workers=1).to_dict()
 
 
 def test_a_match_of_partners_counts_both_seats_and_every_deal():

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
-from math import cbrt, sqrt
+from math import sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -111,26 +111,17 @@ def _cost(audits: Audits, losses: Iterable[tuple[int, Loss]], looks: int, span: 
         return Cost(_tidy(cost), None, None, False)
     residues = [totals[deal] - cost * len(audits[deal]) for deal in audits]
     squares = sum(each * each for each in residues)
-    error = sqrt(squares * deals / (deals - 1)) / games
+    error, t = sqrt(squares * deals / (deals - 1)) / games, _t(deals, ALPHA)
+    # A few costly deals make a mean skewed. That side is widened (Johnson, 1978).
     skew = sum(each**3 for each in residues) / squares**1.5 if squares else 0.0
-    low, high = (
-        cost - error * _reach(deals, ALPHA, -skew),
-        cost + error * _reach(deals, ALPHA, skew),
-    )
-    is_clear = cost > error * _reach(deals, ALPHA / looks, -skew) and cost >= SMALLEST_COST * span
-    return Cost(_tidy(cost), _tidy(low), _tidy(high), is_clear)
+    lean = skew * (2 * t * t + 1) / 6
+    low, high = cost - error * (t - min(lean, 0)), cost + error * (t + max(lean, 0))
+    stands_out = low > 0 and cost > error * _t(deals, 2 * ALPHA / looks)  # One tail counts.
+    return Cost(_tidy(cost), _tidy(low), _tidy(high), stands_out and cost >= SMALLEST_COST * span)
 
 
-def _reach(deals: int, alpha: float, skew: float) -> float:
-    """How many standard errors an interval goes to the side on which its mean has that skew.
-
-    A few costly deals make Student's t too short on their side (Johnson, 1978) and too long on the
-    other (Hall, 1992).
-    """
-    t = sqrt(t_squared(np.array([deals - 1.0]), z_for(alpha))[0])
-    if skew > -1e-6:
-        return t + skew * (2 * t * t + 1) / 6
-    return 3 / -skew * (cbrt(1 - skew * (t + skew / 6)) - 1)
+def _t(deals: int, alpha: float) -> float:
+    return sqrt(t_squared(np.array([deals - 1.0]), z_for(alpha))[0])
 
 
 def _tidy(figure: float) -> float:
