@@ -14,7 +14,6 @@ from cardsim import GameError, UsageError
 from cardsim.games import find_game
 
 BRISCOLA = (CHECKOUT / "docs/examples/games/briscola.py").read_text("utf-8")
-SEARCH = "from cardsim.search import chances"
 HIGH_CARD = """\
 import os, random, sys, time
 import cardsim
@@ -356,20 +355,6 @@ def test_an_error_that_a_search_meets_is_the_games():
     high_card(top="import traceback", play=f"if os.path.exists('results') and ({in_search}): 1 / 0")
     with pytest.raises(GameError, match="in game 0, and no bot is to blame"):
         run(["monte-carlo:iterations=4"], on_fault="forfeit")
-
-
-@pytest.mark.parametrize(
-    ("statement", "cause"),
-    [("1 / 0", "ZeroDivisionError"), ("os._exit(5)", "status 5"), ("time.sleep(60)", "over 1 s")],
-)
-def test_an_error_that_an_isolated_search_meets_is_the_games(statement, cause):
-    """The game fails only if a seat leads its lower card, which this bot never really does."""
-    is_low = "len(self.hands[self.turn]) == 2 and card == min(self.hands[self.turn])"
-    high_card(play=rarely(statement).replace("self.luck == 7", is_low))
-    searcher = chooser(body="chances(view, 5)\nreturn max(view.moves)", top=SEARCH)
-    with pytest.raises(GameError, match=f"no bot is to blame.*{cause}"):
-        run([searcher], isolate=True, on_fault="forfeit", move_time=1, games=2, players=2)
-    assert cardsim.load("results/high-2p-seed1").faults.empty
 
 
 def test_a_game_may_be_over_as_soon_as_it_is_dealt(cli):

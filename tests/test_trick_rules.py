@@ -20,7 +20,6 @@ from cardsim.core.said import Said
 from cardsim.core.words import as_held
 from cardsim.display.story import tell
 from cardsim.games import GAMES, KNOWN, find_game
-from cardsim.games.custom.guard import GUARD
 from cardsim.search import ismcts
 from cardsim.search.sampling import Sampler
 
@@ -519,14 +518,10 @@ def test_constants_and_private_helpers_are_allowed():
         ({"score": nothing, "bids": lambda self, deal, seat: [1 / 0]}, "ZeroDivisionError"),
     ],
 )
-def test_a_method_that_goes_wrong_is_the_games_error_but_never_a_bots(
-    attributes, message, monkeypatch
-):
+def test_a_method_that_goes_wrong_is_the_games_error(attributes, message):
     game = described(hand_size=2, **attributes)
     with pytest.raises(GameError, match=message):
         finished(deal(game))
-    monkeypatch.setattr(GUARD, "forgiving", True)
-    assert finished(deal(game)).scores == [0] * 4
 
 
 @pytest.mark.skipif(not COMPILED, reason="It needs too many rollouts.")

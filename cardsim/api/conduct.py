@@ -25,7 +25,6 @@ from cardsim.runs.checks.determinism import Recheck, each_alone
 from cardsim.runs.checks.divergence import first_differences
 from cardsim.runs.faults import Breakdown, Spoilt
 from cardsim.runs.job import Job
-from cardsim.runs.opening import try_search
 from cardsim.runs.settings import MOST_WORKERS, bounded
 from cardsim.runs.store.copies import keep_bots, keep_data
 from cardsim.runs.store.folder import Writer, write_errors_explained
@@ -72,7 +71,6 @@ class Conductor:
         self._repeating = repeating
         self._pool = _open_pool(self._job, *self._place)
         self._backlog = bytearray()
-        self._trusts_game = job.settings.own_game is None
         self._interrupted = threading.Event()
 
     def close(self) -> None:
@@ -187,7 +185,6 @@ class Conductor:
     def _play_to(self, stop: int, bar: Progress) -> bool:
         for batch in self._scheduler.play(self._record.games_played, stop):
             if batch is not None:
-                self._look_into_doubts(batch)
                 self._note_files(batch)
                 self._writer.append(batch)
                 self._recheck.add(batch)
@@ -198,18 +195,6 @@ class Conductor:
             if self._interrupted.is_set():
                 break
         return self._record.games_played == stop
-
-    def _look_into_doubts(self, batch: Batch) -> None:
-        """What goes wrong in a bot's own process may be the game's doing, in that bot's search."""
-        if self._trusts_game:
-            return
-        faults = [*batch.faults, *filter(None, [batch.stopped_by])]
-        suspects = [self._job.entrants[each.entrant] for each in faults if each.kind != "load"]
-        if any(each.remote and each.kind != "program" for each in suspects) or any(
-            each.habits.doubts_game for each in batch.usage
-        ):
-            self._trusts_game = True
-            try_search(self._job.settings)
 
     def _note_files(self, batch: Batch) -> None:
         """Makes each file that a bot has newly read a part of it. A changed one stops the run."""

@@ -13,7 +13,7 @@ from cardsim.games import DEFAULT_GAME, GameLike, known_game
 from cardsim.games.custom.files.finding import find_source
 from cardsim.games.custom.files.loading import load
 from cardsim.games.custom.files.source import Source
-from cardsim.runs.faults import Breakdown, blamed_on_the_game
+from cardsim.runs.faults import blamed_on_the_game
 from cardsim.runs.job import Job
 from cardsim.runs.settings import DEFAULT_LOAD_TIME, Settings, checked_settings
 from cardsim.runs.workers import game_trials
@@ -51,14 +51,6 @@ def with_extremes(settings: Settings) -> Settings:
     except GameError as error:
         raise blamed_on_the_game(error, settings, "A trial with random moves failed") from None
     return replace(settings, own_game=replace(own, extremes=(min(scores), max(scores))))
-
-
-def try_search(settings: Settings) -> None:
-    """Raises a Breakdown if search makes the game fail where no bot's code can be the cause."""
-    try:
-        _apart(settings, game_trials.search_at_random)
-    except GameError as error:
-        raise Breakdown(error.problem, error.remedy, error.detail) from None
 
 
 def _apart(settings: Settings, task: Callable[..., T], *arguments: Any) -> T:

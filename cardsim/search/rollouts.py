@@ -5,10 +5,16 @@ from mypy_extensions import i64
 from cardsim.core.arguments import Given, expect
 from cardsim.core.position import OVER, WIN, Position
 from cardsim.core.rng import Rng, as_rng
+from cardsim.search.traced import TracedPosition
+from cardsim.search.trail import ROLLOUT
 
 
 def play_randomly(position: Position, rng: Rng) -> i64:
     """Finishes the game with random moves, and returns the winners as a mask."""
+    if isinstance(position, TracedPosition):  # The state of the Rng stands for all the moves.
+        winners = play_randomly(position._before(ROLLOUT, 0, rng), rng)
+        position._after()
+        return winners
     while position.turn != OVER:
         position._advance(
             position._likely_move(rng) if position.kind else position._random_move(rng)

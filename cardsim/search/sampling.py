@@ -17,6 +17,8 @@ from cardsim.games import game_of
 from cardsim.search.chain import ChainDealer
 from cardsim.search.dealers import IMPOSSIBLE, CountingDealer, Dealer, sort_into_kinds
 from cardsim.search.signals import check_signals
+from cardsim.search.traced import traced_guesser
+from cardsim.search.trail import TRAIL
 
 # Counting is quick for a few kinds of card, such as the four suits, or for a few cards.
 _FEW_KINDS: Final = 4
@@ -34,8 +36,9 @@ class Sampler:
 
     def __init__(self, view: Given[View], tactics: Given[Tactics] | None = None) -> None:
         seen = expect(view, View)
-        own = game_of(seen).guesser
-        self._guesser: Final = _Redealer(seen, tactics) if own is None else own(seen)
+        self._guesser: Final = (
+            traced_guesser(_guesser, seen, tactics) if TRAIL.is_kept else _guesser(seen, tactics)
+        )
         self._samples: i64 = 0
 
     def sample(self) -> Position:
@@ -47,6 +50,11 @@ class Sampler:
 
     def __reduce__(self) -> tuple[object, ...]:
         raise TypeError("A Sampler cannot be copied or pickled. Make a new one from its view.")
+
+
+def _guesser(seen: View, tactics: object) -> Guesser:
+    own = game_of(seen).guesser
+    return _Redealer(seen, tactics) if own is None else own(seen)
 
 
 @final

@@ -23,7 +23,6 @@ from cardsim.bots.python.current import CURRENT, SeatState
 from cardsim.bots.python.importing import Submission
 from cardsim.core.game import Game
 from cardsim.games.custom.files.loading import modules_of
-from cardsim.games.custom.guard import GUARD
 from cardsim.usercode.installed import is_installed
 from cardsim.usercode.reading import codes_in
 
@@ -45,12 +44,10 @@ class Habits(Struct):
     keeps_state: bool = False  # Its globals have changed. That may be harmless, as a cache is.
     data: dict[str, str] = {}  # The hash of each file that it has opened since it was last asked.
     writable: set[str] = set()  # Those of them that it may have changed itself.
-    doubts_game: bool = False  # It says that a user's game failed in its search.
 
     def add(self, newer: "Habits") -> None:
         """Takes in what it has done since."""
         self.keeps_state |= newer.keeps_state
-        self.doubts_game |= newer.doubts_game
         self.data |= newer.data
         self.writable |= newer.writable
 
@@ -106,7 +103,6 @@ class LocalBot:
         if self._player and not self._keeps_state:
             self._keeps_state = self._state_digest() != self._state
         opened, self.opened, habits = self.opened, {}, Habits(self._keeps_state)
-        habits.doubts_game, GUARD.has_forgiven = GUARD.has_forgiven, False
         for place, use in sorted(opened.items()):
             cached = Path(place).parent.name == "__pycache__" and place.endswith(".pyc")
             path = Path(importlib.util.source_from_cache(place) if cached else place)

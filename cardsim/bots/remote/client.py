@@ -7,7 +7,7 @@ import threading
 from abc import ABC, abstractmethod
 from collections import deque
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
 
@@ -27,7 +27,11 @@ from cardsim.games.custom.files.loading import source_of
 from cardsim.games.custom.guard import GUARD
 from cardsim.usercode.reading import imported_names
 
+if TYPE_CHECKING:
+    from cardsim.bots.remote.evidence import Evidence
+
 _NUMBERS = {bytes([number]): number for number in range(NO_MOVE)}
+_UNPROVED = "says that the game failed in its search, but legal moves do not lead to that"
 _encode = msgspec.msgpack.Encoder().encode
 
 
@@ -96,6 +100,9 @@ class BotProcess(ABC):
     def _words(self, entrant: Entrant) -> list[str]:
         return []
 
+    def _trail(self) -> str:
+        return ""
+
     def _prepared(self, grid: list[dict[str, str]] | None) -> Launch:
         entrant, terms, folder, readable = self.entrant, self._terms, "", []
         check_unchanged(entrant)
@@ -110,7 +117,7 @@ class BotProcess(ABC):
             readable += sandbox.libraries_for(Path(entrant.root), words[0] if words else None)
         bounds = folder, list(map(str, readable)), terms.megabytes
         game = source_of(terms.game) or terms.game.name
-        return Launch(game, entrant, str(entrant.home), words, grid, *bounds)
+        return Launch(game, entrant, str(entrant.home), words, grid, self._trail(), *bounds)
 
     def _standard_error(self) -> int:
         if self._terms.quiet and not self._launch.words:
@@ -161,6 +168,33 @@ class BotProcess(ABC):
 class HostedBot(BotProcess):
     """A Python bot, in a host."""
 
+    def __init__(
+        self, entrant: Entrant, terms: Terms, grid: list[dict[str, str]] | None = None
+    ) -> None:
+        self._evidence: Evidence | None = None
+        if terms.game.key and grid is None:
+            from cardsim.bots.remote import evidence
+
+            self._evidence = evidence.Evidence(terms.starter.janitor.new_folder())
+        super().__init__(entrant, terms, grid)
+
+    def close(self) -> None:
+        super().close()
+        if self._evidence:
+            self._evidence.close()
+
+    def _trail(self) -> str:
+        return str(self._evidence.path) if self._evidence else ""
+
+    def _gone(self) -> RemoteFault:
+        self._look_into_it()  # While its pid is still its own, for a watchdog may yet use that.
+        return super()._gone()
+
+    def _look_into_it(self) -> None:
+        """Raises a GameError if the game fails where the bot's search had got to."""
+        if self._evidence:
+            self._evidence.follow()
+
     def greet(self) -> None:
         self.first_report()
 
@@ -180,6 +214,8 @@ class HostedBot(BotProcess):
         stream, child = None, self._child
         if self._new_game:
             stream, self._new_game = view.rng.state, False
+        if self._evidence:
+            self._evidence.note(view, stream is not None)
         try:
             os.write(child.requests, _encode((stream, view.numbers())))
         except OSError:
@@ -199,6 +235,7 @@ class HostedBot(BotProcess):
         except (ValueError, RecursionError):
             raise self._incident("protocol", "wrote into the pipe that is cardsim's own") from None
         if report.kind == "memory":
+            self._look_into_it()
             limit = self._terms.megabytes if self.entrant.isolated else None
             raise self._incident("memory", out_of_memory(limit))
         if report.kind == "usage" and self._launch.grid is not None:
@@ -206,12 +243,16 @@ class HostedBot(BotProcess):
         is_trusted = self._terms.game.key and not self.entrant.isolated
         if report.kind == "game" and (can_be_believed or is_trusted):
             raise GameError(one_line(report.cause), "Put that right.", report.detail)
+        if report.kind == "game" and self._evidence:
+            self._look_into_it()
+            cause = one_line(f"{_UNPROVED}: {report.cause}")
+            raise RemoteFault("exception", cause, self._shown(report.detail))
         if report.kind:
             kind = "protocol" if report.kind in ("usage", "game") else report.kind
             raise RemoteFault(kind, one_line(report.cause), self._shown(report.detail))
         if report.habits:
             # An isolated bot has only the files that it was given, whatever it may claim.
-            claimed = Habits(report.habits.keeps_state, doubts_game=report.habits.doubts_game)
+            claimed = Habits(report.habits.keeps_state)
             self.habits.add(claimed if self.entrant.isolated else report.habits)
         for each in report.examined:
             each.detail = self._shown(each.detail)

@@ -16,6 +16,7 @@ from cardsim.bots.python.current import CURRENT
 from cardsim.bots.python.local import LocalBot
 from cardsim.bots.python.surroundings import bots_running
 from cardsim.bots.remote import sandbox
+from cardsim.bots.remote.evidence import keep_trail
 from cardsim.bots.remote.processes import let_bots_fork, private_pipes
 from cardsim.bots.remote.protocol import LENGTH, Examined, Launch, Report
 from cardsim.core.game import Game
@@ -26,7 +27,7 @@ from cardsim.errors import GameError, UsageError
 from cardsim.games import GAMES
 from cardsim.games.custom.files.loading import load
 from cardsim.games.custom.files.source import Source
-from cardsim.games.custom.guard import GUARD
+from cardsim.search.trail import TRAIL
 from cardsim.usercode.silence import silenced
 
 _BYTES = {1 << number: bytes([number]) for number in range(NO_MOVE)}
@@ -84,13 +85,14 @@ class _Host:
 
     def _load(self, source: Source) -> Game:
         """Loads a user's game, and reports on that before any of the bot's code can."""
-        GUARD.forgiving = True
         try:
             with silenced():
                 game = load(source)
         except GameError as error:
             self._send(_complaint(error, True))
             raise
+        if self._launch.trail:
+            keep_trail(self._launch.trail, game)
         self._send(Report())
         return game
 
@@ -124,7 +126,8 @@ class _Host:
             self._replies,
         )
         read, write, loads, enter = os.read, os.write, _decode, CURRENT.enter
-        seat, games, rng, player, guard = bot.new_seat(), 0, Rng(0), None, GUARD
+        seat, games, rng, player = bot.new_seat(), 0, Rng(0), None
+        trail = TRAIL if self._launch.trail else None
         while message := read(requests, 4096):
             try:
                 stream, numbers = loads(message)
@@ -134,23 +137,29 @@ class _Host:
             try:
                 if stream is not None:  # A new game.
                     games += 1
+                    if trail:
+                        trail.begin()
                     news = games in (4, 16) or games % 64 == 0
                     rng = Rng(stream)
                     seat.begin(stream)
                     enter(seat)
                     player = make()
                 view = restore(numbers, rng)
+                if trail:
+                    trail.meet(view)
                 answer = view.ask(player)
                 if not (chosen := view._reply(answer)):
                     self._send(Report(kind="illegal", cause=describe_answer(view, answer)))
-                elif news or bot.opened or guard.has_forgiven:
+                elif news or bot.opened:
                     self._send(Report(chosen, habits=bot.habits()))
                 elif chosen in _BYTES:
                     write(replies, _BYTES[chosen])
                 else:
                     self._send(Report(chosen))
             except BaseException as error:
-                self._send(_complaint(error, not bot.entrant.isolated))
+                # The game may be where the bot's memory runs out, whoever has used it up.
+                full = isinstance(error, GameError) and isinstance(error.__context__, MemoryError)
+                self._send(_complaint(MemoryError() if full else error, bool(self._game.key)))
 
     def _rest_of(self, message: bytes) -> Any:
         while piece := os.read(self._requests, 65_536):

@@ -43,6 +43,7 @@ class Launch(NamedTuple):
     home: str  # The folder that it starts in.
     words: list[str]  # The command of a program.
     grid: list[dict[str, str]] | None  # If it is only to be examined, the parameters to try.
+    trail: str  # The file for that of its search, if it is a Python bot in a user's game.
     scratch: str  # This and the rest are for an isolated bot.
     readable: list[str]
     megabytes: int

@@ -17,8 +17,6 @@ class Guard:
     """Tells whoever watches this process when a game's own code has control."""
 
     def __init__(self) -> None:
-        self.forgiving = False  # In a bot's process, where only search plays the game.
-        self.has_forgiven = False
         self._marks: Any = None
         self._place: object = 0
         self._calls: i64 = 0
@@ -26,11 +24,6 @@ class Guard:
     def report_to(self, marks: Any, place: int) -> None:
         """From now on `marks[place]` is 0 outside the game's code, and changes with each call."""
         self._marks, self._place = marks, place
-
-    def forgives(self) -> bool:
-        """Whether an error in the game is to be passed over here. If so, that is noted."""
-        self.has_forgiven = self.forgiving
-        return self.forgiving
 
     def enter(self) -> None:
         """Notes that the game's code is about to run."""

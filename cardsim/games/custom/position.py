@@ -88,7 +88,7 @@ class RulesPosition(Position):
     def _fail(self, error: BaseException) -> None:
         """Blames the game, or else ends a made-up one as a draw."""
         GUARD.leave()
-        if self.trust == REAL or (self.trust == FITTED and not GUARD.forgives()):
+        if self.trust != GUESSED:
             self.setup.refuse_hidden_methods(self.state)
             raise raised(self.setup.game, error) from None
         self.turn, self.choices = OVER, []
@@ -128,20 +128,29 @@ class RulesPosition(Position):
         self.places.append(seat << 16 | move)
         return None
 
-    def play(self, move: Answer) -> None:
+    def _meant(self, move: Answer) -> i64:
         place = place_meant(move, self.choices)
         if place < 0 and isinstance(move, str):
             place = place_of(move, texts_of(self.choices))
         if place < 0:
             legal = some_of(texts_of(self.choices)) or "none, the game is over"
             raise ValueError(f"{text_of(move)} is not legal here. Legal moves: {legal}.")
-        self._record(place)
+        return place
+
+    def _play(self, move: i64) -> None:
+        self._record(move)
         self.read_hands()
 
     def read_hands(self) -> None:
         """Brings `hands` up to date."""
-        if self.state is not None:
+        if self.state is None:
+            return
+        GUARD.enter()
+        try:
             self.hands = [Hand(self.setup.hand(self.state, seat)) for seat in range(self.players)]
+        except (Exception, SystemExit) as error:
+            self._fail(error)
+        GUARD.leave()
 
     def copy(self) -> "RulesPosition":
         return self.with_luck(0 if self.state is None else self.state.rng.state)
@@ -223,10 +232,9 @@ def deal(size: Any, rng: Rng) -> RulesPosition:
         position.state = setup.undealt(rng.state)
         setup.deal(position.state)
         position._settle()
-        position.read_hands()
     except (Exception, SystemExit) as error:
         position._fail(error)
-    GUARD.leave()
+    position.read_hands()
     position.log.append((OVER, None, position._news))
     position.diaries = [[] for _ in range(setup.players)]
     return position

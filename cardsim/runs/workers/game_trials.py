@@ -2,9 +2,7 @@
 
 import os
 import sys
-import time
 from contextlib import suppress
-from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -15,11 +13,7 @@ from cardsim.games.custom.files.source import Source
 from cardsim.runs.own_game import RANDOM_GAMES
 from cardsim.runs.play.beacon import LAYOUT, NO_GAME
 from cardsim.runs.workers.tasks import WorkerState
-from cardsim.search.rollouts import play_randomly
-from cardsim.search.sampling import Sampler
 from cardsim.usercode.installed import is_installed
-
-_SEARCH_SECONDS = 3.0
 
 
 def try_game(state: WorkerState, source: Source) -> None:
@@ -63,20 +57,3 @@ def play_at_random(state: WorkerState) -> list[int]:
             position._record(position._random_move(rng))
         scores += position.scores
     return scores
-
-
-def search_at_random(state: WorkerState) -> None:
-    """Does for a while what a bot's search does: mostly rollouts, and some from sampled deals."""
-    game, size = state.job.settings.rules, state.job.settings.size
-    streams, deadline, sampling = Streams(0, "search"), time.monotonic() + _SEARCH_SECONDS, 0.0
-    for number in count():
-        if (now := time.monotonic()) > deadline:
-            return
-        position = game.deal(size, rng := streams.stream(number))
-        if sampling < (now + _SEARCH_SECONDS - deadline) / 2:
-            while not position.over and rng.below(8):
-                position._record(position._random_move(rng))
-            if len(position.moves) > 1:
-                position = Sampler(position.view(rng)).sample()
-            sampling += time.monotonic() - now
-        play_randomly(position, rng)

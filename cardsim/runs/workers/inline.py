@@ -53,6 +53,9 @@ class InlineWorker(Worker):
                 handler = signal.getsignal(signal.SIGINT)
                 (handler if callable(handler) else signal.default_int_handler)(signal.SIGINT, None)
             raise loss(alarm.fault) if alarm.fault else Cancelled
+        if alarm.watchdog.pending:
+            self.reset()
+            raise loss(alarm.watchdog.pending)
         self.share = alarm.watchdog.share()
         return result
 

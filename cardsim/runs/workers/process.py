@@ -93,7 +93,10 @@ class ProcessWorker(Worker):
                 if fault := watchdog.look():
                     raise loss(fault)
             self.share = watchdog.share()
-            return self._answer.result()  # type: ignore[no-any-return]
+            result: T = self._answer.result()
+            if watchdog.pending:
+                raise loss(watchdog.pending)
+            return result
         except BaseException:
             self.reset()
             raise

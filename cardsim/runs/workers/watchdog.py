@@ -5,6 +5,7 @@ import time
 from typing import Any
 
 from cardsim.bots.remote import scratch
+from cardsim.bots.remote.janitor import kill_family
 from cardsim.bots.remote.processes import memory_used
 from cardsim.core.tracebacks import out_of_memory
 from cardsim.runs.faults import Breakdown, Fault, Kind
@@ -12,6 +13,7 @@ from cardsim.runs.play.beacon import NO_GAME, Call, call_to_game, current_call, 
 from cardsim.runs.settings import Settings
 
 LEAST_FOR_A_GAME = 1.0  # Seconds for one call to it, however little time the bots have.
+_INQUIRY = 4  # How many times a bot's own time its worker may take to look into its end.
 
 
 def incident(kind: Kind, cause: str, call: Call | None) -> Fault:
@@ -27,12 +29,16 @@ class Watchdog:
     a core, nor while we cannot look, as when the run is paused or the machine sleeps. A call to a
     user's game that lasts from one look to the next is charged to the game. Quicker ones are the
     bot's if they can be its search.
+
+    A bot in another process may be stuck in a user's game. So there only that process is ended, and
+    the fault is `pending` while the worker follows its search. The game may then take the blame.
     """
 
     def __init__(self, settings: Settings, marks: Any, pid: int) -> None:
         self.pause = min(max(settings.move_time / 10, 0.002), 0.05)  # Between looks.
         self.call: Call | None = None
         self.in_game = 0  # The call to a user's game at the last look.
+        self.pending: Fault | None = None
         self._settings = settings
         self._marks = marks
         self._pid = pid
@@ -44,6 +50,19 @@ class Watchdog:
 
     def look(self) -> Fault | Breakdown | None:
         """The limit that the current call has passed, if any."""
+        last = self.call
+        found = self._passed()
+        if self.pending:
+            is_over = found or self.call != last
+            return found if isinstance(found, Breakdown) else self.pending if is_over else None
+        call = self.call
+        if isinstance(found, Fault) and self._settings.own_game and call and call.pid and call.step:
+            kill_family(call.pid)
+            self.pending, self._charged = found, -_INQUIRY * self._settings.move_time
+            return None
+        return found
+
+    def _passed(self) -> Fault | Breakdown | None:
         before, self._looked = self._looked, time.monotonic()
         last, call = self.call, current_call(self._marks)
         self.call = call
@@ -56,7 +75,8 @@ class Watchdog:
             self._charged = 0.0
         if call is None or (self.in_game and call.pid):
             return None
-        charge = self._charge(call.pid or self._pid, self._looked - before)
+        thinker = self._pid if self.pending else call.pid or self._pid
+        charge = self._charge(thinker, self._looked - before)
         self._excused += self._looked - before - charge
         self._charged += charge if call == last else 0.0
         settings = self._settings
@@ -66,7 +86,7 @@ class Watchdog:
         if self._charged > limit:
             cause = f"took over {limit:g} s to {doing}; speed it up or raise --{option}"
             return incident("timeout", cause, call)
-        if call.isolated and self._looked - self._weighed > 0.25:
+        if call.isolated and not self.pending and self._looked - self._weighed > 0.25:
             if memory_used(call.pid, with_children=True) > settings.memory << 20:
                 return incident("memory", out_of_memory(settings.memory), call)
             if scratch.holds_over(call.pid, settings.memory << 20):

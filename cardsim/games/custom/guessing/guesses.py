@@ -101,11 +101,11 @@ class Guesses(Guesser):
             state = setup.undealt(self._rng.word())
             state.imagine(self._view, state.rng)
             state.turn = int(self._view.seat)
-            return self._position(state, GUESSED).with_luck(self._rng.word())
+            position = self._position(state, FITTED)  # Hands that it leaves unreadable are errors.
+            position.trust = GUESSED
+            return position.with_luck(self._rng.word())
         except (Exception, SystemExit) as error:
-            if not GUARD.forgives():
-                raise raised(setup.game, error) from None
-            return self._root.copy()
+            raise raised(setup.game, error) from None
         finally:
             GUARD.leave()
 

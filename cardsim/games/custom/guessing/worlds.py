@@ -192,7 +192,7 @@ class Replayer:
             GUARD.enter()
             try:
                 gap = self._step(world, state, step)
-            except Exception:  # With cards swapped in mid-game, the state may make no sense.
+            except (Exception, SystemExit):  # With cards swapped in mid-game, it may make no sense.
                 gap = Gap(FAILED)
             GUARD.leave()
             if gap.size:

@@ -10,18 +10,13 @@ from cardsim.games.custom.guard import GUARD, broken, raised
 from cardsim.games.custom.tricks.deal import TrickDeal
 from cardsim.games.tricks.facts import Facts
 from cardsim.games.tricks.outcome import Outcome
-from cardsim.games.tricks.variant import any_bid
 
 _LIMIT: Final = 1 << 31
 
 
 @final
 class Caller:
-    """Gives the engine a `score` and a `bidding` function for one table of a game.
-
-    In a bot's process only search plays the game. There an error must not look like the bot's, so
-    it gives a neutral answer, and the real game reports the error if it ever gets that far.
-    """
+    """Gives the engine a `score` and a `bidding` function for one table of a game."""
 
     def __init__(self, table: Any) -> None:
         self._game: Final[type] = type(table)
@@ -39,8 +34,7 @@ class Caller:
                     outcome.bags = self._by_seat("bags", self._bags, deal)
                 return self._checked(self._by_seat("score", self._score, deal), outcome.facts)
             except (Exception, SystemExit) as error:
-                if not GUARD.forgives():
-                    raise raised(self._game, error) from None
+                raise raised(self._game, error) from None
             finally:
                 GUARD.leave()
         return [0] * int(outcome.facts.players)
@@ -56,11 +50,9 @@ class Caller:
             remedy = f"Return at least one bid, as whole numbers from 0 to {NO_MOVE - 1}."
             raise broken(self._game, "bids", f"returned {shown(given)}", remedy)
         except (Exception, SystemExit) as error:
-            if not GUARD.forgives():
-                raise raised(self._game, error) from None
+            raise raised(self._game, error) from None
         finally:
             GUARD.leave()
-        return any_bid(facts, seat)
 
     def _by_seat(self, name: str, method: Any, deal: TrickDeal) -> list[int]:
         numbers = [0] * int(deal._facts.players)

@@ -1,0 +1,221 @@
+"""Stand-ins for what search works with. Each notes a step on the trail, and then has it taken."""
+
+from collections.abc import Callable
+from typing import Any, Final, final
+
+from mypy_extensions import i64, mypyc_attr
+
+from cardsim.core.card import Card
+from cardsim.core.cards import Cards
+from cardsim.core.guesser import Guesser
+from cardsim.core.holding import Holding
+from cardsim.core.moves import Answer, Turn
+from cardsim.core.position import Position
+from cardsim.core.rng import Rng
+from cardsim.core.tactics import Tactics
+from cardsim.core.view import View
+from cardsim.search import trail
+from cardsim.search.trail import TRAIL, step
+
+
+@final
+@mypyc_attr(acyclic=True)
+class TracedPosition(Position):
+    """A made-up position, and the path to it."""
+
+    __slots__ = ("_inner", "_path")
+
+    def __init__(self, inner: Position, path: list[int]) -> None:
+        super().__init__(inner.hands, inner.turn)
+        self.kind = inner.kind
+        self._inner: Final = inner
+        self._path: Final = path
+
+    def _before(self, kind: i64, move: i64, rng: Rng | None) -> Position:
+        """Notes a step, and returns the position in which to take it. `_after` must follow."""
+        TRAIL.add(self._path, step(kind, move))
+        if rng is not None:
+            TRAIL.add(self._path, int(rng.state))
+        return self._real()
+
+    def _after(self) -> None:
+        inner = self._inner
+        self.hands, self.turn, self.kind = inner.hands, inner.turn, inner.kind
+
+    def _real(self) -> Position:
+        """The position itself, with whatever a bot has assigned to this one."""
+        inner = self._inner
+        inner.hands, inner.turn = self.hands, self.turn
+        return inner
+
+    def _shown(self) -> Position:
+        """The same, to be asked for its moves. The game's code may give those, unless plain."""
+        if self.kind:
+            TRAIL.show(self._path)
+        return self._real()
+
+    # What can run the game's code.
+
+    def _advance(self, move: i64) -> None:
+        self._before(trail.ADVANCE, move, None)._advance(move)
+        self._after()
+
+    def _record(self, move: i64) -> None:
+        self._before(trail.PLAY, move, None)._record(move)
+        self._after()
+
+    def _play(self, move: i64) -> None:
+        self._before(trail.PLAY, move, None)._play(move)
+        self._after()
+
+    def _view(self, rng: Rng, legal: i64) -> View:
+        path = TRAIL.branch(self._path, trail.VIEW, 0, None)
+        view = self._real()._view(rng, legal)
+        TRAIL.made(view, path)
+        return view
+
+    def copy(self) -> "TracedPosition":
+        path = TRAIL.branch(self._path, trail.COPY, 0, None)
+        return TracedPosition(self._real().copy(), path)
+
+    def _legal(self) -> i64:
+        return self._shown()._legal()
+
+    def _meant(self, move: Answer) -> i64:
+        return self._shown()._meant(move)
+
+    def _random_move(self, rng: Rng) -> i64:
+        return self._shown()._random_move(rng)
+
+    def _likely_move(self, rng: Rng) -> i64:
+        return self._shown()._likely_move(rng)
+
+    @property
+    def moves(self) -> list[Answer]:
+        return self._shown().moves
+
+    # What cannot.
+
+    def _listed(self) -> list[Any]:
+        return self._inner._listed()
+
+    def _score(self, seat: i64) -> i64:
+        return self._inner._score(seat)
+
+    def _merit(self, seat: i64) -> i64:
+        return self._inner._merit(seat)
+
+    def _reward(self, seat: i64, winners: i64) -> i64:
+        return self._inner._reward(seat, winners)
+
+    def _win_share(self, seat: i64, winners: i64) -> i64:
+        return self._inner._win_share(seat, winners)
+
+    def winner_mask(self, barred: i64) -> i64:
+        return self._inner.winner_mask(barred)
+
+    def face_up(self) -> Cards:
+        return self._inner.face_up()
+
+    def face_down(self) -> list[Card]:
+        return self._inner.face_down()
+
+    def deal_number(self) -> int | None:
+        return self._inner.deal_number()
+
+    def particulars(self) -> dict[str, Any]:
+        return self._inner.particulars()
+
+    def own_state(self) -> Any:
+        return self._inner.own_state()
+
+    @property
+    def history(self) -> list[Turn]:
+        return self._inner.history
+
+    def _turn_numbers(self) -> list[int]:
+        return self._inner._turn_numbers()
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._inner, name)
+
+    def __reduce__(self) -> Any:
+        return _unpickled, (self._real(), TRAIL.branch(self._path, trail.COPY, 0, None))
+
+
+def _unpickled(inner: Position, path: list[int]) -> Position:
+    return TracedPosition(inner, path) if TRAIL.is_kept else inner
+
+
+@final
+class TracedGuesser(Guesser):
+    """Gives traced positions. `path` leads to the making of `inner`, which draws on `rng`."""
+
+    def __init__(self, inner: Guesser, path: list[int], rng: Rng) -> None:
+        self._inner: Final = inner
+        self._path: Final = path
+        self._rng: Final = rng
+        self._last: i64 = 0
+
+    def sample(self) -> Position:
+        self._last = TRAIL.sampling(self._last, self._rng)
+        path = TRAIL.branch(self._path, trail.SAMPLE, self._last, None)
+        return TracedPosition(self._inner.sample(), path)
+
+
+@final
+class TracedTactics(Tactics):
+    """Tactics that can play traced positions."""
+
+    def __init__(self, inner: Tactics, path: list[int], rng: Rng) -> None:
+        self.inner: Final = inner
+        self.path: Final = path
+        self._rng: Final = rng
+
+    def odds(self, holding: Holding) -> list[list[float]]:
+        return self.inner.odds(holding)
+
+    def candidates(self, position: Position) -> dict[int, int]:
+        TRAIL.branch(self.path, trail.CANDIDATES, 0, self._rng)
+        return self.inner.candidates(position)
+
+    def finish(self, position: Position, move: i64, rng: Rng) -> None:
+        traced = _traced(position)
+        self.inner.finish(traced._before(trail.FINISH, move, rng), move, rng)
+        traced._after()
+
+    def chance(self, position: Position, move: i64, rng: Rng) -> i64:
+        traced = _traced(position)
+        share = self.inner.chance(traced._before(trail.CHANCE, move, rng), move, rng)
+        traced._after()
+        return share
+
+    def value(self, position: Position, move: i64, rng: Rng) -> i64:
+        traced = _traced(position)
+        share = self.inner.value(traced._before(trail.VALUE, move, rng), move, rng)
+        traced._after()
+        return share
+
+
+def _traced(position: Position) -> TracedPosition:
+    return position if isinstance(position, TracedPosition) else TracedPosition(position, [])
+
+
+def traced_tactics(make: Callable[[Any], Tactics | None], view: View) -> Tactics | None:
+    """What `make`, which is a game's `tactics`, gives for a view."""
+    if (path := TRAIL.path_to(view)) is None:
+        return make(view)
+    path = TRAIL.branch(path, trail.ADVISE, 0, view.rng)
+    tactics = make(view)
+    return None if tactics is None else TracedTactics(tactics, path, view.rng)
+
+
+def traced_guesser(make: Callable[[View, Any], Guesser], view: View, tactics: object) -> Guesser:
+    """What `make` gives for a view and its tactics, if it has any."""
+    path = TRAIL.path_to(view) if tactics is None else None
+    if isinstance(tactics, TracedTactics):
+        path, tactics = tactics.path, tactics.inner
+    if path is None:
+        return make(view, tactics)
+    path = TRAIL.branch(path, trail.GUESS, 0, view.rng)
+    return TracedGuesser(make(view, tactics), path, view.rng)
