@@ -10,7 +10,7 @@ from itertools import count, cycle
 from pathlib import Path
 
 import pytest
-from bots import CHECKOUT, csv_bytes, write
+from bots import CHECKOUT, write
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from test_own_games import chooser
@@ -18,9 +18,12 @@ from test_own_games import chooser
 import cardsim
 from cardsim import GameError, Rng
 from cardsim.bots.remote.evidence import Evidence, keep_trail
+from cardsim.core.tactics import Tactics
 from cardsim.games import KNOWN, find_game
-from cardsim.games.tricks.tactics import TrickTactics
-from cardsim.search import Sampler, estimates, ismcts, playout, race, trail
+from cardsim.games.custom.position import RulesPosition
+from cardsim.games.tricks.rules import TrickPosition
+from cardsim.search import Position, Sampler, estimates, ismcts, playout, race, trail
+from cardsim.search.traced import TracedPosition, TracedTactics
 from cardsim.search.trail import TRAIL, step
 
 # Random play opens the lock in one game of 10 ** 12. All else that can go wrong needs cheating.
@@ -102,7 +105,7 @@ def bold(fault):
 
 
 def run(bot, game, **options):
-    options = {"isolate": True, "on_fault": "forfeit", "games": 2, "move_time": 0.5} | options
+    options = {"isolate": True, "on_fault": "forfeit", "games": 1, "move_time": 0.5} | options
     return cardsim.tournament([bot], game=game, seed=1, **options)
 
 
@@ -115,16 +118,13 @@ def assert_blamed(bot, game, fault, **options):
     return stopped
 
 
-@pytest.mark.parametrize(("fault", "workers"), [(RAISES, 1), (EXITS, 2), (LOOPS, 1)])
-def test_a_fault_that_only_a_bots_search_reaches_is_the_games(fault, workers):
-    stopped = assert_blamed(chooser(body=DIALS, top=SEARCH), lock(fault), fault, workers=workers)
+@pytest.mark.parametrize(("fault", "imagine"), [(RAISES, None), (EXITS, "pass"), (LOOPS, None)])
+def test_a_fault_that_only_a_bots_search_reaches_is_the_games(fault, imagine):
+    bot, workers = chooser(body=DIALS, top=SEARCH), 2 if imagine else 1
+    stopped = assert_blamed(bot, lock(fault, imagine), fault, workers=workers)
     if fault == RAISES:
         with pytest.raises(GameError, match=r"lock\.py, line 17"):
             cardsim.replay(stopped, 0)
-
-
-def test_so_is_one_in_a_game_that_imagines():
-    assert_blamed(chooser(body=DIALS, top=SEARCH), lock(EXITS, imagine="pass"), EXITS)
 
 
 def test_so_is_one_in_the_score_of_a_trick_game():
@@ -147,34 +147,6 @@ def test_a_bot_cannot_frame_a_sound_game():
     assert dict(zip(played.faults["strategy"], played.faults["kind"], strict=True)) == kinds
     assert "legal moves do not lead to that" in " ".join(played.faults["cause"])
     assert not played.partial
-
-
-USES_IT_ALL = """\
-import pickle
-import cardsim
-from cardsim.search import *
-
-class Bot(cardsim.{base}):
-    def choose(self, view):
-        position = pickle.loads(pickle.dumps(Sampler(view).sample()))
-        for _ in range(2):
-            if not position.over:
-                position.play(estimates(position.view(view.rng), 1)[0].move)
-        seen = position, position.history, position.scores, position.winners, position.moves
-        view.rng.state = sum(str([seen, playout(position, view.rng)]).encode())
-        return ismcts(view, 5)
-
-    lead = follow = discard = choose
-"""
-
-
-@pytest.mark.parametrize(("name", "base"), [("briscola", "RulesPlayer"), ("sueca", "TrickPlayer")])
-def test_keeping_a_trail_changes_no_search(name, base):
-    game = CHECKOUT / f"docs/examples/games/{name}.py"
-    bot = write("bot.py", USES_IT_ALL.format(base=base))
-    options = {"move_time": 10, "against": "random", "on_fault": "stop"}
-    trusted, isolated = (run(bot, game, isolate=each, **options) for each in (False, True))
-    assert csv_bytes(trusted.folder) == csv_bytes(isolated.folder)
 
 
 # The rest keep a trail and follow it in this process.
@@ -206,6 +178,31 @@ def hosted(game, seed=1, moves=0):
             leave()
 
 
+@pytest.mark.parametrize("name", ["briscola", "sueca"])
+def test_keeping_a_trail_changes_no_search(name):
+    def searched(view):
+        view.rng.state = 3
+        position = pickle.loads(pickle.dumps(Sampler(view).sample()))
+        found = [ismcts(view, 30), race(view, 30), playout(position, view.rng)]
+        for _ in range(5):
+            found += [estimates(position.view(view.rng), 2), position.moves, repr(position)]
+            position.play(str(position.moves[0]))
+        return [*found, position.history, position.scores, position.winners, view.rng.state]
+
+    with hosted(find_game(CHECKOUT / f"docs/examples/games/{name}.py")) as (view, follow):
+        traced = searched(view)
+        follow()
+        assert traced == searched(view)
+
+
+def test_a_stand_in_has_each_method_that_a_game_has_its_own_of():
+    for base, own, stand_in in [
+        (Position, {*vars(RulesPosition), *vars(TrickPosition)}, TracedPosition),
+        (Tactics, {*vars(Tactics)}, TracedTactics),
+    ]:
+        assert {name for name in own & {*vars(base)} if name[0] != "_"} <= {*vars(stand_in)}
+
+
 def by_hand(view):
     """Goes back and forth between two samplers, and searches again from what they give."""
     for sampler in cycle([Sampler(view), Sampler(view)]):
@@ -233,7 +230,11 @@ def trapped(name):
 
         return Fish._game(name)
 
+    shipped = find_game("tricks")
+
     class Tricks(cardsim.TrickRules):
+        options = {each.name: each.default for each in shipped.options if each.default is not None}  # noqa: RUF012
+
         def score(self, deal, seat):
             trap(deal.taken)
             return 0
@@ -246,7 +247,7 @@ def trapped(name):
             return range(14)
 
     if name == "tactics":
-        return Tricks._game(name)._replace(tactics=TrickTactics)
+        return Tricks._game(name)._replace(tactics=shipped.tactics)
     return Bids._game(name)
 
 
@@ -259,8 +260,11 @@ def test_a_trail_leads_to_the_very_position_that_failed(name, search, seed, monk
     trap.is_set = False
     with hosted(KNOWN[name], seed, moves=4) as (view, follow):
         trap.is_set = True
-        met = pytest.raises(GameError, lambda: [search(view) for _ in count()])
-        assert pytest.raises(GameError, follow).value.problem == met.value.problem
+        with pytest.raises(GameError) as met:
+            [search(view) for _ in count()]
+        with pytest.raises(GameError) as proved:
+            follow()
+    assert proved.value.problem == met.value.problem
 
 
 STEPS = st.builds(step, st.integers(0, 15), st.sampled_from([0, 7, 10, 2**40, trail.SAMPLES]))

@@ -201,10 +201,11 @@ def _traced(position: Position) -> TracedPosition:
     return position if isinstance(position, TracedPosition) else TracedPosition(position, [])
 
 
-def traced_tactics(make: Callable[[Any], Tactics | None], view: View) -> Tactics | None:
-    """What `make`, which is a game's `tactics`, gives for a view."""
-    if (path := TRAIL.path_to(view)) is None:
-        return make(view)
+def traced_tactics(make: Callable[..., Tactics | None], view: View, *more: Any) -> Tactics | None:
+    """What `make`, which is a game's `tactics`, gives. A trail has no room for `more`."""
+    path = TRAIL.path_to(view)
+    if path is None or more:
+        return make(view, *more)
     path = TRAIL.branch(path, trail.ADVISE, 0, view.rng)
     tactics = make(view)
     return None if tactics is None else TracedTactics(tactics, path, view.rng)
