@@ -67,12 +67,13 @@ def edit(path, old, new):
 # Finding a game
 
 
-@pytest.mark.parametrize("place", ["top", "deal"])
+@pytest.mark.parametrize("place", ["top", "deal", "play"])
 def test_a_game_may_not_depend_on_a_file_that_the_run_cannot_keep(place):
     write("values.json", "[1, 2]")
-    high_card(**{place: "values = __import__('pathlib').Path('values.json').read_text()"})
+    reading = "values = __import__('pathlib').Path('values.json').read_text()"
+    high_card(**{place: rarely(reading) if place == "play" else reading})
     with pytest.raises(GameError, match=r"reads values\.json.*Put that data in the game's file"):
-        run()
+        run(games=5000)
 
 
 def test_a_file_saved_on_windows_is_the_same_game_and_leaves_no_litter():

@@ -215,21 +215,13 @@ class Position:
 
     def play(self, move: Answer) -> None:
         """Makes a move, given as itself or as text. Raises ValueError if it is not legal."""
-        self._play(self._meant(move))
-
-    def _meant(self, move: Answer) -> i64:
-        """The number of such a move."""
         if isinstance(move, str):
             move = read_move(move)
         number = number_in(self.kind, move)
         if self.over or not self._legal() & bits.bit(number):
             legal = " ".join([str(option) for option in self.moves]) or "none, the game is over"
             raise ValueError(f"{move} is not legal here. Legal moves: {legal}.")
-        return number
-
-    def _play(self, move: i64) -> None:
-        """`_record`, with all that a bot may then read brought up to date."""
-        self._record(move)
+        self._record(number)
 
     def _record(self, move: i64) -> None:
         """Makes a legal move and adds it to the history."""

@@ -9,11 +9,12 @@ from cardsim.core.card import Card
 from cardsim.core.cards import Cards
 from cardsim.core.guesser import Guesser
 from cardsim.core.holding import Holding
-from cardsim.core.moves import Answer, Turn
+from cardsim.core.moves import LISTED, Answer, Turn
 from cardsim.core.position import Position
 from cardsim.core.rng import Rng
 from cardsim.core.tactics import Tactics
 from cardsim.core.view import View
+from cardsim.games.custom.values import place_played
 from cardsim.search import trail
 from cardsim.search.trail import TRAIL, step
 
@@ -64,9 +65,12 @@ class TracedPosition(Position):
         self._before(trail.PLAY, move, None)._record(move)
         self._after()
 
-    def _play(self, move: i64) -> None:
-        self._before(trail.PLAY, move, None)._play(move)
-        self._after()
+    def play(self, move: Answer) -> None:
+        if self.kind == LISTED:
+            self._before(trail.PLAY, place_played(move, self._listed()), None).play(move)
+            self._after()
+        else:
+            super().play(move)
 
     def _view(self, rng: Rng, legal: i64) -> View:
         path = TRAIL.branch(self._path, trail.VIEW, 0, None)
@@ -80,9 +84,6 @@ class TracedPosition(Position):
 
     def _legal(self) -> i64:
         return self._shown()._legal()
-
-    def _meant(self, move: Answer) -> i64:
-        return self._shown()._meant(move)
 
     def _random_move(self, rng: Rng) -> i64:
         return self._shown()._random_move(rng)

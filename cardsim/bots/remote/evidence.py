@@ -142,7 +142,12 @@ class _Walk:
         else:
             _require(move in self.moves() and (self._has_history or kind == trail.ADVANCE))
             self._has_moved, self._has_history = True, kind == trail.PLAY
-            (position._play if kind == trail.PLAY else position._advance)(move)
+            if kind == trail.ADVANCE:
+                position._advance(move)
+            elif position.kind == LISTED:
+                position.play(position._listed()[move])
+            else:
+                position._record(move)
 
     def draw(self, kind: int, move: int, state: int) -> None:
         """A step that draws on an Rng."""

@@ -11,12 +11,11 @@ from cardsim.core.piles import Hand
 from cardsim.core.position import OVER, Position, lead_share, side_share, with_partners
 from cardsim.core.rng import Rng
 from cardsim.core.view import View
-from cardsim.core.words import some_of
 from cardsim.games.custom.copying import Copier
 from cardsim.games.custom.guard import GUARD, broken, raised
 from cardsim.games.custom.shuffler import Shuffler
 from cardsim.games.custom.state import MOST_MOVES, Setup, Sight
-from cardsim.games.custom.values import place_meant, place_of, text_of, texts_of
+from cardsim.games.custom.values import place_meant, place_played
 from cardsim.games.custom.view import RulesView, mask_of, setup_of
 
 # How far a position's state can be trusted.
@@ -128,17 +127,8 @@ class RulesPosition(Position):
         self.places.append(seat << 16 | move)
         return None
 
-    def _meant(self, move: Answer) -> i64:
-        place = place_meant(move, self.choices)
-        if place < 0 and isinstance(move, str):
-            place = place_of(move, texts_of(self.choices))
-        if place < 0:
-            legal = some_of(texts_of(self.choices)) or "none, the game is over"
-            raise ValueError(f"{text_of(move)} is not legal here. Legal moves: {legal}.")
-        return place
-
-    def _play(self, move: i64) -> None:
-        self._record(move)
+    def play(self, move: Answer) -> None:
+        self._record(place_played(move, self.choices))
         self.read_hands()
 
     def read_hands(self) -> None:

@@ -10,6 +10,7 @@ from cardsim.core.cards import Cards
 from cardsim.core.moves import Action
 from cardsim.core.piles import Deck, Hand
 from cardsim.core.suits import Rank, Suit
+from cardsim.core.words import some_of
 
 CARD_IN_TEXT: Final = re.compile(r"\b[2-9TJQKA][CDHS]\b")
 _ATOMS: Final = {type(None), bool, int, float, str, Card, Cards, Suit, Rank, Action}
@@ -103,6 +104,17 @@ def place_meant(answer: object, moves: list[Any]) -> int:
         return place
     places = [n for n, move in enumerate(moves) if _just_cards(move) == cards]
     return places[0] if len(places) == 1 else -1
+
+
+def place_played(move: object, moves: list[Any]) -> int:
+    """The same for `Position.play`, which takes text too. Raises ValueError if it is not there."""
+    place = place_meant(move, moves)
+    if place < 0 and isinstance(move, str):
+        place = place_of(move, texts_of(moves))
+    if place < 0:
+        legal = some_of(texts_of(moves)) or "none, the game is over"
+        raise ValueError(f"{text_of(move)} is not legal here. Legal moves: {legal}.")
+    return place
 
 
 def _just_cards(value: Any) -> list[Card]:

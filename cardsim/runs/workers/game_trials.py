@@ -1,19 +1,18 @@
 """Tasks that try a user's game with no bots, in a worker that is ended afterwards."""
 
-import os
 import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from cardsim.core.rng import Rng, Streams
-from cardsim.errors import CardsimError, GameError
+from cardsim.errors import CardsimError
+from cardsim.games.custom.files.data import file_read, refuse_data
 from cardsim.games.custom.files.loading import load
 from cardsim.games.custom.files.source import Source
 from cardsim.runs.own_game import RANDOM_GAMES
 from cardsim.runs.play.beacon import LAYOUT, NO_GAME
 from cardsim.runs.workers.tasks import WorkerState
-from cardsim.usercode.installed import is_installed
 
 
 def try_game(state: WorkerState, source: Source) -> None:
@@ -23,13 +22,8 @@ def try_game(state: WorkerState, source: Source) -> None:
     game = load(source)
     with suppress(CardsimError):  # The caller may want only a table that works.
         game.deal(game.size(game.tables()[0]), Rng(0))
-    for path in opened[:] if source.kind != "package" else []:
-        is_near = any(path.resolve().is_relative_to(top) for top in (source.root, str(Path.cwd())))
-        if is_near and path.is_file() and not is_installed(path):
-            raise GameError(
-                f"The game reads {path.name}, which a run could not keep or send to its workers.",
-                "Put that data in the game's file, or in a .py file that it imports.",
-            )
+    for path in opened[:]:
+        refuse_data(path, source)
 
 
 def _files_opened() -> list[Path]:
@@ -37,11 +31,8 @@ def _files_opened() -> list[Path]:
     opened: list[Path] = []
 
     def hear(event: str, arguments: tuple[Any, ...]) -> None:
-        if event == "open" and isinstance(arguments[0], str | os.PathLike):
-            path, is_read = Path(arguments[0]), not arguments[2] & os.O_WRONLY
-            is_hidden = any(part.startswith(".") and part != ".." for part in path.parts)
-            if is_read and not is_hidden and path.suffix.lower() not in (".py", ".pyc"):
-                opened.append(path)
+        if path := file_read(event, arguments):
+            opened.append(path)
 
     sys.addaudithook(hear)
     return opened

@@ -13,6 +13,7 @@ from cardsim.core.words import joined
 from cardsim.errors import GameError, UsageError, suggest
 from cardsim.games import KNOWN
 from cardsim.games.custom.description import Description
+from cardsim.games.custom.files.data import watch_reading
 from cardsim.games.custom.files.modules import GameModules
 from cardsim.games.custom.files.source import PICKLE, Source, module_of
 from cardsim.games.custom.guard import GUARD
@@ -32,6 +33,7 @@ def load(source: Source) -> Game:
             game, name = _class_in(source)
             if (key := _key(source := source._replace(class_name=name))) not in KNOWN:
                 KNOWN[key], _classes[key] = game._game(key), game
+                watch_reading(game, source)
         _sources[key] = source
         return KNOWN[key]
 
