@@ -18,12 +18,13 @@ from test_own_games import chooser
 import cardsim
 from cardsim import GameError, Rng
 from cardsim.bots.remote.evidence import Evidence, keep_trail
+from cardsim.core.guesser import Guesser
 from cardsim.core.tactics import Tactics
 from cardsim.games import KNOWN, find_game
 from cardsim.games.custom.position import RulesPosition
 from cardsim.games.tricks.rules import TrickPosition
 from cardsim.search import Position, Sampler, estimates, ismcts, playout, race, trail
-from cardsim.search.traced import TracedPosition, TracedTactics
+from cardsim.search.traced import TracedGuesser, TracedPosition, TracedTactics
 from cardsim.search.trail import TRAIL, step
 
 # Random play opens the lock in one game of 10 ** 12. All else that can go wrong needs cheating.
@@ -198,6 +199,7 @@ def test_keeping_a_trail_changes_no_search(name):
 def test_a_stand_in_has_each_method_that_a_game_has_its_own_of():
     for base, own, stand_in in [
         (Position, {*vars(RulesPosition), *vars(TrickPosition)}, TracedPosition),
+        (Guesser, {*vars(Guesser)}, TracedGuesser),
         (Tactics, {*vars(Tactics)}, TracedTactics),
     ]:
         assert {name for name in own & {*vars(base)} if name[0] != "_"} <= {*vars(stand_in)}

@@ -40,8 +40,9 @@ def watch_reading(game: type, source: Source) -> None:
     """From now on, that is checked for each file that a method of the game has opened."""
     for base in (each for each in game.__mro__ if not each.__module__.startswith("cardsim.")):
         for member in vars(base).values():
-            if inspect.isfunction(method := member.fget if type(member) is property else member):
-                _sources[_name(method.__code__)] = source
+            method = member.fget if type(member) is property else member
+            if inspect.isfunction(method) and inspect.isfunction(own := inspect.unwrap(method)):
+                _sources[_name(own.__code__)] = source
     _listen()
 
 
