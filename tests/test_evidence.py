@@ -284,6 +284,26 @@ def test_no_trail_makes_a_sound_game_fail(words):
         assert follow() is None
 
 
+def test_a_game_is_not_blamed_for_the_view_of_a_seat_with_no_choice():
+    class Forced(runpy.run_path(lock(imagine="pass"))["Lock"]):
+        def legal(self):
+            return [7] if self.turn else [0, 7]
+
+        def visible(self, seat):
+            return {"share": 1 // (1 - seat)}
+
+        def imagine(self, view, rng):
+            super().imagine(view, rng)
+            self.share = view.share
+
+    with hosted(find_game(Forced)) as (view, follow):
+        position = Sampler(view).sample()
+        position.play(7)
+        forced = position.view(view.rng)
+        assert (forced.visible, Sampler(forced).sample().moves) == ({}, [7])
+        follow()
+
+
 def test_a_trail_leads_into_imagine():
     with hosted(find_game(lock(imagine=RAISES))) as (view, follow):
         position = Sampler(view).sample()

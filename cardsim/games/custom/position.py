@@ -101,7 +101,10 @@ class RulesPosition(Position):
                 sight = setup.hand(state, seat), setup.visible(state, seat), self.choices
             except (Exception, SystemExit) as error:
                 GUARD.leave()
-                raise raised(setup.game, error) from None
+                if self.trust == REAL or len(self.choices) > 1:
+                    raise raised(setup.game, error) from None
+                # A game owes no view to a seat with no choice, so a bot cannot blame it for one.
+                sight = self.hands[seat].cards, {}, self.choices
             GUARD.leave()
             self._sight = sight
         return sight

@@ -105,7 +105,9 @@ class Guesses(Guesser):
             position.trust = GUESSED
             return position.with_luck(self._rng.word())
         except (Exception, SystemExit) as error:
-            raise raised(setup.game, error) from None
+            if len(self._view.moves) > 1:
+                raise raised(setup.game, error) from None
+            return self._root.copy()  # No game need expect the view of a seat that has no choice.
         finally:
             GUARD.leave()
 
