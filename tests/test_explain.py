@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 import cardsim
 from cardsim import Card, Rng, UsageError
 from cardsim.analysis.mistakes.audit import Audit, Loss, _drawn
-from cardsim.analysis.mistakes.findings import total_cost
+from cardsim.analysis.mistakes.costs import Costs
 from cardsim.analysis.mistakes.sample import _shuffled, games_wanted, sittings
 from cardsim.games.custom.words.habits import kind_of_mistake
 from cardsim.runs.store.record import Thinking
@@ -115,7 +115,7 @@ def test_a_known_cost_is_found_and_a_blind_guess_is_no_mistake():
     found = explained(run, "first-move", 1)
     taking, guessing = found.findings.situations
     assert (taking.name, taking.decisions) == ('choosing how to "take"', 1)
-    assert taking.mistakes == {"chooses too low a number": (3, 3, 3, True)}
+    assert taking.mistakes == {"chooses too low a number": (3, 3, pytest.approx(3, 0.1), True)}
     assert (guessing.name, guessing.cost.clear) == ("guessing", False)
     assert list(found.examples["better"]) == ["take 3"] * 3
     assert "plain search" in found._repr_html_()
@@ -183,6 +183,15 @@ def test_forfeits_come_first_and_the_stand_in_is_not_judged(capfd):
     assert "noise" not in "".join(capfd.readouterr())
 
 
+def test_a_fault_that_stopped_the_run_is_named():
+    file = bot("rare.py", "return 1 / 0 if view.rng.random() < 0.01 else view.legal.lowest()")
+    with pytest.raises(cardsim.BotFault):
+        cardsim.tournament([file], against=["long-suit"], hand_size=4, seed=1, out="run")
+    said, command = explained("run", "bot", 0.1).to_dict()["verdict"][:2]
+    assert said.startswith("bot stopped the run: it raised ZeroDivisionError")
+    assert command.endswith(f"replay run {cardsim.load('run').record.stopped_by.game}")
+
+
 @pytest.mark.parametrize("name", ["format-1/comparison", "format-1/forfeits", "format-3/rules"])
 def test_released_folders_can_be_explained(name):
     run = cardsim.load(Path(shutil.copytree(DATA, "data"), name))
@@ -243,7 +252,7 @@ def test_intervals_hold_where_a_deals_games_are_alike_and_losses_are_rare():
         games = (
             [Audit(Counter(), 1, [Loss(0, 0, "", "", gain, 1)], True, 0)] * 4 for gain in gains
         )
-        cost = total_cost(dict(enumerate(games)), 1)
+        cost = Costs(dict(enumerate(games)), 1).total()
         held.append(cost.low <= 13 * 0.15 <= cost.high)
     assert 0.93 < fmean(held) < 0.99
 

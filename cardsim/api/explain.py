@@ -87,6 +87,7 @@ class Explanation:
             "situations": situations,
             "examples": examples,
             "forfeits": found.forfeits and found.forfeits._asdict(),
+            "stopped": found.stopped and found.stopped._asdict(),
             "verdict": verdict(found),
         }
 
@@ -178,7 +179,7 @@ def _entrant(run: Run, strategy: str | type) -> int:
     if len(meant) != 1:
         problem = f"has {'several bots' if meant else 'no bot'} called {name!r}."
         known = some_of([labels[number] for number in meant] or labels)
-        hint = "" if meant else suggest(name, labels)
+        hint = "" if meant else suggest(name, [*labels, *(n.partition("/")[0] for n in labels)])
         raise UsageError(f"{run.folder} {problem}{hint} Give one of these labels: {known}.")
     if failure := (entrant := record.entrants[meant[0]]).failure:
         raise UsageError(f"{entrant.label} played no games: it {failure.rstrip('.')}.")

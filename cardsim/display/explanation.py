@@ -10,6 +10,7 @@ from cardsim.display.lines import say
 from cardsim.display.review import BRACKETS, UNITS, amount, cost_of, method, particulars
 
 _ROWS = 12  # A user's game may have any number of situations.
+_MUCH = 0.1  # Of the span of the stakes.
 
 
 def show_findings(findings: Findings, title: str, console: Console) -> None:
@@ -42,7 +43,12 @@ def verdict(findings: Findings) -> list[str]:
     if not worst.cost.clear:
         if total.clear:
             return [*said, f"No one situation stands out, but its mistakes add up to {in_all}."]
-        return [*said, f"Nothing clear was found. Search's own moves would gain {in_all}."]
+        most = f"{amount(max(total.high, 0), stake)} {unit}"
+        if total.high > _MUCH * findings.span:
+            rest = f"But mistakes worth up to {most} could hide in a sample of this size."
+        else:
+            rest = f"The moves that search preferred would gain at most {most}."
+        return [*said, f"Nothing clear was found. {rest}"]
     habit = next((kind for kind, cost in worst.mistakes.items() if cost.clear and kind), "")
     return [
         *said,
@@ -81,6 +87,8 @@ def notes(findings: Findings) -> list[str]:
 
 def _key(findings: Findings) -> list[str]:
     said = [f"Each row is for an average game, and costs are in {UNITS[findings.stake]}."]
+    if findings.stake == "lead":
+        said.append("A lead is by how much a side's score is better than the others' average.")
     if findings.situations[0].cost.clear:
         said.append(
             "* marks a cost that is clearly more than luck. The rows under it are part of it."
@@ -98,6 +106,11 @@ def _faults(findings: Findings) -> list[str]:
     name, said = findings.strategy, []
     if findings.retired_at is not None:
         said.append(f"{name} was retired, and forfeited every game from {findings.retired_at} on.")
+    if stop := findings.stopped:
+        said += [
+            f"{name} stopped the run: it {stop.cause.rstrip('.')}.",
+            f"To see that: {stop.command}",
+        ]
     if forfeits := findings.forfeits:
         said += [
             f"Mend its faults first: it forfeited {forfeits.games} of the "

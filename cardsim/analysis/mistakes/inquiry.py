@@ -16,16 +16,9 @@ from cardsim.analysis.mistakes.audit import (
     run_yardstick,
     second_look,
 )
+from cardsim.analysis.mistakes.costs import FEWEST_DEALS, Costs
 from cardsim.analysis.mistakes.crew import Crew
-from cardsim.analysis.mistakes.findings import (
-    FEWEST_DEALS,
-    Example,
-    Findings,
-    Forfeits,
-    Situation,
-    situations,
-    total_cost,
-)
+from cardsim.analysis.mistakes.findings import Example, Faults, Findings, Situation
 from cardsim.analysis.mistakes.sample import Sitting
 from cardsim.analysis.mistakes.yardstick import SECOND, STEP
 from cardsim.commands import command
@@ -68,21 +61,24 @@ class Inquiry:
         for case in cases:
             if case.audit.situations or not _own_faults(case):
                 audits[case.sitting.deal].append(case.audit)
-        found, label = situations(audits, span), self._record.job.labels[entrant]
+        costs, label = Costs(audits, span), self._record.job.labels[entrant]
+        found, stop = costs.situations(), self._record.stopped_by
         return Findings(
             strategy=label,
             seed=self._seed,
             seconds=self._seconds,
             stake=self._yardstick.stake,
+            span=span,
             score_name=self._record.settings.score_name,
             skilled=any(case.audit.skilled for case in cases),
             games=len(cases),
             deals=len({case.sitting.deal for case in cases}),
             judged=sum(case.audit.judged for case in cases),
-            total=total_cost(audits, span),
+            total=costs.total(),
             situations=found,
             examples=self._examples(cases, found, len(audits) < FEWEST_DEALS),
-            forfeits=self._forfeits(cases),
+            forfeits=self._faults([faults[0] for faults in map(_own_faults, cases) if faults]),
+            stopped=self._faults([stop] if stop and stop.entrant == entrant else []),
             retired_at=self._record.retired.get(label),
             differing=lost + sum(not case.is_as_recorded for case in cases),
         )
@@ -150,12 +146,11 @@ class Inquiry:
             examples = list(islice(filter(None, results), EXAMPLES))
         return sorted(examples, key=lambda example: -example.regret.loss)
 
-    def _forfeits(self, cases: list[_Case]) -> Forfeits | None:
-        faults = [faults[0] for faults in map(_own_faults, cases) if faults]
+    def _faults(self, faults: list[Fault]) -> Faults | None:
         if not faults:
             return None
         first = min(faults, key=lambda fault: fault.game)
-        return Forfeits(len(faults), first.cause, command("replay", self._folder, first.game))
+        return Faults(len(faults), first.cause, command("replay", self._folder, first.game))
 
 
 def _own_faults(case: _Case) -> list[Fault]:

@@ -5,12 +5,14 @@ from itertools import chain, islice, zip_longest
 from math import sqrt
 from typing import NamedTuple
 
+from cardsim.bots.remote.pool import KEPT_IDLE
 from cardsim.core.rng import Rng, Streams
 from cardsim.runs.store.record import Record
 
 _GAMES = 80  # For one second. They grow as its root, and so does the work on each.
 _FEWEST_GAMES = 8
 _REPLAYING = 0.5  # The most of the time that goes to playing slow bots' games again.
+_STARTING = 0.01  # Seconds for a bot's process, where they are too many to keep running.
 
 
 class Sitting(NamedTuple):
@@ -35,6 +37,8 @@ def _game_time(record: Record, entrant: int) -> float:
         return max(timings.seconds - 1, 0) * timings.workers / record.games_played
     rivals = [each for each in job.entrants if each.opponent == job.is_gauntlet and each.entries]
     theirs = sum(times.get(each.label, 0) for each in rivals) / len(rivals)
+    if (apart := sum(each.remote for each in rivals)) > KEPT_IDLE:
+        theirs += _STARTING * apart / len(rivals)
     size = job.settings.size
     return times.get(job.labels[entrant], 0) * size.team + theirs * (size.players - size.team)
 
