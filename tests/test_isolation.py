@@ -86,6 +86,85 @@ def test_a_submission_reaches_nothing_outside_its_scratch_folder(tmp_path, monke
     assert record("run")["unenforced"] == []
 
 
+def test_many_files_named_one_by_one_are_said_not_to_be_isolated(caplog):
+    files = [bot(f"class/{number}.py") for number in range(6)]
+    cardsim.tournament(files[:5], games=1)
+    cardsim.tournament(files, games=1, trust=True)
+    assert "isolated" not in caplog.text
+    cardsim.tournament(files, games=1)
+    assert caplog.text.count("not isolated. To isolate them, name their folder instead: class") == 1
+
+
+@confining
+def test_a_bot_leaves_no_mark_on_a_file_that_others_can_read(monkeypatch):
+    write("libs/pack/__init__.py", "")
+    shared = Path(write("libs/pack/table.txt", "")).resolve()
+    monkeypatch.setattr(sys, "path", [*sys.path, str(shared.parents[1])])
+    os.utime(shared, (1, 2))
+    top = f"""
+    import ctypes, struct
+    from fcntl import *
+    one, other = open({str(shared)!r}), open({str(shared)!r})
+    one.read()
+    flock(one, LOCK_EX)
+    flock(other, LOCK_EX | LOCK_NB)
+    def lock(kind): return struct.pack("hhqqi4x", kind, 0, 0, 0, 0)
+    raw = ctypes.CDLL(None).fcntl
+    for command in (F_SETLK, F_SETLKW, F_OFD_SETLK, F_OFD_SETLKW, F_SETLK + 2**32):
+        assert raw(one.fileno(), ctypes.c_long(command), lock(F_RDLCK)) == 0
+        assert fcntl(other, F_OFD_GETLK, lock(F_WRLCK)) == lock(F_UNLCK)
+    assert raw(one.fileno(), F_SETLEASE, F_RDLCK) == -1
+    assert raw(os.open(os.path.dirname(os.__file__), 0), F_NOTIFY, DN_ACCESS) == -1
+    """
+    assert cardsim.tournament(bot("class/a.py", top=top), games=1, isolate=True).faults.empty
+    assert shared.stat().st_atime == 1
+
+
+@confining
+def test_of_a_folder_on_the_import_path_a_bot_gets_only_the_libraries(tmp_path, monkeypatch):
+    given = ["libs/plain.py", "libs/pack/__init__.py", "libs/pack/table.txt", "pipped/a.py"]
+    given += ["project/edited/__init__.py"]
+    kept = ["libs/notes.csv", "libs/solution.py", "libs/exams/a.py", "libs/old/__init__.py"]
+    kept += ["libs/old/run/run.json", "libs/team/__init__.py", "rival/brain.py", "mine.py"]
+    kept += ["project/notes.txt"]
+    for name in given + kept:
+        write(name, "")
+    kept += [bot("libs/team/bot.py"), bot("rival/bot.py"), bot("project/b.py"), "libs/run/run.json"]
+    write("pipped-1.dist-info/RECORD", "pipped/a.py,,")
+    write("site-packages/edited-1.dist-info/direct_url.json", '{"dir_info": {"editable": true}}')
+    folders = [str(tmp_path / name) for name in ("", "libs", "rival", "project", "site-packages")]
+    monkeypatch.setattr(sys, "path", [*sys.path, *folders])
+    top = f"""
+    import plain, pack, pipped.a, edited, subprocess
+    subprocess.run([sys.executable, "-S", "-c", "import plain, pack"], check=True)
+    def opens(name):
+        try:
+            os.close(os.open(os.path.join({str(tmp_path)!r}, name), os.O_RDONLY))
+        except OSError:
+            return False
+        return True
+    """
+    body = f"assert (got := list(filter(opens, {[*given, *kept, 'libs']}))) == {given}, got\n{LOW}"
+    bot("class/a.py", body, top=top)
+    assert cardsim.tournament(["class", "long-suit"], games=1, out="libs/run").faults.empty
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /proc")
+def test_files_that_are_deleted_but_held_count_together():
+    top = """
+    import mmap, tempfile
+    def hold(count):
+        files = [tempfile.TemporaryFile() for _ in range(count)]
+        return [(file.truncate(40 << 20), file, mmap.mmap(file.fileno(), 0)) for file in files]
+    """
+    orphan = "if not os.fork():\n    held = hold(3)\n    os.fork() and os._exit(0)\ntime.sleep(9)"
+    bot("class/bob.py", orphan, "Bob", top)
+    bot("class/ann.py", f"held = hold(2); time.sleep(0.03)\n{LOW}", "Ann", top)
+    run = cardsim.tournament("class", memory=100, time_budget=9, **GRADING | {"games": 1})
+    assert run.faults["strategy"].tolist() == ["bob"]
+    assert "over 100 MB of files" in run.faults["cause"][0]
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="needs links")
 def test_no_link_import_or_quoted_name_brings_a_bot_a_rivals_files():
     texts = "[p.read_text() for p in Path.home().rglob('*') if p.is_file()]"
@@ -146,6 +225,7 @@ def test_an_honest_bot_plays_the_same_games_either_way():
         "empty": ("", f"open('logs/log.txt', 'a').write('x')\n{LOW}"),
         "hidden": ("", "return view.legal[int(open('.cache/end.txt').read())]"),
         "value": ("import multiprocessing as mp", "return view.legal[mp.Value('i', -1).value]"),
+        "sqlite": ("import sqlite3", f"sqlite3.connect('a.db').execute('vacuum')\n{LOW}"),
         "temporary": ("import tempfile", f"tempfile.TemporaryFile().close()\n{LOW}"),
     }
     for name, (top, body) in honest.items():

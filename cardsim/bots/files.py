@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import shutil
 from collections.abc import Collection, Iterable, Mapping
 from functools import lru_cache
@@ -17,6 +18,10 @@ from cardsim.usercode.reading import fingerprint
 SMALL = 10_000_000  # Bytes. A larger file is linked to, and not copied.
 MOST_COPIED = 50_000_000  # This and the next are for one bot.
 MOST_OWN_FILES = 2_000
+# Whatever the layout says, a file with such a name may be the user's own.
+RECORDS = re.compile(
+    r"grad(e|ing)|(?<!bench)marks|roster|student|solution|answer|secret|token|password"
+)
 
 
 def file_hash(path: Path) -> str:

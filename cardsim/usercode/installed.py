@@ -17,7 +17,7 @@ def installed_folders() -> list[Path]:
     folders = [Path(top, name) for top in tops for name in ("bin", "lib", "lib64", "libexec")]
     folders += map(Path, ("/usr/share", "/usr/local/share", "/nix/store", *strategies.__path__))
     folders += (Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "platlib"))
-    folders += (Path(entry) for entry in sys.path if entry.endswith("-packages"))
+    folders += (p for p in map(Path, sys.path) if p.name in ("site-packages", "dist-packages"))
     folders.append(Path(__file__).parents[1])
     found = {folder.resolve() for folder in folders if folder.is_dir()}
     return sorted(folder for folder in found if found.isdisjoint(folder.parents))

@@ -14,7 +14,7 @@ import msgspec
 from cardsim.bots.entrant import Entrant
 from cardsim.bots.files import check_unchanged, data_paths, lay_out, unchanged_originals
 from cardsim.bots.python.local import Habits
-from cardsim.bots.remote import sandbox, scratch
+from cardsim.bots.remote import scratch
 from cardsim.bots.remote.processes import game_crashed, how_it_ended
 from cardsim.bots.remote.protocol import LONGEST_REPORT, Launch, RemoteFault, Report
 from cardsim.bots.remote.starter import Starter, wait_for
@@ -114,7 +114,8 @@ class BotProcess(ABC):
             readable += unchanged_originals(self.entrant)
         words = self._words(entrant)
         if entrant.isolated:
-            readable += sandbox.libraries_for(Path(entrant.root), words[0] if words else None)
+            program = words[0] if words else None
+            readable += terms.starter.libraries.for_bot(Path(entrant.root), program)
         bounds = folder, list(map(str, readable)), terms.megabytes
         game = source_of(terms.game) or terms.game.name
         return Launch(game, entrant, str(entrant.home), words, grid, self._trail(), *bounds)

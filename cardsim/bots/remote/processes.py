@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 
 from cardsim.usercode.silence import NoInput
 
@@ -46,15 +47,30 @@ def game_crashed(status: int) -> tuple[str, str]:
     return f"The game {how_it_ended(status)}.", remedy
 
 
+def family(pid: int) -> list[int]:
+    """A process that leads a group, and all that it has started: on Linux, orphans too."""
+    import psutil
+
+    members = [pid]
+    if sys.platform == "linux":
+        for other in psutil.pids():
+            with suppress(OSError):
+                members += [other] * (other != pid and os.getpgid(other) == pid)
+    else:
+        with suppress(psutil.Error):
+            members += (each.pid for each in psutil.Process(pid).children(recursive=True))
+    return members
+
+
 def memory_used(pid: int, with_children: bool = False) -> int:
     """The bytes that a process holds. On Linux, what it shares with others is shared out."""
     import psutil
 
-    try:
-        family = [process := psutil.Process(pid)]
-        family += process.children(recursive=True) if with_children else []
-        if sys.platform == "linux":
-            return sum(each.memory_full_info().pss for each in family)
-        return sum(each.memory_info().rss for each in family)
-    except psutil.Error:
-        return 0
+    total = 0
+    for member in family(pid) if with_children else [pid]:
+        with suppress(psutil.Error):
+            if sys.platform == "linux":
+                total += psutil.Process(member).memory_full_info().pss
+            else:
+                total += psutil.Process(member).memory_info().rss
+    return total

@@ -4,14 +4,14 @@ import contextlib
 import errno
 import importlib
 import os
-import shutil
 import sys
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from cardsim.usercode.installed import installed_folders, is_installed
+from cardsim.bots.remote import libraries, mounts
+from cardsim.usercode.installed import installed_folders
 
 MOST_TASKS = 500  # Threads and processes that a bot may add to those of the machine.
 
@@ -33,7 +33,8 @@ _REFUSED = """
 socket connect bind io_uring_setup shmget shmat shmctl semget semop semtimedop semctl msgget msgsnd
 msgrcv msgctl mq_open mq_unlink add_key keyctl request_key inotify_add_watch fanotify_init ptrace
 process_vm_readv process_vm_writev pidfd_getfd perf_event_open bpf syslog setsid setpgid unshare
-setpriority ioprio_set sched_setscheduler sched_setparam sched_setattr
+setpriority ioprio_set sched_setscheduler sched_setparam sched_setattr mount_setattr file_setattr
+mincore cachestat
 """
 _SIGNALS = "kill tkill tgkill rt_sigqueueinfo rt_tgsigqueueinfo pidfd_send_signal"
 # Landlock does not guard a file's modes and dates. Copying a file sets them, so these pretend.
@@ -41,6 +42,17 @@ _IGNORED = """
 chmod fchmod fchmodat fchmodat2 chown fchown lchown fchownat utime utimes utimensat futimesat
 setxattr fsetxattr lsetxattr setxattrat removexattr fremovexattr lremovexattr removexattrat
 """
+# A lock on a file that all can read is a signal, and seccomp cannot tell which file a call means.
+# So taking any lock pretends too: by flock, and by fcntl's SETLK and SETLKW in their three forms.
+_LOCKS = (6, 7, 13, 14, 37, 38)
+# Other marks that a reader can leave on a file, or watch it by.
+_MARKS = {
+    "fcntl fcntl64": (1024, 1026, 1036, 1040),  # SETLEASE, NOTIFY, SET_RW_HINT and SETDELEG.
+    # SETFLAGS, SETVERSION, ext4's own SETVERSION and FSSETXATTR.
+    "ioctl": (0x40086602, 0x40087602, 0x40086604, 0x401C5820),
+}
+_SET_OWNER = (8, 15)  # Both forms of the fcntl that has signals sent to a process.
+_SET_DUMPABLE = 4  # The prctl by which a process could hide from the watchdog.
 
 
 def gaps() -> list[str]:
@@ -51,6 +63,7 @@ def gaps() -> list[str]:
         "change the dates and modes of your files": calls or not files,
         "use the network": calls,
         "reach other processes": files and calls,
+        "pass notes through the access times of files": not files or _has_mounts(),
     }
     return [what for what, holds in enforced.items() if not holds]
 
@@ -59,29 +72,6 @@ def scrubbed(environment: dict[str, str]) -> dict[str, str]:
     """An environment without the user's secrets."""
     kept = {n: value for n, value in environment.items() if n.upper().startswith(_KEPT_VARIABLES)}
     return kept | dict.fromkeys(_ONE_THREAD, "1")
-
-
-def import_path() -> list[str]:
-    """Our import path, less the folder of the user's script."""
-    package = Path(__file__).parents[3]
-    own = [] if sys.flags.safe_path else sys.path[:1]
-    return [entry for entry in sys.path if entry and (entry not in own or Path(entry) == package)]
-
-
-def libraries_for(root: Path, program: str | None) -> list[Path]:
-    """What a bot must read outside the installed folders: PYTHONPATH, or its interpreter."""
-    folders = {Path(entry).resolve() for entry in import_path()}
-    if found := program and shutil.which(program):
-        for path in (Path(found).absolute(), Path(found).resolve()):
-            in_a_prefix = path.parent.name in ("bin", "shims") and not is_installed(path.parent)
-            folders.add(path.parents[1] if in_a_prefix else path)
-    home = Path.home()
-    private = (root, Path.cwd(), home / ".local" / "share", Path(__file__), Path("/proc"))
-    return [
-        folder
-        for folder in folders
-        if not (any(each.is_relative_to(folder) for each in private) or is_installed(folder))
-    ]
 
 
 def prepare() -> None:
@@ -114,10 +104,17 @@ def confine(scratch: str, readable: list[str], megabytes: int, is_python: bool) 
             limit(resource.RLIMIT_NPROC, tasks + MOST_TASKS if tasks else resource.RLIM_INFINITY)
             Path("/proc/self/oom_score_adj").write_bytes(b"1000")
         if _landlock_version():
+            libraries.link_into(Path(scratch, ".libraries"), readable)
+            if _has_mounts():
+                with contextlib.suppress(OSError):  # A user's game may have started a thread.
+                    mounts.freeze_all_but(scratch)
             _restrict_files(scratch, readable)
         if calls := _call_filter():
             calls.load()
         _drop_capabilities()
+
+
+_has_mounts = cache(mounts.are_allowed)
 
 
 @cache
@@ -168,7 +165,6 @@ def _call_filter() -> Any:
     """The seccomp filter, ready to load, or None if there can be none."""
     if sys.platform != "linux":
         return None
-    import fcntl
     import socket
 
     try:
@@ -185,8 +181,16 @@ def _call_filter() -> Any:
             with contextlib.suppress(OSError):  # This processor or library has no such call.
                 calls.add_rule(action, name, *conditions)
 
+    def commands(action: int, names: str, numbers: tuple[int, ...], place: int = 1) -> None:
+        for number in numbers:  # The kernel ignores the upper half of a command.
+            rule(action, names, seccomp.Arg(place, seccomp.MASKED_EQ, 0xFFFFFFFF, number))
+
     rule(refuse, _REFUSED)
-    rule(seccomp.ERRNO(0), _IGNORED)
+    rule(pretend := seccomp.ERRNO(0), f"{_IGNORED} flock")
+    commands(pretend, "fcntl fcntl64", _LOCKS)
+    commands(pretend, "prctl", (_SET_DUMPABLE,), place=0)
+    for names, numbers in _MARKS.items():
+        commands(refuse, names, numbers)
     rule(seccomp.ERRNO(errno.ENOSYS), "memfd_create memfd_secret")  # No limit would count them.
     rule(refuse, "prlimit64 sched_setaffinity", seccomp.Arg(0, seccomp.NE, 0))
     # A datagram can be sent to any address, even from one of a pair. A raw pair is the same.
@@ -199,7 +203,7 @@ def _call_filter() -> Any:
         rule(seccomp.ERRNO(errno.ENOSYS), "openat2")
     if _landlock_version() < 6:  # Later ones let it signal its own children, and nobody else.
         rule(refuse, _SIGNALS)
-        rule(refuse, "fcntl", seccomp.Arg(1, seccomp.EQ, fcntl.F_SETOWN))
+        commands(refuse, "fcntl fcntl64", _SET_OWNER)
     return calls
 
 

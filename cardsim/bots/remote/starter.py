@@ -18,6 +18,7 @@ from typing import Any, NamedTuple
 
 from cardsim.bots.remote import sandbox
 from cardsim.bots.remote.janitor import OWN_GROUP, Janitor
+from cardsim.bots.remote.libraries import Libraries, import_path
 from cardsim.bots.remote.processes import let_bots_fork, python_command
 from cardsim.bots.remote.protocol import Launch, framed
 from cardsim.errors import CardsimError
@@ -41,6 +42,7 @@ class Starter:
 
     def __init__(self) -> None:
         self.janitor = Janitor()
+        self.libraries = Libraries()
         self._servers: dict[tuple[bool, bool], _Server] = {}
         self._dying: list[Child] = []
         self._cores = os.sched_getaffinity(0) if sys.platform == "linux" else set()
@@ -118,7 +120,7 @@ def _runs_directly(launch: Launch) -> bool:
 
 
 def _command(module: str, isolated: bool) -> list[str]:
-    return python_command(f"bots.remote.{module}", sandbox.import_path() if isolated else None)
+    return python_command(f"bots.remote.{module}", import_path() if isolated else None)
 
 
 def _environment(isolated: bool) -> dict[str, str]:

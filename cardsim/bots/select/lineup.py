@@ -25,6 +25,8 @@ from cardsim.errors import UsageError
 from cardsim.games.custom.files.loading import source_of
 from cardsim.usercode.reading import with_helpers
 
+HANDFUL = 5  # More files than this may be a class, entered by a shell's `*.py`.
+
 
 class Policy(NamedTuple):
     """How a line-up treats users' bots."""
@@ -70,7 +72,7 @@ class Lineup:
         self._doubts: dict[str, dict[str, None]] = {}  # The bots that name each file in doubt.
         self._homes: set[str] = set()
         self.homes: dict[Strategy, set[str]] = {}  # The own games of all that each one holds.
-        self.warnings: list[str] = []
+        self.warnings = [] if self._isolating or policy.trust else _unisolated(targets)
         self.withheld: list[str] = []  # A sentence on each bot that names files in vain.
         self.left_out: list[str] = []  # A sentence on each thing in a folder that is no bot.
 
@@ -222,12 +224,23 @@ class Lineup:
 
 def isolation_hint(entrant: Entrant, cause: str) -> str:
     """A line for a failure that isolation may have caused."""
-    signs = ("Permission", "not permitted", "NotFound", "KeyError", "EOFError", "ended its process")
+    refusals = ("Permission", "not permitted", "Read-only")
+    signs = (*refusals, "NotFound", "KeyError", "EOFError", "ended its process")
     hint = (
         "\nAn isolated bot has only its own files, and no network or environment variables. "
         "If all these bots are yours, add --trust."
     )
     return hint * (entrant.isolated and any(sign in cause for sign in signs))
+
+
+def _unisolated(targets: Sequence[Target]) -> list[str]:
+    """The line on many trusted files, if there are many. They are all in one folder."""
+    files = {each.paths[0] for each in targets if each.kind == "file"}
+    if len(files) <= HANDFUL:
+        return []
+    folder = quoted(name_from(Path.cwd(), min(files).parent))
+    line = f"These {len(files)} files are named one by one, so they are not isolated."
+    return [labels.printable(f"{line} To isolate them, name their folder instead: {folder}")]
 
 
 def _withholding(entrant: Entrant, bot: str, files: Sequence[str]) -> str:

@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from cardsim.bots.files import RECORDS
 from cardsim.bots.python.sources import looks_like_a_bot
 from cardsim.bots.select.mentions import (
     Source,
@@ -28,10 +29,6 @@ _DOCUMENTS = """
 # A student can choose a bot's name, so that alone is no claim: `final.py`, `final_grades.json`.
 _HELPER = re.compile(r"(helper|util)s?")
 _PART = re.compile(r"(weights?|model|params|parameters|policy|helpers?|utils?)(?![a-z]).*")
-# Whatever the layout says, such a name is worth a question.
-_RECORDS = re.compile(
-    r"grad(e|ing)|(?<!bench)marks|roster|student|solution|answer|secret|token|password"
-)
 
 
 class Own(NamedTuple):
@@ -206,7 +203,7 @@ class _Claim:
 
     def _is_its_own(self, entry: Path, code: Collection[Path]) -> bool:
         name, stem = entry.name.casefold(), self._main.stem
-        if _RECORDS.search(name) or entry in self._bots:
+        if RECORDS.search(name) or entry in self._bots:
             return False
         if self._private:
             return True
