@@ -11,7 +11,9 @@ from setuptools import find_packages, setup
 from setuptools.command.build_ext import build_ext
 from setuptools.errors import BaseError, CCompilerError
 
-ADAPTER = "copying guard position shuffler state tricks/calls tricks/deal values view"
+ADAPTER = (
+    "copying guard position shuffler stacked/dealing state tricks/calls tricks/deal values view"
+)
 COMPILED = [
     "core/*.py",
     "games/*.py",
@@ -26,14 +28,17 @@ COMPILED = [
 # Compiling these would gain nothing, and would defeat their purpose.
 INTERPRETED = {
     "__init__.py",
+    "account.py",
     "family.py",
     "game.py",
     "hints.py",
+    "layout.py",
     "narration.py",
     "notation.py",
     "options.py",
     "player.py",
     "prompts.py",
+    "recalling.py",
     "said.py",
     "signals.py",
     "spelling.py",

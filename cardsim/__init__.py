@@ -32,6 +32,7 @@ from cardsim.games.tricks.setups import trick_view
 from cardsim.games.tricks.view import TrickView
 
 if TYPE_CHECKING:
+    from cardsim.api.analyse import analyse as analyse
     from cardsim.api.check import check as check
     from cardsim.api.compare import compare as compare
     from cardsim.api.list_games import list_games as list_games
@@ -41,6 +42,7 @@ if TYPE_CHECKING:
     from cardsim.api.load import load as load
     from cardsim.api.new import new as new
     from cardsim.api.play import play as play
+    from cardsim.api.position import position as position
     from cardsim.api.replay import replay as replay
     from cardsim.api.report import report as report
     from cardsim.api.reproduce import reproduce as reproduce
@@ -87,8 +89,8 @@ __all__ = [
 ]
 
 _CALLS = (
-    "check compare list_games list_strategies load new play replay report reproduce resume "
-    "tournament"
+    "analyse check compare list_games list_strategies load new play position replay report "
+    "reproduce resume tournament"
 )
 _HOMES = {name: name for name in _CALLS.split()} | {"Comparison": "load", "Run": "load"}
 

@@ -7,19 +7,17 @@ from playthrough import deal, finished
 from rich.console import Console
 
 import cardsim
-from cardsim import Card, Cards, Deck, Rng
+from cardsim import Card, Cards, Rng
 from cardsim.core.moves import read_history
 from cardsim.core.said import made_together
 from cardsim.display.regrets import regrets
 from cardsim.display.review import review
 from cardsim.games import GAMES
 from cardsim.games.tricks import TRICKS
-from cardsim.games.tricks.setups import position_of
 
 
 def tricks(*hands):
-    leftovers = Cards(list(Deck())) - " ".join(hands)
-    return position_of(hands, table=leftovers)
+    return cardsim.position(" / ".join(hands))
 
 
 def reviewed(start, history, seat):

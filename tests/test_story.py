@@ -9,6 +9,7 @@ import pytest
 from playthrough import eights, finished, state
 from rich.console import Console
 
+import cardsim
 from cardsim import Card, Rng, Said
 from cardsim.core.moves import read_history
 from cardsim.display.console import out_console
@@ -16,7 +17,6 @@ from cardsim.display.story import Narrator, tell
 from cardsim.games import GAMES
 from cardsim.games.eights import EIGHTS
 from cardsim.games.tricks import TRICKS
-from cardsim.games.tricks.setups import position_of
 
 
 def told(game, start, moves, names=("Ann", "Bob"), winners=(0,), **console):
@@ -34,7 +34,9 @@ def told(game, start, moves, names=("Ann", "Bob"), winners=(0,), **console):
 
 
 def short_tricks():
-    return position_of(["2C AH", "3C 4S"], table="9D")
+    start = cardsim.position("2C AH / 3C 4S")
+    start.facts.table = cardsim.Cards("9D").mask
+    return start
 
 
 TWO_TRICKS = [(0, "2C"), (1, "3C"), (1, "4S"), (0, "AH")]

@@ -129,7 +129,7 @@ def test_bad_game_numbers(game, message):
         (lambda data: data | {"files": {}}, "incomplete"),
         (lambda data: data | {"comparison": {}}, "verdict"),
         (lambda data: data | {"incidents": [{"kind": "crash", "cause": "", "step": 1}]}, "no seat"),
-        (lambda data: data | {"format": 4}, "Upgrade"),
+        (lambda data: data | {"format": 99}, "Upgrade"),
         (lambda data: data | {"rules_version": 0}, "other rules"),
     ],
 )

@@ -36,6 +36,7 @@ def compare(
     out: str | os.PathLike[str] | None = None,
     hand_size: int | None = None,
     decks: int | None = None,
+    deal: str | None = None,
     on_fault: str = "stop",
     move_time: float = DEFAULT_MOVE_TIME,
     load_time: float = DEFAULT_LOAD_TIME,
@@ -63,6 +64,7 @@ def compare(
         *limits,
         rule=rule,
         by=by,
+        deal=deal,
     )
     settings = settings.with_margin(margin).with_games(games)
     folder, opponents = unused(out), listed(against)

@@ -18,7 +18,7 @@ from cardsim.runs.conformance.preflight import check_before_a_run
 from cardsim.runs.opening import with_extremes
 from cardsim.runs.settings import Settings, fresh_seed
 from cardsim.runs.store.folder import Writer, check_unused, new_folder
-from cardsim.runs.store.record import Record
+from cardsim.runs.store.record import Record, format_for
 
 
 def launch(
@@ -74,7 +74,7 @@ def new_record(
         settings = replace(settings, seed=fresh_seed(secret=True))
     typed = not any(isinstance(each, type) for each in entered + opponents)
     return Record(
-        format=3 if settings.own_game else 2,
+        format=format_for(settings),
         rules_version=settings.rules.rules_version,
         settings=with_extremes(settings),
         strategies=list(map(str, entered)) if typed else None,

@@ -24,6 +24,7 @@ def play(
     seed: int | None = None,
     hand_size: int | None = None,
     decks: int | None = None,
+    deal: str | None = None,
     trust: bool = False,
 ) -> Sitting:
     """Plays one game on standard input and output, between people and any `bots`.
@@ -37,16 +38,19 @@ def play(
     hand_size = None if hand_size is None else whole("hand-size", hand_size)
     decks = None if decks is None else whole("decks", decks)
     sizes = {n: rules.size(n, hand_size, decks, rule) for n in rules.tables(hand_size, decks, rule)}
+    players = min(sizes) if deal is None else None
     settings = checked_settings(
-        rules, min(sizes), 1, seed, hand_size, decks, trust=trust, rule=rule
+        rules, players, 1, seed, hand_size, decks, trust=trust, rule=rule, deal=deal
     )
+    if settings.deal:
+        rules, sizes = rules._replace(deal=settings.dealing), {settings.players: settings.size}
     wanted = strategies or [rules.opponent or rules.lineup[-1]]
     with keyboard_bots(wanted, settings) as (seated, given):
         warn_of_gaps(entrants := [entrant for entrant, _ in seated[:given]])
         secret = seed is None and any(entrant.isolated for entrant in entrants)
-        players = [(entrant.label, start) for entrant, start in seated]
+        starts = [(entrant.label, start) for entrant, start in seated]
         chosen = fresh_seed(secret) if secret else settings.seed
-        return sit_down(rules, sizes, players, given if strategies else 0, chosen)
+        return sit_down(rules, sizes, starts, given if strategies else 0, chosen)
 
 
 def _game_for(strategies: Sequence[Strategy], trust: bool) -> Game:

@@ -32,6 +32,7 @@ def tournament(
     out: str | os.PathLike[str] | None = None,
     hand_size: int | None = None,
     decks: int | None = None,
+    deal: str | None = None,
     on_fault: str = "stop",
     move_time: float = DEFAULT_MOVE_TIME,
     load_time: float = DEFAULT_LOAD_TIME,
@@ -60,6 +61,7 @@ def tournament(
         *limits,
         rule=rule,
         by=by,
+        deal=deal,
     )
     folder = unused(out)
     entered, opponents = listed(strategies), listed(against)

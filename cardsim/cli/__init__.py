@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from cardsim.about import COMPILED, VERSION, WHY_SLOW
-from cardsim.cli import bots, games, matches, play, runs
+from cardsim.cli import analyse, bots, games, matches, play, runs
 from cardsim.display.output import guard_output
 from cardsim.errors import CardsimError
 
@@ -23,7 +23,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 for function in (
-    *(matches.tournament, matches.compare, play.play),
+    *(matches.tournament, matches.compare, play.play, analyse.analyse),
     *(games.games, bots.strategies, bots.new, bots.check),
     *(runs.replay, runs.report, runs.reproduce, runs.resume),
 ):

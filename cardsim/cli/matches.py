@@ -16,13 +16,6 @@ from cardsim.runs.settings import (
     DEFAULT_MOVE_TIME,
 )
 
-By = Annotated[
-    str | None,
-    Option(
-        metavar="wins|score", help="What to measure. By default, what the game's players would."
-    ),
-]
-
 
 def tournament(
     strategies: Annotated[
@@ -30,7 +23,7 @@ def tournament(
     ] = None,
     game: options.GameName = DEFAULT_GAME,
     rule: options.Rule = [],  # noqa: B006
-    by: By = None,
+    by: options.By = None,
     players: options.Players = None,
     games: Annotated[
         int, Option(metavar="N", help="Games to play. With --against, for each entrant.")
@@ -44,6 +37,7 @@ def tournament(
     out: options.Out = None,
     hand_size: options.HandSize = None,
     decks: options.Decks = None,
+    deal: options.Deal = None,
     on_fault: options.OnFault = "stop",
     move_time: options.MoveTime = DEFAULT_MOVE_TIME,
     load_time: options.LoadTime = DEFAULT_LOAD_TIME,
@@ -78,7 +72,7 @@ def compare(
     as_json: Annotated[bool, Option("--json", help="Print the result as JSON.")] = False,
     game: options.GameName = DEFAULT_GAME,
     rule: options.Rule = [],  # noqa: B006
-    by: By = None,
+    by: options.By = None,
     players: options.Players = None,
     games: Annotated[int, Option(metavar="N", help="Give up after this many.")] = COMPARE_CAP,
     seed: options.Seed = None,
@@ -86,6 +80,7 @@ def compare(
     out: options.Out = None,
     hand_size: options.HandSize = None,
     decks: options.Decks = None,
+    deal: options.Deal = None,
     on_fault: options.OnFault = "stop",
     move_time: options.MoveTime = DEFAULT_MOVE_TIME,
     load_time: options.LoadTime = DEFAULT_LOAD_TIME,

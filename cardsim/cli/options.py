@@ -36,6 +36,16 @@ Out = Annotated[
 ]
 HandSize = Annotated[int | None, Option(metavar="N", help="Cards dealt to each player.")]
 Decks = Annotated[int | None, Option(metavar="N", help="Decks shuffled together.")]
+Deal = Annotated[
+    str | None,
+    Option(metavar="HANDS", help='Fix some cards, as in "AS KS / ? / ? / ?". The rest are dealt.'),
+]
+By = Annotated[
+    str | None,
+    Option(
+        metavar="wins|score", help="What to measure. By default, what the game's players would."
+    ),
+]
 OnFault = Annotated[
     str, Option(metavar="stop|forfeit", help="What a bot's fault costs: the run, or its game.")
 ]

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Option
 
-from cardsim.cli.options import GAME_NAMES, Decks, HandSize, Rule, Seed, Trust
+from cardsim.cli.options import GAME_NAMES, Deal, Decks, HandSize, Rule, Seed, Trust
 
 
 def play(
@@ -23,9 +23,19 @@ def play(
     seed: Seed = None,
     hand_size: HandSize = None,
     decks: Decks = None,
+    deal: Deal = None,
     trust: Trust = False,
 ) -> None:
     """Play at the keyboard, against other people or bots."""
     from cardsim.api.play import play
 
-    play(bot or [], game=game, rule=rule, seed=seed, hand_size=hand_size, decks=decks, trust=trust)
+    play(
+        bot or [],
+        game=game,
+        rule=rule,
+        seed=seed,
+        hand_size=hand_size,
+        decks=decks,
+        deal=deal,
+        trust=trust,
+    )

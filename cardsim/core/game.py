@@ -3,8 +3,10 @@
 from collections.abc import Callable, Sequence
 from typing import Any, Literal, NamedTuple
 
+from cardsim.core.account import Account
 from cardsim.core.guesser import Guesser
 from cardsim.core.holding import Holding
+from cardsim.core.layout import Layout
 from cardsim.core.options import Chosen, Option, Rule, choose
 from cardsim.core.player import Player
 from cardsim.core.position import Position
@@ -41,6 +43,9 @@ class Size(NamedTuple):
         return dict(self.options)
 
 
+Deal = Callable[[Size, Rng], Position]
+
+
 class Game(NamedTuple):
     """One game: its names, its limits and the functions that lead to its rules."""
 
@@ -59,7 +64,10 @@ class Game(NamedTuple):
     options: tuple[Option, ...]
     shape: Callable[[Size], Size]  # Fills in what follows from the options. It may refuse them.
 
-    deal: Callable[[Size, Rng], Position]
+    deal: Deal
+    # These two raise a UsageError that names any contradiction in what they are given.
+    arrange: Callable[[Size, Layout], Deal]  # The deals that have a layout, all equally likely.
+    recall: Callable[[Account], tuple[Size, View]]  # The view that someone has told of.
     imagine: Callable[[Any], Position]  # The position of a view, with the hidden cards left out.
     holdings: Callable[[Any], list[Holding]]  # What a view proves about the other hands.
     tactics: Callable[[Any], Tactics | None]  # Advice on a view, for the strongest search.

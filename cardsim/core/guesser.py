@@ -9,3 +9,7 @@ class Guesser:
     def sample(self) -> Position:
         """A new position with every card in place."""
         raise NotImplementedError
+
+    def how_it_fits(self) -> str:
+        """Whether its positions agree with all of the view, "exact", or are "rough" or "none"."""
+        return "exact"

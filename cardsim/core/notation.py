@@ -21,6 +21,7 @@ _SUITS = {
     for spelling in (word, word[:-1], word[0], suit.symbol, outline)
 }
 _CARD = rf"({'|'.join(_RANKS)})\s*(?:of\s*)?({'|'.join(_SUITS)})"
+_SHORT_CARD = "(?:10|[2-9tjqka])[cdhs♣♦♥♠♧♢♡♤]"
 
 
 def _tidy(text: str) -> str:
@@ -57,6 +58,16 @@ def words_and_cards(words: Sequence[str]) -> list[str]:
         parts.append(" ".join(rest[:length]))
         del rest[:length]
     return parts
+
+
+def typed_words(text: str) -> list[str]:
+    """The words of a list of cards or moves. Cards that are run together, `AsKs`, are parted."""
+    tidy = unicodedata.normalize("NFKC", text.replace("\ufe0f", "").replace("\ufeff", ""))
+    words: list[str] = []
+    for word in re.findall(r"""[^\s,;/|.()\[\]'"]+""", tidy):
+        is_run = re.fullmatch(f"({_SHORT_CARD})+", word, re.IGNORECASE)
+        words += re.findall(_SHORT_CARD, word, re.IGNORECASE) if is_run else [word]
+    return words
 
 
 def bare(typed: str) -> str:

@@ -64,7 +64,10 @@ def _stuck() -> i64:
 
 @mypyc_attr(acyclic=True)
 class Position:
-    """A game in progress, hidden cards included. Bots never get the real one."""
+    """A game in progress, hidden cards included. Bots never get the real one.
+
+    Positions are equal, and hash alike, when their `key` is the same.
+    """
 
     __slots__ = ("hands", "kind", "page", "pages", "players", "turn")
 
@@ -92,6 +95,13 @@ class Position:
 
     def copy(self) -> "Position":
         """An independent position that is the same in every way."""
+        raise NotImplementedError
+
+    def key(self) -> tuple[object, ...]:
+        """All that decides the rest of the game, as a value that later moves do not change.
+
+        It leaves out the order of the moves so far.
+        """
         raise NotImplementedError
 
     def _score(self, seat: i64) -> i64:
@@ -140,6 +150,16 @@ class Position:
 
     def _filled(self, rng: Rng) -> None:
         """Makes up whatever else was hidden, once a sampled position has its cards."""
+
+    def _prolong(self, rng: Rng) -> None:
+        """Lets a sampled match go on to its end, where it would have ended with this deal."""
+
+    def _rewound(self, rng: Rng) -> tuple["Position", list[int]]:
+        """The start of a deal, and moves that would lead from it to this sampled position.
+
+        Where a game cannot tell, that is a copy of this position, and no moves.
+        """
+        return self.copy(), []
 
     def _likely_move(self, rng: Rng) -> i64:
         """A rollout's move that is not plain. A bid made wholly at random would tell nothing."""
@@ -261,6 +281,12 @@ class Position:
         self.pages = chained(state[0])
         for name, value in state[1].items():
             setattr(self, name, value)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Position) and self.key() == other.key()
+
+    def __hash__(self) -> int:
+        return hash(self.key())
 
     def __repr__(self) -> str:
         state = "game over" if self.over else f"seat {self.turn} to move"

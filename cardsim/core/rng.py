@@ -16,6 +16,7 @@ T = TypeVar("T")
 
 _WORD: Final = 0xFFFF_FFFF_FFFF_FFFF
 _STEP: Final = 0x9E37_79B9_7F4A_7C15
+_PER_STEP: Final = 0xF1DE_83E1_9937_733D  # Times _STEP, it is 1 in 64 bits.
 _MOST: Final = 0x7FFF_FFFF_FFFF_FFFF
 
 
@@ -113,6 +114,11 @@ def resumed(state: u64) -> Rng:
     rng = Rng(...)
     rng.state = state
     return rng
+
+
+def words_between(earlier: int, later: int) -> int:
+    """How many words a stream gave on its way from one state to another."""
+    return (later - earlier) * _PER_STEP & _WORD
 
 
 def _checked(seed: object) -> u64:

@@ -15,6 +15,7 @@ from cardsim.core.suits import Suit
 from cardsim.core.view import View
 
 if TYPE_CHECKING:
+    from cardsim.core.account import Moves
     from cardsim.core.game import Size
 
 # Cards and suits stay objects inside a line, so that they can be coloured and names never are.
@@ -118,6 +119,13 @@ class Words(Generic[P, V]):
 
     def read_typed(self, typed: str, view: V, names: Sequence[str]) -> list[Move]:
         """The legal move that a player means, or the cards to give. Raises Slip for any other."""
+        raise NotImplementedError
+
+    def read_written(self, moves: "Moves", view: V, names: Sequence[str]) -> Move:
+        """Takes the next of a list of moves, where a number is never a place in a menu.
+
+        Raises Slip unless it is legal.
+        """
         raise NotImplementedError
 
     # Moves as text, for programs and for JSON.

@@ -93,4 +93,5 @@ def heading(record: Record) -> str:
     against = f", against {', '.join(opponents)}" if job.is_gauntlet else ""
     rules = ", ".join(f"{name}={typed(value)}" for name, value in job.settings.rule.items())
     game = f"{job.settings.game} ({rules})" if rules else job.settings.game
-    return f"{game}, {job.settings.players} players, {count}{against}"
+    dealt = f", dealt {job.settings.deal}" * bool(job.settings.deal)
+    return f"{game}, {job.settings.players} players, {count}{against}{dealt}"

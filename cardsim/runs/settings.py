@@ -4,15 +4,18 @@ import math
 import operator
 import random
 from collections.abc import Iterator
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from typing import Any, Literal, SupportsFloat
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from cardsim.bots.entrant import Entrant
-from cardsim.core.game import Game, Size, usual_table
+from cardsim.core.cards import Cards
+from cardsim.core.game import Deal, Game, Size, span, usual_table
+from cardsim.core.layout import read_layout
 from cardsim.core.options import Rule, Value
+from cardsim.core.rng import Rng
 from cardsim.errors import UsageError
 from cardsim.games import GameLike, find_game
 from cardsim.runs.own_game import OwnGame, described
@@ -51,6 +54,7 @@ class Settings(Struct, frozen=True):
     by: Literal["wins", "score"] = "wins"
     relative_margin: bool = False  # Whether `margin` is a share of the range of the run's scores.
     own_game: OwnGame | None = None
+    deal: str = ""  # What is fixed in every deal, as `read_layout` reads it.
 
     @property
     def rules(self) -> Game:
@@ -63,6 +67,13 @@ class Settings(Struct, frozen=True):
         if self.own_game:
             return self.own_game.size(self.players, self.hand_size, self.decks)
         return self.rules.size(self.players, self.hand_size, self.decks, self.rule)
+
+    @property
+    def dealing(self) -> Deal:
+        """What deals the games."""
+        return (
+            self.rules.arrange(self.size, read_layout(self.deal)) if self.deal else self.rules.deal
+        )
 
     @property
     def score_name(self) -> str:
@@ -123,17 +134,26 @@ def checked_settings(
     margin: float | None = None,
     rule: Rule = (),
     by: str | None = None,
+    deal: str | None = None,
 ) -> Settings:
     """Settings with the defaults filled in. Raises UsageError for any that cannot be used."""
     rules = find_game(game)
     rule = list(rule) if isinstance(rule, Iterator) else rule
+    layout = None if deal is None else read_layout(deal)
     with silenced() if rules.key else nullcontext():
+        if layout and len(layout.hands) > 1:
+            players = _players_for(rules, len(layout.hands), players)
         size = rules.size(
             usual_table(rules.tables(rule=rule)) if players is None else whole("players", players),
             None if hand_size is None else whole("hand-size", hand_size),
             None if decks is None else whole("decks", decks),
             rule,
         )
+        if layout:
+            size = size if hand_size is not None else with_hand_size(rules, size, layout.hand_size)
+            others = (Cards(),) * (size.players - len(layout.hands))
+            layout = layout._replace(hands=layout.hands + others)
+            rules.arrange(size, layout)(size, Rng(0))
     asked: dict[str, Any] = {"on_fault": on_fault, "by": size.by if by is None else by}
     settings = Settings(
         rules.name,
@@ -149,9 +169,27 @@ def checked_settings(
         margin=margin,
         rule={o.name: v for o in rules.options if (v := size.rules[o.name]) != o.default},
         own_game=described(rules, size),
+        deal=layout.text(size.hand_size) if layout else "",
         **asked,
     )
     return within_limits(settings)
+
+
+def _players_for(game: Game, hands: int, players: int | None) -> int:
+    if players not in (None, hands):
+        problem = f"--players is {players}"
+    elif hands not in game.seats:
+        problem = f"{game.name} is for {span(game.seats)} players"
+    else:
+        return hands
+    raise UsageError(f"The deal has {hands} hands, and {problem}. Write ? for a hand that is free.")
+
+
+def with_hand_size(game: Game, size: Size, hand_size: int | None) -> Size:
+    """The size with hands of so many cards, if the game can be played so."""
+    with suppress(UsageError):
+        return game.size(size.players, hand_size or size.hand_size, size.decks, size.rules)
+    return size
 
 
 def within_limits(asked: Settings) -> Settings:

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple, SupportsIndex
 
+from mypy_extensions import i64
+
 from cardsim.core.arguments import Given, expect
 from cardsim.core.moves import Answer
 from cardsim.core.position import WIN
@@ -18,7 +20,7 @@ class Estimate(NamedTuple):
 
     move: Answer
     chance: float  # The share of the win. In a match, of being in front after this deal.
-    score: float | None  # None from skilled rollouts.
+    score: float
     worth: float  # From 0 to 1: the chance, or in a game of points the lead.
 
 
@@ -39,27 +41,36 @@ def estimates_of(moves: list[int], seen: View, deals: int, skilled: bool) -> lis
     """The same, for only the moves with those numbers."""
     tactics = game_of(seen).tactics(seen) if skilled else None
     sampler, seat = Sampler(seen, tactics), seen.seat
-    wins, scores, worths = [0] * len(moves), [0] * len(moves), [0] * len(moves)
+    wins, shares = [0] * len(moves), [0] * len(moves)
+    scores, worths = [0] * len(moves), [0] * len(moves)
     for _ in range(deals):
         deal, luck = sampler.sample(), seen.rng.word()
         for index, move in enumerate(moves):
-            position, rng = deal.copy(), resumed(luck)
+            end, rng = deal.copy(), resumed(luck)
+            judged: i64 = -1  # The tactics' chance, if they stopped short of the end to judge it.
             if tactics is None:
-                position._advance(move)
-                winners = play_randomly(position, rng)
-                wins[index] += position._win_share(seat, winners)
-                scores[index] += position._score(seat)
-                worths[index] += position._reward(seat, winners)
+                end._advance(move)
+                play_randomly(end, rng)
             else:
-                wins[index] += tactics.chance(position, move, rng)
+                judged = tactics.chance(end, move, rng)
+                if not end.over:
+                    end = deal.copy()
+                    tactics.finish(end, move, resumed(luck))
+            winners = end.winner_mask(0)
+            wins[index] += end._win_share(seat, winners) if judged < 0 else judged
+            scores[index] += end._score(seat)
+            worths[index] += end._reward(seat, winners)
+            shares[index] += end._win_share(seat, winners)
+    # Where a game is worth just its share of the win, the judged chance is the better estimate.
+    worths = wins if worths == shares else worths
     rated = [
         Estimate(
             seen._answer(move),
-            wins[index] / (deals * WIN),
-            scores[index] / deals if tactics is None else None,
-            (worths if tactics is None else wins)[index] / (deals * WIN),
+            wins[n] / (deals * WIN),
+            scores[n] / deals,
+            worths[n] / (deals * WIN),
         )
-        for index, move in enumerate(moves)
+        for n, move in enumerate(moves)
     ]
     return sorted(rated, key=lambda each: -each.worth)
 

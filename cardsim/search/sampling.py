@@ -38,6 +38,11 @@ class Sampler:
         self._guesser: Final = _Redealer(seen, tactics) if own is None else own(seen)
         self._samples: i64 = 0
 
+    @property
+    def fit(self) -> str:
+        """How well the samples agree with the view: "exact", "rough" or "none"."""
+        return self._guesser.how_it_fits()
+
     def sample(self) -> Position:
         """A new position with every card in place."""
         self._samples += 1

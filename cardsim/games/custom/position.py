@@ -14,6 +14,7 @@ from cardsim.core.view import View
 from cardsim.core.words import some_of
 from cardsim.games.custom.copying import Copier
 from cardsim.games.custom.guard import GUARD, broken, raised
+from cardsim.games.custom.pictures import picture
 from cardsim.games.custom.shuffler import Shuffler
 from cardsim.games.custom.state import MOST_MOVES, Setup, Sight
 from cardsim.games.custom.values import place_meant, place_of, text_of, texts_of
@@ -143,6 +144,16 @@ class RulesPosition(Position):
         if self.state is not None:
             self.hands = [Hand(self.setup.hand(self.state, seat)) for seat in range(self.players)]
 
+    def _rewound(self, rng: Rng) -> tuple[Position, list[int]]:
+        """Bots join here. None was shown the earlier sights, so each must be sent the whole log."""
+        twin = self.copy()
+        twin.diaries = [[(note[0], note[1], None) for note in diary] for diary in self.diaries]
+        return twin, []
+
+    def key(self) -> tuple[object, ...]:
+        setup = self.setup
+        return setup.key, setup.options, self.players, self.turn, picture(self.state)
+
     def copy(self) -> "RulesPosition":
         return self.with_luck(0 if self.state is None else self.state.rng.state)
 
@@ -216,11 +227,17 @@ def _unpickled(table: Any, state: bytes, kept: list[Any]) -> RulesPosition:
 
 def deal(size: Any, rng: Rng) -> RulesPosition:
     """A new game."""
-    setup: Setup = size.plan
+    return dealt(size.plan, rng.state, None)
+
+
+def dealt(setup: Setup, stream: int, shuffler: Shuffler | None) -> RulesPosition:
+    """The same, with any `shuffler` in place of the game's own."""
     position = RulesPosition(setup, None, REAL)
     GUARD.enter()
     try:
-        position.state = setup.undealt(rng.state)
+        position.state = setup.undealt(stream)
+        if shuffler is not None:
+            shuffler.game, position.state.rng = position.state.rng.game, shuffler
         setup.deal(position.state)
         position._settle()
         position.read_hands()

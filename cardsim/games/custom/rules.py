@@ -12,6 +12,8 @@ from cardsim.games.custom.description import Description, at_table, pack_of, run
 from cardsim.games.custom.guard import broken
 from cardsim.games.custom.guessing.guesses import Guesses
 from cardsim.games.custom.position import deal
+from cardsim.games.custom.stacked.arranging import arrange
+from cardsim.games.custom.stacked.recalling import recall
 from cardsim.games.custom.state import Setup
 from cardsim.games.custom.view import RulesView, restore
 from cardsim.games.custom.words import RulesWords
@@ -112,6 +114,8 @@ class Rules(Description):
             hand_sizes=lambda *_: (0, range(1)),
             shape=shape,
             deal=deal,
+            arrange=arrange,
+            recall=lambda account: recall(account, RulesWords(cls)),
             imagine=lambda view: Guesses(view).sample(),
             holdings=lambda _: [],
             guesser=Guesses,

@@ -226,6 +226,19 @@ class EightsPosition(Position):
             None if self.shuffler is None else self.shuffler.taken[self.turn],
         )
 
+    def _rewound(self, rng: Rng) -> tuple[Position, list[int]]:
+        from cardsim.games.eights.setups import rewound  # It needs this class.
+
+        return super()._rewound(rng) if self.reshuffles() else rewound(self, rng)
+
+    def key(self) -> tuple[object, ...]:
+        hands = tuple([hand.cards for hand in self.hands])
+        pile = self.top, self.suit, self.pile, self.pile_doubles
+        course = self.turn, self.direction, self.drawn, self.owed, self.passes
+        shuffler = self.shuffler
+        later: object = None if shuffler is None else (self.turns, shuffler.luck.state)
+        return self.house.number, hands, tuple(self.stock.to_list()), pile, course, later
+
     def copy(self) -> "EightsPosition":
         twin = EightsPosition(self.copy_hands(), self.stock.copy(), self.opening)
         twin.pages, twin.page = self.pages, self.page
@@ -253,6 +266,11 @@ def deal(size: Size, rng: Rng) -> EightsPosition:
     """Shuffles, deals and turns up the starter."""
     deck = Deck(None, size.decks)
     deck.shuffle(rng)
+    return dealt_from(deck, size, rng)
+
+
+def dealt_from(deck: Deck, size: Size, rng: Rng) -> EightsPosition:
+    """The same from a deck in its final order."""
     hands = deck.deal(size.players, size.hand_size)
     starter, sizes = deck.draw(), (size.hand_size,) * size.players
     opening = Opening(starter, starter.number & 3, sizes, deck.left, size.decks, size.plan)

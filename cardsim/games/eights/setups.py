@@ -5,16 +5,21 @@ from typing import Any, SupportsIndex, cast
 
 from mypy_extensions import i64
 
+from cardsim.core import bits
 from cardsim.core.arguments import Given, between, shown, whole
 from cardsim.core.card import CARDS, CardLike, SuitLike, as_card, suit_number
 from cardsim.core.cards import Cards, CardsLike
+from cardsim.core.game import Deal, Size
+from cardsim.core.layout import Layout, check_cards, check_room, fixed_places
+from cardsim.core.moves import DRAWING
 from cardsim.core.options import Rule, choose
 from cardsim.core.piles import Hand, stacked
-from cardsim.core.rng import Rng
+from cardsim.core.rng import Rng, resumed
+from cardsim.core.stacking import Stacking
 from cardsim.games.eights.evidence import origins
 from cardsim.games.eights.house import OPTIONS, house_of
 from cardsim.games.eights.retrace import Retrace
-from cardsim.games.eights.rules import MOST_PLAYERS, EightsPosition
+from cardsim.games.eights.rules import MOST_PLAYERS, EightsPosition, dealt_from
 from cardsim.games.eights.view import UNNAMED, EightsView, Opening
 
 
@@ -60,6 +65,37 @@ def eights_view(
     position = EightsPosition(hands, stacked([CARDS[0]] * stock), opening)
     position.direction = way
     return cast(EightsView, position.view(Rng(seed)))
+
+
+def arrange(size: Size, layout: Layout) -> Deal:
+    """What deals games with that layout."""
+    pack = CARDS * size.decks
+    layout.only("crazy-eights", "turned", "stock")
+    check_cards(layout, pack, size.hand_size)
+    check_room("turned", layout.turned, 1)
+    check_room("stock", layout.stock, len(pack) - size.players * size.hand_size - 1)
+    stacking = Stacking(pack, fixed_places(layout, size.hand_size, 1))
+    return lambda size, rng: dealt_from(stacked(stacking.shuffled(rng)), size, rng)
+
+
+def rewound(now: EightsPosition, rng: Rng) -> tuple[EightsPosition, list[int]]:
+    """The deal and the moves behind a sampled position that still has its first stock."""
+    hands, turns = now.copy_hands(), now._turn_numbers()
+    stock = now.stock.to_list()[::-1]
+    following: i64 = 0  # The turn after the one that is being undone.
+    for turn in turns[::-1]:
+        hand = hands[turn >> 9]
+        if turn & 511 < DRAWING:
+            hand._add(CARDS[turn & 511])
+        elif turn & 511 == DRAWING:  # A card that was played at once was most likely drawn.
+            was_played = following and following >> 9 == turn >> 9 and following & 511 < DRAWING
+            stock.append(CARDS[following & 511] if was_played else rng.choice(hand.cards))
+            hand._drop(bits.bit(stock[-1].number))
+        following = turn
+    start = EightsPosition(hands, stacked(stock[::-1]), now.opening)
+    if start.shuffler is not None and now.shuffler is not None:
+        start.shuffler.luck = resumed(now.shuffler.luck.state)
+    return start, [turn & 511 for turn in turns]
 
 
 def imagine(view: EightsView) -> EightsPosition:

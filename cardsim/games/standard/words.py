@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from cardsim.core import bits
+from cardsim.core.account import Moves
 from cardsim.core.moves import Answer, Move, Turn, read_move, said, write_history
 from cardsim.core.tracebacks import describe_answer
 from cardsim.core.view import View
@@ -52,6 +53,13 @@ class StandardWords(Words[P, V]):
 
     def read_typed(self, typed: str, view: V, names: Sequence[str]) -> list[Move]:
         return read_answer(typed, view, self)
+
+    def read_written(self, moves: Moves, view: V, names: Sequence[str]) -> Move:
+        if not wants_cards(view):
+            return read_answer(moves.word(), view, self)[0]
+        if (text := moves.take()).rpartition(":")[2].isdecimal():
+            raise Slip(["Name a card, such as QH or 10S."])
+        return read_answer(text, view, self)[0]
 
     def legal_text(self, view: V) -> list[str]:
         return [str(said(view._kind, number)) for number in bits.members(view._moves)]

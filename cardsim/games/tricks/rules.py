@@ -356,7 +356,7 @@ class TrickPosition(Position):
         outcome = Outcome(facts, self.tricks_won, self.last)
         before, gains = facts.scores, score(outcome)
         facts.gains, facts.scores, facts.bags = gains, gains, outcome.bags
-        if facts.number:
+        if facts.rules.is_match:
             facts.scores = [before[seat] + gains[seat] for seat in range(self.players)]
         if self.luck and not self._is_decided():
             self._deal_again()
@@ -443,6 +443,15 @@ class TrickPosition(Position):
             self.hidden = changed(self.hidden, seat, cards)
             seat = self._after(seat)
 
+    def _prolong(self, rng: Rng) -> None:
+        if self.facts.rules.is_match:
+            self.luck = rng.word() | 1
+
+    def _rewound(self, rng: Rng) -> tuple[Position, list[int]]:
+        from cardsim.games.tricks.setups import rewound  # It needs this class.
+
+        return rewound(self, rng)
+
     def _likely_move(self, rng: Rng) -> i64:
         legal = self._legal()
         if self.kind == BID:  # Near an even share of the tricks.
@@ -472,6 +481,21 @@ class TrickPosition(Position):
             (self.pile, self.lead_suit, self.winning, self.taker),
             self.voids,
         )
+
+    def key(self) -> tuple[object, ...]:
+        facts, last = self.facts, self.last
+        tricks: list[tuple[int, int]] = []
+        while last is not None:
+            tricks.append((last.cards, last.taker))
+            last = last.earlier
+        hands = [hand.mask for hand in self.hands]
+        lists: list[Any] = [hands, self.stock, self.hidden, tricks]
+        lists += [facts.bids, facts.taken, facts.scores, facts.bags]
+        deal = facts.dealer, facts.hand_size, facts.number, facts.turned, facts.table, facts.passing
+        calls = facts.order.trump, facts.calls, facts.caller, facts.resting
+        trick = self.pile, self.lead_suit, self.winning, self.taker if self.pile else i64(NO_SEAT)
+        course = self.turn, self.kind, self.unplayed, self.won, self.luck
+        return facts.rules.key, deal, calls, trick, course, tuple([tuple(each) for each in lists])
 
     def copy(self) -> "TrickPosition":
         twin = TrickPosition(self.copy_hands(), self.facts)
@@ -510,21 +534,37 @@ def _dealt(
     """Shuffles, deals and turns up. A first deal also draws its dealer."""
     cards = rules.pack.copy()
     rng.shuffle_list(cards)
+    if dealer == NO_SEAT:
+        dealer = (rng._below(players) + players - 1) % players
+    position = laid_out(rules, cards, players, hand_size, dealer)
+    facts = position.facts
+    ways: i64 = len(rules.passing)
+    facts.number = number
+    facts.passing = rules.passing[
+        number % ways if rules.is_match or ways == 1 else rng._below(ways)
+    ]
+    position._prolong(rng)
+    position.begin()
+    return position
+
+
+def laid_out(
+    rules: Variant, cards: list[Card], players: i64, hand_size: i64, dealer: i64
+) -> TrickPosition:
+    """Deals a row of cards, a hand at a time, and turns up. The deal has yet to `begin`."""
     hands = [Hand() for _ in range(players)]
     for seat in range(players):
         hand = hands[seat]
         for place in range(seat * hand_size, (seat + 1) * hand_size):
             hand.mask |= bits.bit(cards[place].number)
     rest = cards[players * hand_size :]
-    if dealer == NO_SEAT:
-        dealer = (rng._below(players) + players - 1) % players
     trump, turned = rules.trump, i64(NO_CARD)
     if rules.turn_up != LEFTOVERS and rules.turn_up != NOTHING:
         last = cards[(dealer + 1) * hand_size - 1] if rules.turn_up == DEALERS_LAST else rest.pop(0)
         turned = last.number
         trump = turned & 3 if rules.turn_up in (DEALERS_LAST, NEXT_CARD) else trump
     facts = Facts(rules, rules.orders[trump], players, hand_size, dealer)
-    facts.number, facts.turned = number, turned
+    facts.turned = turned
     if rules.turn_up == LEFTOVERS:
         while rest:
             facts.table |= bits.bit(rest.pop().number)
@@ -532,12 +572,6 @@ def _dealt(
         facts.shown = bits.bit(turned)
     elif turned != NO_CARD:
         facts.table = bits.bit(turned)
-    ways: i64 = len(rules.passing)
-    facts.passing = rules.passing[
-        number % ways if rules.is_match or ways == 1 else rng._below(ways)
-    ]
     position = TrickPosition(hands, facts)
     position.stock = rest
-    position.luck = rng.word() | 1 if rules.is_match else u64(0)
-    position.begin()
     return position

@@ -1,6 +1,5 @@
 """Builds positions and views from what one seat knows: for tests, search and other processes."""
 
-from collections.abc import Sequence
 from importlib import import_module
 from typing import Any, Final, SupportsIndex, cast
 
@@ -8,16 +7,23 @@ from mypy_extensions import i64
 
 from cardsim.core import bits
 from cardsim.core.arguments import between
-from cardsim.core.card import Card, as_card
+from cardsim.core.card import CARDS, Card, as_card
 from cardsim.core.cards import Cards, CardsLike, in_order, masked
-from cardsim.core.moves import DRAWING
+from cardsim.core.moves import BURY, DRAWING, GIVE, SECRET
 from cardsim.core.piles import Hand
 from cardsim.core.rng import Rng
 from cardsim.games.tricks.evidence import holdings, known_cards, tricks_left
 from cardsim.games.tricks.facts import Facts
 from cardsim.games.tricks.outcome import Trick
-from cardsim.games.tricks.rules import TrickPosition
-from cardsim.games.tricks.variant import LEFTOVERS, NO_SEAT, Variant
+from cardsim.games.tricks.rules import TrickPosition, laid_out
+from cardsim.games.tricks.variant import (
+    DEALERS_LAST,
+    LEFTOVERS,
+    NO_CARD,
+    NO_SEAT,
+    PASSED_CARDS,
+    Variant,
+)
 from cardsim.games.tricks.view import TrickView
 
 _CARDS: Final = ["table", "winners", "given", "received"]
@@ -98,6 +104,54 @@ def _last_trick(view: TrickView) -> Trick | None:
     return Trick(last, pile, view._seat) if bits.count(pile) == playing else last
 
 
+def rewound(now: TrickPosition, rng: Rng) -> tuple[TrickPosition, list[int]]:
+    """The deal and the moves behind a sampled position. Unknown secrets are chosen at random."""
+    facts, turns, stock = now.facts, now._turn_numbers(), now.stock.copy()
+    held, secrets = [hand.mask for hand in now.hands], now.hidden.copy()
+    for turn in turns:
+        if turn & 511 < DRAWING:
+            held[turn >> 9] |= bits.bit(turn & 511)
+    has_buried = facts.dealer << 9 | BURY << 6 | SECRET in turns
+    if has_buried:
+        secrets[facts.dealer] = secrets[facts.dealer] or bits.bit(stock.pop().number)
+        held[facts.dealer] |= secrets[facts.dealer]
+    if has_buried or now.kind == BURY:
+        held[facts.dealer] &= ~bits.bit(facts.turned)
+    if facts.passing and now.kind != GIVE:
+        _take_back(held, secrets, facts.passing, rng)
+    last = facts.turned if facts.rules.turn_up == DEALERS_LAST else i64(NO_CARD)
+    row: list[Card] = []
+    for cards in held:
+        row += masked(cards if last == NO_CARD else cards & ~bits.bit(last), 0).to_list()
+    if facts.turned != NO_CARD:
+        place = (facts.dealer + 1) * facts.hand_size - 1 if last != NO_CARD else i64(len(row))
+        row.insert(place, CARDS[facts.turned])
+    row += stock
+    row += (masked(facts.rules.deck, 0) - row).to_list()
+    start = laid_out(facts.rules, row, facts.players, facts.hand_size, facts.dealer)
+    start.facts.number, start.facts.passing = facts.number, facts.passing
+    start.facts.scores, start.facts.bags, start.luck = facts.scores, facts.bags, now.luck
+    start.begin()
+    moves = [turn & 63 for turn in turns]
+    for place, turn in enumerate(turns):
+        if turn & 63 == SECRET:
+            moves[place] = bits.lowest(secrets[turn >> 9])
+            secrets[turn >> 9] &= secrets[turn >> 9] - 1
+    return start, moves
+
+
+def _take_back(held: list[int], gifts: list[int], passing: i64, rng: Rng) -> None:
+    """Undoes a pass, and fills in the gifts that are not known."""
+    players: i64 = len(held)
+    for giver in range(players):
+        taker = (giver + passing) % players
+        while bits.count(gifts[giver]) < PASSED_CARDS:
+            gifts[giver] |= bits.bit(rng._pick(held[taker] & ~gifts[giver]))
+        held[taker] &= ~gifts[giver]
+    for giver in range(players):
+        held[giver] |= gifts[giver]
+
+
 def describe(view: TrickView) -> dict[str, Any]:
     """The fields that a trick game adds to a protocol message."""
     cards = {name: str(getattr(view, name)).split() for name in _CARDS}
@@ -123,13 +177,6 @@ def _check_following(position: TrickPosition) -> None:
                 f"{masked(kept, 0)} and had to follow. Check `played`, `trick` and `first`."
             )
         held[seat] |= bits.bit(card.number)
-
-
-def position_of(hands: Sequence[CardsLike], first: i64 = 0, table: CardsLike = "") -> TrickPosition:
-    """A game of plain tricks with these hands."""
-    held = [Hand(cards) for cards in hands]
-    players, size = len(held), max([hand.size() for hand in held])
-    return _opened(held, players, size, first, Cards(table))
 
 
 def _opened(hands: list[Hand], players: i64, size: i64, first: i64, table: Cards) -> TrickPosition:

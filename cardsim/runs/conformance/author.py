@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 
 from cardsim.core.game import Game
 from cardsim.games.custom.files.loading import class_of, source_of
+from cardsim.games.custom.pictures import picture
 from cardsim.runs.conformance.flaws import Line
-from cardsim.runs.conformance.pictures import picture
 from cardsim.usercode.reading import codes_in
 
 _LOADS = ("LOAD_GLOBAL", "LOAD_FAST", "LOAD_DEREF")

@@ -14,8 +14,8 @@ from cardsim.core.card import Card
 from cardsim.core.piles import Deck
 from cardsim.core.rng import Rng
 from cardsim.errors import GameError
+from cardsim.games.custom.pictures import places
 from cardsim.games.custom.values import cards_in
-from cardsim.runs.conformance.pictures import places
 from cardsim.runs.conformance.trials import Trial
 
 _LARGEST_ROW = 8  # Of cards that lie face up to be taken. A stock has more, at first.

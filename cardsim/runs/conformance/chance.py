@@ -5,8 +5,8 @@ from types import FrameType, ModuleType
 from typing import Any
 from zlib import crc32
 
+from cardsim.games.custom.pictures import picture
 from cardsim.runs.conformance.flaws import Flaw, Line
-from cardsim.runs.conformance.pictures import picture
 from cardsim.runs.conformance.sharing import blame_what_is_shared
 from cardsim.runs.conformance.tracing import traced
 from cardsim.runs.conformance.trials import Trial

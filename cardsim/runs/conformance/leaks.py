@@ -9,10 +9,10 @@ from cardsim.core.card import Card
 from cardsim.errors import GameError
 from cardsim.games.custom.copying import Swapper
 from cardsim.games.custom.description import running
+from cardsim.games.custom.pictures import picture
 from cardsim.games.custom.values import cards_in
 from cardsim.runs.conformance.census import Census, Moment, census_of
 from cardsim.runs.conformance.flaws import Flaw
-from cardsim.runs.conformance.pictures import picture
 from cardsim.runs.conformance.trials import Trial
 
 _TRIES = 3  # For each key.

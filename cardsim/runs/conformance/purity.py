@@ -4,8 +4,8 @@ from functools import partial
 from typing import Any
 
 from cardsim.games.custom.description import running
+from cardsim.games.custom.pictures import picture
 from cardsim.runs.conformance.flaws import Flaw
-from cardsim.runs.conformance.pictures import picture
 from cardsim.runs.conformance.tracing import first_to_change
 from cardsim.runs.conformance.trials import Trial
 

@@ -6,9 +6,9 @@ from typing import Any
 
 from cardsim.core.rng import Rng
 from cardsim.games.custom.description import running
+from cardsim.games.custom.pictures import picture
 from cardsim.games.custom.values import text_of
 from cardsim.runs.conformance.flaws import Flaw
-from cardsim.runs.conformance.pictures import picture
 from cardsim.runs.conformance.trials import Trial
 from cardsim.search.rollouts import play_randomly
 from cardsim.search.sampling import Sampler

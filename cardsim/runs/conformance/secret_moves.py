@@ -3,10 +3,10 @@
 from typing import Any
 
 from cardsim.core.rng import Rng
+from cardsim.games.custom.pictures import picture
 from cardsim.games.custom.values import pieces_of, same
 from cardsim.runs.conformance.flaws import Flaw
 from cardsim.runs.conformance.leaks import meant_to_be_shown
-from cardsim.runs.conformance.pictures import picture
 from cardsim.runs.conformance.trials import Trial
 
 _OTHERS = 4  # How many of the moves that look alike are tried.

@@ -6,8 +6,8 @@ from copy import deepcopy
 
 from cardsim.core.position import Position
 from cardsim.core.rng import Rng
+from cardsim.games.custom.pictures import picture
 from cardsim.runs.conformance.flaws import Flaw, require
-from cardsim.runs.conformance.pictures import picture
 from cardsim.runs.conformance.tracing import first_to_change
 from cardsim.runs.conformance.trials import Trial, fields, has_view, state
 

@@ -7,9 +7,9 @@ from mypy_extensions import i64, mypyc_attr
 
 from cardsim.bots.python.current import CURRENT, SeatState
 from cardsim.core import bits
-from cardsim.core.moves import number_of
+from cardsim.core.moves import GIVE, number_of
 from cardsim.core.position import OVER, Position
-from cardsim.core.rng import Rng, Streams
+from cardsim.core.rng import Rng, Streams, words_between
 from cardsim.core.view import View
 from cardsim.runs import faults
 from cardsim.runs.faults import Fault
@@ -66,6 +66,8 @@ class Referee:
         self._number: i64 = 0
         self._seats = [_Seat(number) for number in range(players)]
         self.faults: dict[int, Fault] = {}  # Those of the last game, by seat.
+        self.script: list[int] = []  # Moves that open the next game, whatever the bots answer.
+        self.rehearsed: i64 = 0  # The seats whose bots are asked about those all the same.
 
     def seat(
         self, number: i64, make: Any, methods: list[Any], local: Any, watch: Stopwatch | None
@@ -99,6 +101,11 @@ class Referee:
         """How many moves of the last game had been made when that seat forfeited it."""
         return self._seats[seat].left_at
 
+    def words_drawn(self) -> int:
+        """How many random numbers the bots in this process drew in the last game."""
+        firsts = [self._luck.stream(self._number, n).state for n in range(len(self._seats))]
+        return sum([words_between(firsts[n], seat.rng.state) for n, seat in enumerate(self._seats)])
+
     def _play(self, position: Position, seats: list[_Seat]) -> None:
         step: i64 = 0  # Counts the calls to bots.
         for number in range(position.players):
@@ -110,6 +117,10 @@ class Referee:
             except BaseException as error:
                 self._forfeit(position, seat, number, faults.raised(error, step, self._debugging))
             if seat.player is None and self._stop_at_fault:
+                return
+        if self.script:
+            step = self._rehearse(position, step)
+            if self.faults:
                 return
         while position.turn != OVER:
             legal = position._legal()
@@ -140,6 +151,25 @@ class Referee:
             if self._stop_at_fault:
                 return
             position._record(position._random_move(seat.rng))
+
+    def _rehearse(self, position: Position, step: i64) -> i64:
+        """Makes the script's moves, so that a bot which keeps notes has met the whole game."""
+        giver: i64 = -1  # A seat is asked once for all the cards that it gives.
+        for move in self.script:
+            number = position.turn
+            legal = position._legal() if self.rehearsed >> number & 1 else i64(0)
+            if legal & (legal - 1) and not (position.kind == GIVE and giver == number):
+                seat, step = self._seats[number], step + 1
+                self._begin(position, seat, number, step)
+                try:
+                    _ask(seat, position._view(seat.rng, legal))
+                except BaseException as error:
+                    fault = faults.raised(error, step, self._debugging)
+                    self._forfeit(position, seat, number, fault)
+                    break
+            giver = number if position.kind == GIVE else i64(-1)
+            position._record(move)
+        return step
 
     def _begin(self, position: Position, seat: _Seat, number: i64, step: i64) -> bool:
         """Announces a call to a bot, unless the record says that the bot failed here."""

@@ -47,7 +47,7 @@ class GameRunner:
         )
         self._bots = [Contestant(number, each) for number, each in enumerate(job.entrants)]
         self._rows = Rows([label_cell(label) for label in job.labels])
-        self._deal_cards: Any = settings.rules.deal
+        self._deal_cards: Any = settings.dealing
         self._size: Any = settings.size
         self._deals = Streams(settings.seed, "deal")
         self._deal: i64 = 0
@@ -100,6 +100,27 @@ class GameRunner:
         left = {fault.seat: self._referee.left_at(fault.seat) for fault in self._faults}
         return Transcript(game, seats, self._dealt.copy(), end, winners, self._faults, line, left)
 
+    def play_on(self, position: Position, script: list[int], game: i64) -> Fault | None:
+        """Plays out a position with that game's seats and luck, after the moves of the script.
+
+        It is for a runner that plays nothing else. Returns the fault that stopped it, if one did.
+        """
+        if self._marks is not None:
+            self._clear_marks(self._marks, 0, int(game))
+        self._deal, seats = self._schedule.deal_of(game), self._schedule.seats(game)
+        self._referee.script, self._referee.rehearsed = script, 0
+        for seat in range(position.players):
+            self._referee.rehearsed |= i64(not self._bots[seats[seat]].ours) << seat
+        self._contest(position, game, seats, _NO_RULINGS)
+        CURRENT.leave()
+        if self._marks is not None:
+            self._clear_marks(self._marks, 0, 0)
+        return self._faults[0] if self._faults else None
+
+    def words_drawn(self) -> int:
+        """How many random numbers the bots drew in the last game, which shows how they search."""
+        return self._referee.words_drawn()
+
     def _play(self, game: i64, rulings: Any) -> Position:
         if self._marks is not None:
             self._clear_marks(self._marks, 0, int(game))
@@ -110,6 +131,16 @@ class GameRunner:
         seats = self._schedule.seats(game)
         ruled = _NO_RULINGS if rulings is None else _ruled(game, seats, rulings)
         end = self._dealt.copy()
+        self._contest(end, game, seats, ruled)
+        if not (self._stop_at_fault and self._faults):
+            first = max(self._dealt.turn, 0)  # A user's game may be over as soon as it is dealt.
+            self._rows.add(game, deal, first, seats, end, self._forfeits())
+        if not self._all_ours:
+            for seat in range(end.players):
+                self._bots[seats[seat]].remember(game, end, self._faults)
+        return end
+
+    def _contest(self, end: Position, game: i64, seats: list[int], ruled: list[Fault]) -> None:
         self._timed = False
         for seat in range(end.players):
             bot = self._bots[seats[seat]]
@@ -126,13 +157,6 @@ class GameRunner:
         self._referee.play(end, self._schedule.luck_of(game), ruled)
         if self._faults or self._referee.faults:
             self._faults = _placed(game, seats, self._referee.faults)
-        if not (self._stop_at_fault and self._faults):
-            first = max(self._dealt.turn, 0)  # A user's game may be over as soon as it is dealt.
-            self._rows.add(game, deal, first, seats, end, self._forfeits())
-        if not self._all_ours:
-            for seat in range(end.players):
-                self._bots[seats[seat]].remember(game, end, self._faults)
-        return end
 
     def _running(self, bot: Contestant, seat: i64) -> Any:
         process = self._processes.running(bot.number, self._deal)

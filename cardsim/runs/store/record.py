@@ -14,6 +14,7 @@ from msgspec.structs import asdict, replace
 from cardsim.about import COMPILED, VERSION
 from cardsim.bots.entrant import UNSAVED, Count, Entrant
 from cardsim.commands import command, typed_path
+from cardsim.core.layout import read_layout
 from cardsim.core.options import typed
 from cardsim.errors import UsageError
 from cardsim.games import DEFAULT_GAME, GAMES
@@ -24,7 +25,7 @@ from cardsim.runs.settings import Settings, checked_settings, within_limits
 from cardsim.runs.store.migration import from_format_1
 from cardsim.usercode.reading import fingerprint, imported_names
 
-FORMAT = 3  # Only a user's game needs it. The runs of shipped games are in format 2.
+FORMAT = 4  # The newest. A run has the oldest that can hold it: see `format_for`.
 RECORD_FILE = "run.json"
 GAMES_FILE = "games.csv"
 FAULTS_FILE = "faults.csv"
@@ -75,7 +76,7 @@ class Verdict(Struct):
 class Record(Struct, kw_only=True):
     """The contents of run.json."""
 
-    format: Literal[1, 2, 3] = 2  # As the run began. It fixes how its tables are made.
+    format: Literal[1, 2, 3, 4] = 2  # As the run began. It fixes how its tables are made.
     rules_version: int
     status: Status = "running"  # A run that was killed stays "running".
     settings: Settings
@@ -164,6 +165,7 @@ class Record(Struct, kw_only=True):
             "--games": (self.job.total_games if comparing else settings.games, None),
             "--seed": (settings.seed, None),
             "--by": (settings.by, settings.size.by),
+            "--deal": (settings.deal, ""),
             "--margin": (None if settings.relative_margin else settings.margin, None),
         } | {
             f"--{name.replace('_', '-')}": (getattr(settings, name), getattr(usual, name))
@@ -211,6 +213,8 @@ class Record(Struct, kw_only=True):
             data["settings"]["own_game"] |= _relative_root(own.root, folder)
         else:
             del data["settings"]["own_game"], data["game_error"]
+        if not self.settings.deal:
+            del data["settings"]["deal"]
         data["entrants"] = [_entrant_data(entrant, folder) for entrant in self.entrants]
         summary = {
             "format": self.format,
@@ -241,7 +245,13 @@ class Record(Struct, kw_only=True):
         sealed: list[object] = [chosen, settings.rule, bots]
         if own := settings.own_game:
             sealed += own.file, own.class_name, own.hashes, own.team, own.lowest_wins, own.extremes
+        sealed += [settings.deal] * bool(settings.deal)
         return hashlib.sha256(json.dumps(sealed, sort_keys=True).encode()).hexdigest()
+
+
+def format_for(settings: Settings) -> Literal[2, 3, 4]:
+    """The format of a new run. Older releases must refuse one that they would play differently."""
+    return 4 if settings.deal else 3 if settings.own_game else 2
 
 
 def find_run(run: str | os.PathLike[str]) -> Path:
@@ -287,10 +297,14 @@ def _from_data(data: dict[str, Any], folder: Path) -> Record:
 
 def _checked(settings: Settings, data: dict[str, Any], folder: Path) -> Settings:
     """The settings, checked without running any of a user's game."""
+    if settings.deal and len(read_layout(settings.deal).hands) != settings.players:
+        raise ValueError("its deal does not have a hand for each player")
     if (own := settings.own_game) is None:
         if not (game := GAMES.get(settings.game)):
             raise ValueError(f"there is no game {settings.game!r}")
-        game.size(settings.players, settings.hand_size, settings.decks, settings.rule)
+        size = game.size(settings.players, settings.hand_size, settings.decks, settings.rule)
+        if settings.deal:
+            game.arrange(size, read_layout(settings.deal))
         return within_limits(settings)
     if not 2 * own.team <= settings.players <= MOST_SEATS or settings.players % own.team:
         raise ValueError("its players do not make sides")

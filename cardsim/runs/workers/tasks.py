@@ -39,7 +39,7 @@ class WorkerState:
         """Loads a user's game, unless this process has it."""
         if (own := self.job.settings.own_game) and own.key not in KNOWN:
             LAYOUT.pack_into(self.marks, 0, NO_GAME)
-            with _game_blamed(self):
+            with game_blamed(self):
                 load(own.source)
             LAYOUT.pack_into(self.marks, 0, 0)
 
@@ -63,7 +63,7 @@ class WorkerState:
 
 
 @contextmanager
-def _game_blamed(state: WorkerState) -> Iterator[None]:
+def game_blamed(state: WorkerState) -> Iterator[None]:
     """Adds to a GameError the number of the game in which it came."""
     try:
         yield
@@ -76,7 +76,7 @@ def _game_blamed(state: WorkerState) -> Iterator[None]:
 
 def play(state: WorkerState, chunk: Chunk) -> Batch | Fault:
     """Plays a chunk."""
-    with _game_blamed(state):
+    with game_blamed(state):
         return _play(state, chunk)
 
 
@@ -99,7 +99,7 @@ def transcribe(state: WorkerState, game: int, rulings: Rulings) -> Transcript:
     """Plays one game."""
     if state.has_remote:
         state.processes.trim()
-    with _game_blamed(state):
+    with game_blamed(state):
         return state.runner.transcribe(game, rulings)
 
 

@@ -49,6 +49,9 @@ class Guesses(Guesser):
         for _ in range(_WARM_UP):
             self._try_a_change()
 
+    def how_it_fits(self) -> str:
+        return self.fit
+
     def sample(self) -> RulesPosition:
         if self._imagines:
             return self._imagined()

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from cardsim.core.account import Moves
 from cardsim.core.game import Size
 from cardsim.core.moves import Answer, Turn
 from cardsim.core.notation import bare
@@ -82,6 +83,10 @@ class RulesWords(Words[RulesPosition, RulesView]):
 
     def read_typed(self, typed: str, view: RulesView, names: Sequence[str]) -> list[Any]:
         return [read_move(typed, view, choices_in(view, names))]
+
+    def read_written(self, moves: Moves, view: RulesView, names: Sequence[str]) -> Any:
+        choices = [each._replace(number=None) for each in choices_in(view, names)]
+        return read_move(moves.phrase(), view, choices)
 
     def move_text(self, move: Any, before: RulesPosition) -> str:
         return texts_of(before.choices)[place_of(move, before.choices)]
