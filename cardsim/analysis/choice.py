@@ -22,7 +22,7 @@ GROWTH = 1.5  # Of the deals, from one look to the next.
 USUAL_MARGIN = 0.01  # Of the win, or of a large lead.
 
 _MEASURES: tuple[MeasureName, ...] = ("wins", "score", "margin")
-_SPREADING = 6  # Look k has 6 / ((k + 6) (k + 7)) of the chance of error, which adds up to 1.
+_SPREADING = 3  # Look k has 3 / ((k + 3) (k + 4)) of the chance of error, which adds up to 1.
 
 
 class Figure(NamedTuple):

@@ -27,7 +27,7 @@ OTHER_WORK = 4e6  # With bots, or where the game's own Python plays.
 SLOWEST = 60.0  # Seconds after which there is no further look, whatever the count of work says.
 
 _CHAINS, _FEW_CHAINS = 32, 12
-_FIRST_LOOK = 32  # Deals of each chain, where an eighth of the work pays for them.
+_FIRST_LOOK = 256  # Deals of each chain, where a fifth of the work pays for them.
 _LONGEST_LAP = 128  # Deals of each chain in one task.
 _MOST_CHOICES, _FINALISTS = 60, 8  # More than the first are sifted down to the second.
 
@@ -71,7 +71,7 @@ class Weighing:
         cost = self._cost(choices[0], self._has_bots) * len(choices)
         chains = _CHAINS if _CHAINS * cost < self._work / 2 else _FEW_CHAINS
         race, timed_out = self._begin(len(choices), chains, self._has_bots, margin), False
-        more = min(max(int(self._work / 8 / cost / chains), 1), _FIRST_LOOK)
+        more = min(max(int(self._work / 5 / cost / chains), 1), _FIRST_LOOK)
         cost, games = cost / len(choices), 0
         with Progress(0, max(int(self._work / cost), 1), self._progress) as bar:
             while True:

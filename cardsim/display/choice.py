@@ -41,6 +41,13 @@ class Analysis(NamedTuple):
         return [f"seat {seat}" for seat in range(self.view.players)]
 
     @property
+    def is_dealt_unusually(self) -> bool:
+        """Whether the hands were of another size than the game's usual one."""
+        settings = self.job.settings
+        usual = settings.rules.size(settings.players, None, settings.decks, settings.size.rules)
+        return settings.hand_size != usual.hand_size
+
+    @property
     def contenders(self) -> list[Result]:
         """Those that may be best, in the game's own order, which no seed changes."""
         return sorted((r for r in self.results if r.standing != "worse"), key=lambda r: r.choice)
@@ -160,7 +167,8 @@ def show_analysis(found: Analysis, console: "Console") -> None:
     words = settings.rules.words
     rules = ", ".join(f"{name}={typed(value)}" for name, value in settings.rule.items())
     game = f"{settings.game} ({rules})" if rules else settings.game
-    say(console, [f"{game}, {settings.players} players. You are seat {view.seat}."], style="bold")
+    dealt = f", {counted(settings.hand_size, 'card')} each" * found.is_dealt_unusually
+    say(console, [f"{game}, {settings.players} players{dealt}. You are seat {view.seat}."], style="bold")
     say(console, *words.situation(view, found.names), ["Hand: ", view.hand], [])
     _show_table(found, console)
     say(console, [], conclusion(found), style="bold")

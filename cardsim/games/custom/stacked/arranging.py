@@ -40,7 +40,7 @@ def _deal(layout: Layout, size: Size, rng: Rng) -> RulesPosition:
         for name, cards, places in zip(names, wanted, _places(setup, stream, rng), strict=True):
             free = [place for place in places if place not in fixed]
             if len(free) < len(cards):
-                problem = f"{name} has {len(cards)} cards, and the deal has room for {len(free)}"
+                problem = f"{name} has room for {len(free)}, not {len(cards)}"
                 break
             if cards is not layout.turned:
                 rng.shuffle_list(free)
@@ -82,4 +82,4 @@ def _places(setup: Setup, stream: int, rng: Rng) -> list[list[int]]:
 
 
 def _places_of(card: Card, order: list[Card]) -> list[int]:
-    return [place for place, each in enumerate(order) if each is card]
+    return [place for place, each in enumerate(order) if each == card]

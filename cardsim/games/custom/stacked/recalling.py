@@ -122,7 +122,7 @@ class _Search:
         unnamed = [card for card in miss.surplus if card in self._free] if rng.below(4) else []
         cards = rng.choice(miss.wanted or self._free), rng.choice(unnamed or miss.surplus)
         here, there = (
-            rng.choice([n for n, each in enumerate(order) if each is card] or [0]) for card in cards
+            rng.choice([n for n, each in enumerate(order) if each == card] or [0]) for card in cards
         )
         order[here], order[there] = order[there], order[here]
         return order
@@ -138,7 +138,7 @@ class _Search:
             error = UsageError(f"The deal shows {counted(len(shown), 'card')}. Check --turned.")
             return _Miss((0, 0), error, [], [])
         for place, (card, other) in enumerate(pairs):
-            if card is not other:
+            if card != other:
                 error = UsageError(f"No deal was found that shows {card}. Check --turned.")
                 return _Miss((0, place), error, [card], [other])
         for number in range(1, len(self._moves) + 2):
