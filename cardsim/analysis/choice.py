@@ -84,22 +84,28 @@ class Race:
         """The gap that is too small to matter."""
         if self._asked is not None:
             return self._asked
-        return USUAL_MARGIN * ((self._by and self._size.spread) or self._span(self._by))
+        return USUAL_MARGIN * ((self._size.spread if self._by else 1) or self._span(self._by))
 
-    def look(self) -> Verdict:
-        """Drops the choices that are now known to be worse, and says what is left to find out."""
+    def look(self) -> bool:
+        """Drops the choices that are now known to be worse. Says if the rest are all alike."""
         self._look += 1
         leader, *others = self.ranked()
-        verdict: Verdict = "close"
+        are_alike = True
         for choice in others:
             gaps = (self._sums[choice] - self._sums[leader]) / self.each
             gap = self._gap(gaps[self._by], self.each, self._look)
             if gap.low > 0 or gap.high < 0:
                 self.running.remove(choice)
                 self._dropped.append(_Dropped(choice, leader, gaps, self.each, self._look))
-            elif not self._is_small(gap):
-                verdict = "unclear"
-        return "clear" if len(self.running) == 1 else verdict
+            else:
+                are_alike &= self._is_small(gap)
+        return are_alike
+
+    def verdict(self) -> tuple[Verdict, float]:
+        """What the last look showed, and the most that choosing the leader may give up."""
+        gaps = [each.gap for each in self.results() if each.standing != "worse"]
+        risk = max(max(self._sign * gap.low, self._sign * gap.high) for gap in gaps)
+        return "clear" if len(gaps) == 1 else "close" if risk < self.margin else "unclear", risk
 
     def results(self) -> list[Result]:
         """Every choice, best first. One that was dropped keeps its gap to the leader then."""

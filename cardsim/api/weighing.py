@@ -21,9 +21,9 @@ from cardsim.search.paired import Choice
 
 T = TypeVar("T")
 
-# Work is in the units of cardsim.search.paired, of which a million take about a second.
+# Work is in the units of cardsim.runs.rollouts, of which a million take about a second.
 MODEL_WORK = 1.2e6
-OTHER_WORK = 4e6  # With bots, or where the game's own Python plays.
+OTHER_WORK = 2.5e6  # With bots, or where the game's own Python plays.
 SLOWEST = 60.0  # Seconds after which there is no further look, whatever the count of work says.
 
 _CHAINS, _FEW_CHAINS = 32, 12
@@ -39,6 +39,7 @@ class Weighed(NamedTuple):
     legal: int  # How many there were before any sifting.
     results: list[Result]
     verdict: Verdict
+    risk: float  # The most that the first of the results may give up.
     margin: float
     timed_out: bool
 
@@ -68,24 +69,25 @@ class Weighing:
         choices = legal = choices_of(self._view)
         if len(legal) > _MOST_CHOICES:
             choices = sorted({*self._sifted(legal), *filter(None, [made])})
-        cost = self._cost(choices[0], self._has_bots) * len(choices)
-        chains = _CHAINS if _CHAINS * cost < self._work / 2 else _FEW_CHAINS
-        race, timed_out = self._begin(len(choices), chains, self._has_bots, margin), False
-        more = min(max(int(self._work / 5 / cost / chains), 1), _FIRST_LOOK)
-        cost, games = cost / len(choices), 0
-        with Progress(0, max(int(self._work / cost), 1), self._progress) as bar:
-            while True:
-                for lap in range(0, more, _LONGEST_LAP):
-                    each = min(more - lap, _LONGEST_LAP)
-                    race.add(self._lap([choices[n] for n in race.running], each).rows, each)
-                    bar.reach(games := games + each * chains * len(race.running))
-                verdict, more = race.look(), math.ceil(race.each * (GROWTH - 1))
-                is_spent = (games + more * chains * len(race.running)) * cost > self._work
-                if verdict != "unclear" or is_spent:
+        deals = self._work / self._cost(choices[0], self._has_bots) / len(choices)
+        chains = _CHAINS if deals > 2 * _CHAINS else _FEW_CHAINS
+        race = self._begin(len(choices), chains, self._has_bots, margin)
+        more, spent, timed_out = min(max(int(deals / 5 / chains), 1), _FIRST_LOOK), 0.0, False
+        games = 0
+        with Progress(0, math.ceil(deals * len(choices)), self._progress) as bar:
+            while not timed_out:
+                for done in range(0, more, _LONGEST_LAP):
+                    each = min(more - done, _LONGEST_LAP)
+                    lap = self._lap([choices[n] for n in race.running], each)
+                    race.add(lap.rows, each)
+                    spent += each * chains * len(lap.rows) * lap.work
+                    bar.reach(games := games + each * chains * len(lap.rows))
+                is_settled, more = race.look(), math.ceil(race.each * (GROWTH - 1))
+                coming = more * chains * len(race.running) * lap.work
+                if is_settled or spent + coming > self._work:
                     break
-                if timed_out := time.monotonic() > self._deadline:
-                    break
-        return Weighed(choices, len(legal), race.results(), verdict, race.margin, timed_out)
+                timed_out = time.monotonic() > self._deadline
+        return Weighed(choices, len(legal), race.results(), *race.verdict(), race.margin, timed_out)
 
     def _sifted(self, choices: list[Choice]) -> list[Choice]:
         """The best few, by the game's own model. Each round keeps a third, on deals of its own."""
@@ -105,10 +107,9 @@ class Weighing:
         return self._lap([choice], 3).work
 
     def _begin(self, choices: int, chains: int, with_bots: bool, margin: float | None) -> Race:
-        view = pickle.loads(pickle.dumps(self._view))  # So that it has a stream of its own.
-        view.rng.state = self._streams.stream(self._series).state
+        view, stream = pickle.dumps(self._view), self._streams.stream(self._series).state
         self._series, self._chains = self._series + 1, chains
-        self._call(rollouts.begin, rollouts.Sampling(view, chains, with_bots))
+        self._call(rollouts.begin, rollouts.Sampling(view, stream, chains, with_bots))
         return Race(choices, chains, self._settings.size, self._settings.measure, margin)
 
     def _lap(self, choices: list[Choice], each: int) -> rollouts.Lap:

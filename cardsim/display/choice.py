@@ -4,9 +4,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from cardsim.analysis.choice import Figure, Result, Verdict
 from cardsim.core.cards import Cards
-from cardsim.core.options import typed
 from cardsim.core.view import View
-from cardsim.core.words import Line, listed, some_of
+from cardsim.core.words import Line, counted, listed, some_of
 from cardsim.runs.job import Job
 from cardsim.search.paired import Choice
 
@@ -32,6 +31,7 @@ class Analysis(NamedTuple):
     legal: int
     results: list[Result]
     verdict: Verdict
+    risk: float
     margin: float
     timed_out: bool
 
@@ -83,17 +83,16 @@ def conclusion(found: Analysis) -> Line:
         return ["The only legal move is ", *best, "."]
     if found.verdict == "clear":
         return ["The best move is clear: ", *best, "."]
-    more = [[f"{len(left) - _MOST_NAMED} more"]] * (len(left) > _MOST_NAMED)
-    named = listed([*map(found.line, left[:_MOST_NAMED]), *more], " and ")
+    few = len(left) <= _MOST_NAMED
+    named = listed(map(found.line, left), " and ") if few else [f"the first {len(left)} moves"]
     rest = " The rest are worse." * (len(left) < len(found.results))
+    margin = found.amount(found.margin)
+    if all(each.standing != "unclear" for each in left):
+        return ["Too close to matter: ", *named, f" are within {margin} of the best.{rest}"]
     if found.verdict == "close":
-        return ["Too close to matter: ", *named, f" are within {found.amount(found.margin)}.{rest}"]
-    is_low = found.job.settings.size.lowest_wins and found.job.settings.by != "wins"
-    risk = max(-each.gap.low if is_low else each.gap.high for each in left)
-    return [
-        *("Not settled between ", *named, f".{rest} Choosing ", *best),
-        f" gives up at most {found.amount(risk)}. A higher --effort samples more.",
-    ]
+        return ["The best is among ", *named, ", and ", *best, f" is within {margin} of it.{rest}"]
+    risk = f" gives up at most {found.amount(found.risk)}. A higher --effort samples more."
+    return ["Not settled between ", *named, f".{rest} Choosing ", *best, risk]
 
 
 def method(found: Analysis) -> list[str]:
@@ -150,6 +149,7 @@ def summary(found: Analysis) -> dict[str, Any]:
         "verdict": found.verdict,
         "best": [found.text(each) for each in found.contenders],
         "margin": round(found.margin, 6),
+        "risk": round(found.risk, 6) + 0.0,
         "choices": found.legal,
         "against": [e.label.removesuffix(" (opponent)") for e in found.job.entrants if e.opponent],
         "then": next(iter(found.job.ranked_labels), None),
@@ -165,10 +165,8 @@ def show_analysis(found: Analysis, console: "Console") -> None:
 
     settings, view = found.job.settings, found.view
     words = settings.rules.words
-    rules = ", ".join(f"{name}={typed(value)}" for name, value in settings.rule.items())
-    game = f"{settings.game} ({rules})" if rules else settings.game
     dealt = f", {counted(settings.hand_size, 'card')} each" * found.is_dealt_unusually
-    say(console, [f"{game}, {settings.players} players{dealt}. You are seat {view.seat}."], style="bold")
+    say(console, [f"{settings.table}{dealt}. You are seat {view.seat}."], style="bold")
     say(console, *words.situation(view, found.names), ["Hand: ", view.hand], [])
     _show_table(found, console)
     say(console, [], conclusion(found), style="bold")

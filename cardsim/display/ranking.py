@@ -9,7 +9,6 @@ from rich.table import Table
 from rich.text import Text
 
 from cardsim.analysis.claims import Claims
-from cardsim.core.options import typed
 from cardsim.display import notes
 from cardsim.display.console import has_symbols
 from cardsim.display.wording import Wording, wording
@@ -91,7 +90,5 @@ def heading(record: Record) -> str:
         count = f"{played // len(job.ranked):,} games for each entrant"
     opponents = (each.label.removesuffix(" (opponent)") for each in job.entrants if each.opponent)
     against = f", against {', '.join(opponents)}" if job.is_gauntlet else ""
-    rules = ", ".join(f"{name}={typed(value)}" for name, value in job.settings.rule.items())
-    game = f"{job.settings.game} ({rules})" if rules else job.settings.game
     dealt = f", dealt {job.settings.deal}" * bool(job.settings.deal)
-    return f"{game}, {job.settings.players} players, {count}{against}{dealt}"
+    return f"{job.settings.table}, {count}{against}{dealt}"

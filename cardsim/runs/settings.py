@@ -14,7 +14,7 @@ from cardsim.bots.entrant import Entrant
 from cardsim.core.cards import Cards
 from cardsim.core.game import Deal, Game, Size, span, usual_table
 from cardsim.core.layout import read_layout
-from cardsim.core.options import Rule, Value
+from cardsim.core.options import Rule, Value, typed
 from cardsim.core.rng import Rng
 from cardsim.errors import UsageError
 from cardsim.games import GameLike, find_game
@@ -74,6 +74,12 @@ class Settings(Struct, frozen=True):
         return (
             self.rules.arrange(self.size, read_layout(self.deal)) if self.deal else self.rules.deal
         )
+
+    @property
+    def table(self) -> str:
+        """The game in a few words: `hearts (to=100), 4 players`."""
+        rules = ", ".join(f"{name}={typed(value)}" for name, value in self.rule.items())
+        return f"{self.game}{f' ({rules})' * bool(rules)}, {self.players} players"
 
     @property
     def score_name(self) -> str:

@@ -4,7 +4,6 @@ from typing import Final, TypeAlias, final
 
 from mypy_extensions import i64
 
-from cardsim.core.moves import LISTED
 from cardsim.core.position import OVER, Position
 from cardsim.core.rng import Rng, resumed
 from cardsim.core.view import View
@@ -14,10 +13,6 @@ from cardsim.search.sampling import Sampler
 
 Choice: TypeAlias = tuple[int, ...]  # The numbers of a move, or of all the cards of a pass.
 
-# Work is counted and not timed, so that a seed always gives the same answer. These are about the
-# microseconds that a game takes to copy and score, and that each of its moves takes.
-_ENGINE_WORK: Final = (2.0, 0.2)
-_LISTED_WORK: Final = (30.0, 4.0)
 _TRIAL_GAMES: Final = 8
 
 
@@ -100,9 +95,3 @@ class PairedDeals:
             play_randomly(position, rng)
         else:
             self._tactics.finish(position, moves[-1], rng)
-
-
-def engine_work(view: View, moves: float) -> float:
-    """The work of playing so many moves in a copy of a view's game."""
-    start, each = _LISTED_WORK if view._kind == LISTED else _ENGINE_WORK
-    return start + each * moves

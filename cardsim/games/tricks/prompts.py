@@ -15,7 +15,7 @@ from cardsim.games.tricks.view import TrickView
 def situation(view: TrickView, names: Sequence[str]) -> list[Line]:
     """What a player needs to see of the table."""
     facts = view._facts
-    lines = totals(names, facts) if facts.number else []
+    lines = totals(names, facts) if facts.number or any(facts.scores) else []
     if facts.rules.team == 2:
         lines.append([f"Partner: {names[view.partner]}"])
     if view.table and view.turned is None:

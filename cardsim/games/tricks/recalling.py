@@ -19,12 +19,14 @@ from cardsim.core.view import View
 from cardsim.core.words import Slip, counted
 from cardsim.errors import UsageError
 from cardsim.games.tricks.arranging import Arrangement, parts_of
+from cardsim.games.tricks.facts import Facts
 from cardsim.games.tricks.rules import TrickPosition
 from cardsim.games.tricks.variant import (
     DEALERS_LAST,
     LEFTOVERS,
     NO_CARD,
     NOTHING,
+    OFFERED_CARD,
     PASSED_CARDS,
     Variant,
 )
@@ -35,6 +37,10 @@ class _Step(NamedTuple):
     seat: int
     kind: int
     move: int  # SECRET for a buried card that was not named.
+
+    @property
+    def names_a_card(self) -> bool:
+        return self.kind in (PLAIN, BURY) and self.move != SECRET
 
 
 def recall(account: Account, words: Any) -> tuple[Size, View]:
@@ -69,7 +75,7 @@ class _Recollection:
         if not passing and (account.given or account.received):
             raise UsageError("No cards are passed in this deal. Check --passing and --given.")
         self._is_giving = bool(passing) and not is_past
-        self.seat = self._follow()
+        self.seat, self._kind = self._follow()
         self.has_led = any(step.kind == PLAIN for step in self._steps)
 
     def _start(self, seat: int | None) -> TrickPosition:
@@ -117,8 +123,8 @@ class _Recollection:
 
     # Whose moves they were.
 
-    def _follow(self) -> int:
-        """Reads the moves into steps, and returns the seat that is to move after them."""
+    def _follow(self) -> tuple[int, int]:
+        """Reads the moves into steps, and returns the seat and the kind of decision after them."""
         position, moves = self._begun(self._start(None)), self._moves
         while not position.over:
             if (move := self._implied(position)) is None:
@@ -134,7 +140,7 @@ class _Recollection:
                 "decide. Give --played only the moves before yours, and --hand all your cards."
             )
         self._account.check_seat(position.turn)
-        return position.turn
+        return position.turn, position.kind
 
     def _implied(self, position: TrickPosition) -> int | None:
         """A move that goes without saying."""
@@ -173,14 +179,14 @@ class _Recollection:
     def _check_copies(self) -> None:
         """The latest step must not name a card that is anywhere else."""
         account, step = self._account, self._steps[-1]
-        if step.kind not in (PLAIN, BURY) or step.move == SECRET:
+        if not step.names_a_card:
             return
         if CARDS[step.move] in account.hand:
             raise UsageError(
                 f"{CARDS[step.move]} is given twice, in your hand and as move {step.number} of "
                 "--played. Give --hand only the cards that you hold now."
             )
-        named = (each for each in self._steps if each.kind in (PLAIN, BURY) and each.move != SECRET)
+        named = (each for each in self._steps if each.names_a_card)
         check_copies([(f"move {s.number}", [CARDS[s.move]]) for s in named], self._rules.pack)
 
     # Whether they were legal.
@@ -188,10 +194,10 @@ class _Recollection:
     def view(self) -> View:
         """Our own view."""
         position = self._begun(self._start(self.seat))
-        for seat, cards in enumerate(self._known(position)):
+        for seat, cards in enumerate(self._known(position.facts)):
             position.hands[seat] = Hand(cards)
         for step in self._steps:
-            if step.kind in (PLAIN, BURY) and step.move != SECRET:
+            if step.names_a_card:
                 self._check_legal(position, step)
             self._make(position, step)
         account, seat, facts = self._account, self.seat, position.facts
@@ -209,60 +215,61 @@ class _Recollection:
             )
         return position.view(Rng(0))
 
-    def _known(self, start: TrickPosition) -> list[Cards]:
+    def _known(self, facts: Facts) -> list[Cards]:
         """By seat, the cards that it is known to have held before the first step."""
-        account, seat, facts, steps = self._account, self.seat, start.facts, self._steps
-        places = {CARDS[s.move]: s.seat for s in steps if s.kind == PLAIN}
-        own = sum(holder == seat for holder in places.values())
-        for step in (each for each in steps if each.kind == BURY):
-            if step.move == SECRET and step.seat == seat:
-                raise UsageError("You dealt, so say what you buried: put bury:9C after the call.")
-            if step.move != SECRET and step.seat != seat:
-                raise UsageError("Only the dealer sees the buried card. Leave it out of --played.")
-            places |= {} if step.move == SECRET else {CARDS[step.move]: seat}
+        account, steps = self._account, self._steps
         check_copies([("your hand", account.hand)], self._rules.pack)
-        places |= dict.fromkeys(account.hand, seat)
-        calls = [step for step in steps if step.kind == CALL]
-        is_taken = bool(facts.table) and self._rules.turn_up != LEFTOVERS and self._rules.calling
-        is_taken = is_taken and any(each.move != PASSING for each in calls[: facts.players])
-        for card in account.layout.turned:
-            if is_taken or self._rules.turn_up == DEALERS_LAST:
-                if not facts.passing:
-                    self._place(
-                        places, card, facts.dealer, "was turned up for the dealer", is_taken
-                    )
-            elif card in places:
-                raise UsageError(f"{card} is given twice: it lies face up, so nobody can hold it.")
-        for name, cards, holder in (
-            ("given", account.given, (seat + facts.passing) % facts.players),
-            ("received", account.received, seat),
-        ):
-            check_copies(
-                [(f"--{name}", cards), ("--turned", (facts.table and start.face_up()) or ())],
-                self._rules.pack,
-            )
-            if len(cards) not in (0, PASSED_CARDS):
-                raise UsageError(f"--{name} takes {PASSED_CARDS} cards, not {len(cards)}.")
-            for card in cards:
-                self._place(places, card, holder, f"is in --{name}", False)
-        if is_taken:  # The rules will add it.
-            del places[account.layout.turned[0]]
-        held = [Cards(c for c in places if places[c] == n) for n in range(facts.players)]
-        is_burying = (
-            is_taken and steps[-1].kind == CALL and account.layout.turned[0] in account.hand
-        )
-        why = f"{counted(facts.hand_size, 'card')} are dealt, and you have played {own or 'none'}"
-        account.check_count(facts.hand_size - own + is_burying, why)
-        return held
+        for step in (each for each in steps if each.kind == BURY):
+            if step.move == SECRET and step.seat == self.seat:
+                raise UsageError("You dealt, so say what you buried: put bury:9C after the call.")
+            if step.move != SECRET and step.seat != self.seat:
+                raise UsageError("Only the dealer sees the buried card. Leave it out of --played.")
+        holders = {CARDS[step.move]: step.seat for step in steps if step.names_a_card}
+        holders |= dict.fromkeys(account.hand, self.seat)
+        self._place_turned(holders, facts)
+        self._place_passed(holders, facts)
+        own = sum(step.kind == PLAIN and step.seat == self.seat for step in steps)
+        why = f"{facts.hand_size} are dealt to each of {facts.players} players"
+        has_taken = self._kind == BURY and account.layout.turned[0] in account.hand
+        account.check_count(facts.hand_size - own + has_taken, f"{why}, and you have played {own}")
+        return [Cards(c for c in holders if holders[c] == seat) for seat in range(facts.players)]
 
-    def _place(self, places: dict[Card, int], card: Card, seat: int, why: str, new: bool) -> None:
-        """Notes that a seat has held a card. One of ours must be named, unless it is `new`."""
-        is_about_to_bury = new and self._steps[-1].kind == CALL
-        if card not in places and seat == self.seat and not is_about_to_bury:
+    def _place_turned(self, holders: dict[Card, int], facts: Facts) -> None:
+        turn_up, calls = self._rules.turn_up, [s.move for s in self._steps if s.kind == CALL]
+        is_taken = turn_up == OFFERED_CARD and set(calls[: facts.players]) - {PASSING}
+        for card in self._account.layout.turned:
+            if is_taken:
+                if self._kind != BURY:
+                    self._place(holders, card, facts.dealer, "was taken by the dealer")
+                holders.pop(card, None)  # The rules will hand it over.
+            elif turn_up != DEALERS_LAST:
+                if card in holders or card in self._account.given | self._account.received:
+                    raise UsageError(f"{card} is given twice: it lies face up, and nobody has it.")
+            elif not facts.passing or self._kind == GIVE:
+                self._place(holders, card, facts.dealer, "is the dealer's turned card")
+
+    def _place_passed(self, holders: dict[Card, int], facts: Facts) -> None:
+        for name, cards, seat in (
+            ("--given", self._account.given, (self.seat + facts.passing) % facts.players),
+            ("--received", self._account.received, self.seat),
+        ):
+            check_copies([(name, cards)], self._rules.pack)
+            if len(cards) not in (0, PASSED_CARDS):
+                raise UsageError(f"{name} takes {PASSED_CARDS} cards, not {len(cards)}.")
+            for card in cards:
+                self._place(holders, card, seat, f"is in {name}")
+
+    def _place(self, holders: dict[Card, int], card: Card, seat: int, why: str) -> None:
+        """Notes that a seat has held a card. Our own must have been named already."""
+        if card not in holders and seat == self.seat:
             raise UsageError(f"{card} {why}, so it must be in your hand or among your plays.")
-        if (holder := places.setdefault(card, seat)) != seat:
-            who = ["you" if each == self.seat else f"seat {each}" for each in (seat, holder)]
-            raise UsageError(f"{card} {why}, so it went to {who[0]}, and not to {who[1]}.")
+        if (holder := holders.setdefault(card, seat)) != seat:
+            right, wrong = (
+                "you" if each == self.seat else f"seat {each}" for each in (seat, holder)
+            )
+            raise UsageError(
+                f"{card} {why}, so it went to {right}, and {wrong} cannot have had it."
+            )
 
     def _check_legal(self, position: TrickPosition, step: _Step) -> None:
         """Holding more cards never makes a move legal, so the known ones can refuse it."""
