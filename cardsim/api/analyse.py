@@ -27,8 +27,10 @@ from cardsim.runs.settings import (
     DEFAULT_LOAD_TIME,
     DEFAULT_MEMORY,
     DEFAULT_MOVE_TIME,
+    Files,
     Settings,
     checked_settings,
+    typed_files,
     within_limits,
 )
 from cardsim.runs.workers.pool import lone_worker
@@ -87,6 +89,8 @@ def analyse(
     memory: int = DEFAULT_MEMORY,
     isolate: bool = False,
     trust: bool = False,
+    share: Files = (),
+    withhold: Files = (),
     progress: bool | None = None,
 ) -> "pd.DataFrame":
     """A row for each legal move of one decision, best first, with the verdict in `attrs`.
@@ -96,14 +100,14 @@ def analyse(
     arguments are the options of `cardsim analyse`. Raises UsageError for an impossible position,
     and BotFault if a bot fails.
     """
-    found = analysis(locals().copy())
+    found = analysis(**locals())
     from cardsim.display.choice_frame import frame_of
 
     return frame_of(found)
 
 
-def analysis(asked: dict[str, Any]) -> Analysis:
-    """The same, for the arguments by name, as the terminal shows it."""
+def analysis(**asked: Any) -> Analysis:
+    """The same as the terminal needs it. Only `progress` may be left out."""
     effort = asked["effort"]
     if not (isinstance(effort, int | float) and 0 < effort <= MOST_EFFORT):
         raise UsageError(f"--effort must be above 0 and at most {MOST_EFFORT:,}, not {effort}.")
@@ -154,6 +158,7 @@ def _typed(asked: dict[str, Any]) -> Question:
 def _as_asked(settings: Settings, asked: dict[str, Any]) -> Settings:
     """A run's own choices, but for its game and its measure, have no bearing on an analysis."""
     fresh = {"on_fault": "stop", "margin": None, "deal": "", "by": asked["by"] or settings.by}
+    fresh |= {name: typed_files(name, asked[name]) for name in ("share", "withhold")}
     return within_limits(replace(settings, **fresh, **{name: asked[name] for name in _LIMITS}))
 
 
@@ -170,7 +175,7 @@ def _bots(settings: Settings, against: Any, then: Any, stack: ExitStack) -> list
     lineup = stack.enter_context(opened)
     if (count := len(lineup.find(ours))) > 1:
         raise UsageError(f"{ours} holds {count} bots, and --then takes one. Pick one of them.")
-    for note in (*lineup.warnings, *lineup.left_out):
+    for note in (*lineup.withheld, *lineup.warnings, *lineup.left_out):
         log.warning(note)
     warn_of_gaps(entrants := lineup.entrants())
     return entrants

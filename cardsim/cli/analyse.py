@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from cardsim.cli import options
+from cardsim.cli.asking import asking
 from cardsim.games import DEFAULT_GAME
 from cardsim.runs.settings import DEFAULT_LOAD_TIME, DEFAULT_MEMORY, DEFAULT_MOVE_TIME
 
@@ -67,13 +68,15 @@ def analyse(
     memory: options.Memory = DEFAULT_MEMORY,
     isolate: options.Isolate = False,
     trust: options.Trust = False,
+    share: options.Share = [],  # noqa: B006
+    withhold: options.Withhold = [],  # noqa: B006
 ) -> None:
     """Find the best move from a hand, or at a move of a recorded game."""
     asked = locals().copy()  # The library call has the same names.
     from cardsim.api.analyse import analysis
     from cardsim.display.choice import rows, show_analysis, summary
 
-    found = analysis(asked)
+    found = asking(analysis, **asked)
     if as_json:
         print(json.dumps(summary(found) | {"moves": rows(found)}))
     else:

@@ -2,8 +2,9 @@
 
 import math
 import operator
+import os
 import random
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import nullcontext, suppress
 from typing import Any, Literal, SupportsFloat
 
@@ -31,6 +32,7 @@ ISOLATED_TIME_BUDGET = 0.25
 COMPARE_CAP = 2_000_000
 
 MeasureName = Literal["wins", "score", "margin"]
+Files = Iterable[str | os.PathLike[str]] | str | os.PathLike[str]
 
 
 class Settings(Struct, frozen=True):
@@ -55,6 +57,8 @@ class Settings(Struct, frozen=True):
     relative_margin: bool = False  # Whether `margin` is a share of the range of the run's scores.
     own_game: OwnGame | None = None
     deal: str = ""  # What is fixed in every deal, as `read_layout` reads it.
+    share: list[str] = []  # This and the next are as typed. Each entrant has what came of them.
+    withhold: list[str] = []
 
     @property
     def rules(self) -> Game:
@@ -141,6 +145,8 @@ def checked_settings(
     rule: Rule = (),
     by: str | None = None,
     deal: str | None = None,
+    share: Files = (),
+    withhold: Files = (),
 ) -> Settings:
     """Settings with the defaults filled in. Raises UsageError for any that cannot be used."""
     rules = find_game(game)
@@ -176,6 +182,8 @@ def checked_settings(
         rule={o.name: v for o in rules.options if (v := size.rules[o.name]) != o.default},
         own_game=described(rules, size),
         deal=layout.text(size.hand_size) if layout else "",
+        share=typed_files("share", share),
+        withhold=typed_files("withhold", withhold),
         **asked,
     )
     return within_limits(settings)
@@ -241,6 +249,15 @@ def bounded(option: str, value: Any, least: int, most: int) -> int:
     if not least <= (number := whole(option, value)) <= most:
         raise UsageError(f"--{option} must be from {least:,} to {most:,}, not {number:,}.")
     return number
+
+
+def typed_files(option: str, given: Files) -> list[str]:
+    """What --share or --withhold was given, as text."""
+    several = isinstance(given, Iterable) and not isinstance(given, str)
+    files: list[Any] = list(given) if several else [given]  # type: ignore[arg-type]
+    if not all(isinstance(each, str | os.PathLike) and "\0" not in str(each) for each in files):
+        raise UsageError(f"--{option} takes files, folders or patterns, not {given!r}.")
+    return list(map(os.fspath, files))
 
 
 def _margin(value: Any, by: str) -> float:
