@@ -31,6 +31,7 @@ INTERPRETED = {
     "account.py",
     "family.py",
     "game.py",
+    "habits.py",
     "hints.py",
     "layout.py",
     "narration.py",

@@ -86,9 +86,10 @@ def read_parts(parts: dict[str, Any]) -> dict[str, Any]:
 
 
 def bounded_text(what: str, given: object) -> str:
-    """Text, or the items of a collection with commas between them."""
+    """Text, or the items of a collection with a comma after each."""
     if isinstance(given, Iterable) and not isinstance(given, str):
-        given = ", ".join(map(str, given))
+        items = (getattr(each, "move", each) for each in given)  # A history has Turns.
+        given = "".join(f"{spaced(e) if type(e) in (tuple, list) else e}, " for e in items)
     if len(text := str(given)) > LONGEST_TEXT:
         raise UsageError(f"{what} has over {LONGEST_TEXT:,} characters. Give less.")
     return text
@@ -105,7 +106,7 @@ def read_cards(given: object) -> tuple[Card, ...]:
 
 def read_numbers(given: object) -> tuple[int, ...]:
     """Whole numbers, with spaces, commas or slashes between them."""
-    words = re.split(r"[\s,/]+", bounded_text("A list of numbers", given).strip())
+    words = re.split(r"[\s,/]+", bounded_text("A list of numbers", given).strip(", \t\r\n"))
     if not all(re.fullmatch(r"[-+]?[0-9]{1,7}", word) for word in words):
         raise UsageError(f"Expected whole numbers, as in `40,55`, not {str(given)[:40]!r}.")
     return tuple(map(int, words))

@@ -11,13 +11,12 @@ from cardsim.core.piles import Hand
 from cardsim.core.position import OVER, Position, lead_share, side_share, with_partners
 from cardsim.core.rng import Rng
 from cardsim.core.view import View
-from cardsim.core.words import some_of
 from cardsim.games.custom.copying import Copier
 from cardsim.games.custom.guard import GUARD, broken, raised
 from cardsim.games.custom.pictures import picture
 from cardsim.games.custom.shuffler import Shuffler
 from cardsim.games.custom.state import MOST_MOVES, Setup, Sight
-from cardsim.games.custom.values import place_meant, place_of, text_of, texts_of
+from cardsim.games.custom.values import place_meant, place_played
 from cardsim.games.custom.view import RulesView, mask_of, setup_of
 
 # How far a position's state can be trusted.
@@ -89,7 +88,7 @@ class RulesPosition(Position):
     def _fail(self, error: BaseException) -> None:
         """Blames the game, or else ends a made-up one as a draw."""
         GUARD.leave()
-        if self.trust == REAL or (self.trust == FITTED and not GUARD.forgives()):
+        if self.trust != GUESSED:
             self.setup.refuse_hidden_methods(self.state)
             raise raised(self.setup.game, error) from None
         self.turn, self.choices = OVER, []
@@ -103,7 +102,10 @@ class RulesPosition(Position):
                 sight = setup.hand(state, seat), setup.visible(state, seat), self.choices
             except (Exception, SystemExit) as error:
                 GUARD.leave()
-                raise raised(setup.game, error) from None
+                if self.trust == REAL or len(self.choices) > 1:
+                    raise raised(setup.game, error) from None
+                # A game owes no view to a seat with no choice, so a bot cannot blame it for one.
+                sight = self.hands[seat].cards, {}, self.choices
             GUARD.leave()
             self._sight = sight
         return sight
@@ -130,19 +132,19 @@ class RulesPosition(Position):
         return None
 
     def play(self, move: Answer) -> None:
-        place = place_meant(move, self.choices)
-        if place < 0 and isinstance(move, str):
-            place = place_of(move, texts_of(self.choices))
-        if place < 0:
-            legal = some_of(texts_of(self.choices)) or "none, the game is over"
-            raise ValueError(f"{text_of(move)} is not legal here. Legal moves: {legal}.")
-        self._record(place)
+        self._record(place_played(move, self.choices))
         self.read_hands()
 
     def read_hands(self) -> None:
         """Brings `hands` up to date."""
-        if self.state is not None:
+        if self.state is None:
+            return
+        GUARD.enter()
+        try:
             self.hands = [Hand(self.setup.hand(self.state, seat)) for seat in range(self.players)]
+        except (Exception, SystemExit) as error:
+            self._fail(error)
+        GUARD.leave()
 
     def _rewound(self, rng: Rng) -> tuple[Position, list[int]]:
         """Bots join here. None was shown the earlier sights, so each must be sent the whole log."""
@@ -240,10 +242,9 @@ def dealt(setup: Setup, stream: int, shuffler: Shuffler | None) -> RulesPosition
             shuffler.game, position.state.rng = position.state.rng.game, shuffler
         setup.deal(position.state)
         position._settle()
-        position.read_hands()
     except (Exception, SystemExit) as error:
         position._fail(error)
-    GUARD.leave()
+    position.read_hands()
     position.log.append((OVER, None, position._news))
     position.diaries = [[] for _ in range(setup.players)]
     return position

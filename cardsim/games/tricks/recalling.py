@@ -165,6 +165,7 @@ class _Recollection:
         if kind in (PLAIN, BURY):
             if (card := card_in(text)) is None:
                 why = "That seat has to name a card, such as QH or 10S."
+                why += " A pass goes in --given and --received." * text.startswith("give")
                 raise impossible(moves.taken, seat, text, why)
             return int(card.number)
         position.hands[seat] = Hand(CARDS[: self._size.hand_size])

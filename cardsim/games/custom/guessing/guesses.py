@@ -104,11 +104,13 @@ class Guesses(Guesser):
             state = setup.undealt(self._rng.word())
             state.imagine(self._view, state.rng)
             state.turn = int(self._view.seat)
-            return self._position(state, GUESSED).with_luck(self._rng.word())
+            position = self._position(state, FITTED)  # Hands that it leaves unreadable are errors.
+            position.trust = GUESSED
+            return position.with_luck(self._rng.word())
         except (Exception, SystemExit) as error:
-            if not GUARD.forgives():
+            if len(self._view.moves) > 1:
                 raise raised(setup.game, error) from None
-            return self._root.copy()
+            return self._root.copy()  # No game need expect the view of a seat that has no choice.
         finally:
             GUARD.leave()
 
