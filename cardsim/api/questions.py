@@ -49,6 +49,7 @@ def typed_question(settings: Settings, fixed_size: bool, facts: dict[str, Any]) 
         hand,
         bounded_text("--played", facts["played"] or ""),
         Layout(**parts),
+        game.words,
         (lambda _: size) if fixed_size else partial(with_hand_size, game, size),
         _seat(facts["seat"], size.players),
         _cards("--given", facts["given"]),

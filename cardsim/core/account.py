@@ -2,17 +2,15 @@
 
 import re
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from cardsim.core.card import Card
 from cardsim.core.cards import Cards
+from cardsim.core.game import Size
 from cardsim.core.layout import Layout
 from cardsim.core.notation import typed_words, words_and_cards
-from cardsim.core.words import Line, counted
+from cardsim.core.words import Line, Words, counted
 from cardsim.errors import UsageError
-
-if TYPE_CHECKING:
-    from cardsim.core.game import Size
 
 _SUIT = r"(?:[cdhs♣♦♥♠]|clubs?|diamonds?|hearts?|spades?)(?!\w)"
 # Each makes one word of a move that was typed as several.
@@ -31,7 +29,8 @@ class Account(NamedTuple):
     hand: Cards  # As it is now.
     played: str
     layout: Layout  # With no hands.
-    sized: Callable[[int], "Size"]  # The table, with that size of hand if none was asked for.
+    words: Words[Any, Any]  # The game's.
+    sized: Callable[[int], Size]  # The table, with that size of hand if none was asked for.
     seat: int | None = None
     given: Cards = Cards()
     received: Cards = Cards()

@@ -1,9 +1,9 @@
 """What a game tells the rest of cardsim about itself."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, Literal, NamedTuple
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from cardsim.core.account import Account
 from cardsim.core.guesser import Guesser
 from cardsim.core.holding import Holding
 from cardsim.core.layout import Layout
@@ -15,6 +15,9 @@ from cardsim.core.tactics import Tactics
 from cardsim.core.view import View
 from cardsim.core.words import Words, joined
 from cardsim.errors import UsageError
+
+if TYPE_CHECKING:
+    from cardsim.core.account import Account
 
 
 class Size(NamedTuple):
@@ -67,7 +70,7 @@ class Game(NamedTuple):
     deal: Deal
     # These two raise a UsageError that names any contradiction in what they are given.
     arrange: Callable[[Size, Layout], Deal]  # The deals that have a layout, all equally likely.
-    recall: Callable[[Account], tuple[Size, View]]  # The view that someone has told of.
+    recall: Callable[["Account"], tuple[Size, View]]  # The view that someone has told of.
     imagine: Callable[[Any], Position]  # The position of a view, with the hidden cards left out.
     holdings: Callable[[Any], list[Holding]]  # What a view proves about the other hands.
     tactics: Callable[[Any], Tactics | None]  # Advice on a view, for the strongest search.
@@ -131,6 +134,11 @@ class Game(NamedTuple):
         if not fitting:
             raise refusals[0]
         return fitting
+
+
+def on_demand(module: str, name: str) -> Callable[..., Any]:
+    """A function whose module is loaded only when it is called, as most runs never do."""
+    return lambda *arguments: getattr(import_module(module), name)(*arguments)
 
 
 def usual_table(tables: Sequence[int]) -> int:

@@ -88,7 +88,7 @@ def read_parts(parts: dict[str, Any]) -> dict[str, Any]:
 def bounded_text(what: str, given: object) -> str:
     """Text, or the items of a collection with a comma after each."""
     if isinstance(given, Iterable) and not isinstance(given, str):
-        items = (getattr(each, "move", each) for each in given)  # A history has Turns.
+        items: Any = (getattr(each, "move", each) for each in given)  # A history has Turns.
         given = "".join(f"{spaced(e) if type(e) in (tuple, list) else e}, " for e in items)
     if len(text := str(given)) > LONGEST_TEXT:
         raise UsageError(f"{what} has over {LONGEST_TEXT:,} characters. Give less.")

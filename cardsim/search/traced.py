@@ -161,6 +161,9 @@ class TracedGuesser(Guesser):
         self._rng: Final = rng
         self._last: i64 = 0
 
+    def how_it_fits(self) -> str:
+        return self._inner.how_it_fits()
+
     def sample(self) -> Position:
         self._last = TRAIL.sampling(self._last, self._rng)
         path = TRAIL.branch(self._path, trail.SAMPLE, self._last, None)

@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import Any
 
-from cardsim.core.game import Game, Size
+from cardsim.core.game import Game, Size, on_demand
 from cardsim.core.piles import Deck
 from cardsim.core.player import Player
 from cardsim.core.rng import Rng
@@ -12,8 +12,6 @@ from cardsim.games.custom.description import Description, at_table, pack_of, run
 from cardsim.games.custom.guard import broken
 from cardsim.games.custom.guessing.guesses import Guesses
 from cardsim.games.custom.position import deal
-from cardsim.games.custom.stacked.arranging import arrange
-from cardsim.games.custom.stacked.recalling import recall
 from cardsim.games.custom.state import Setup
 from cardsim.games.custom.view import RulesView, restore
 from cardsim.games.custom.words import RulesWords
@@ -114,8 +112,8 @@ class Rules(Description):
             hand_sizes=lambda *_: (0, range(1)),
             shape=shape,
             deal=deal,
-            arrange=arrange,
-            recall=lambda account: recall(account, RulesWords(cls)),
+            arrange=on_demand("cardsim.games.custom.stacked.arranging", "arrange"),
+            recall=on_demand("cardsim.games.custom.stacked.recalling", "recall"),
             imagine=lambda view: Guesses(view).sample(),
             holdings=lambda _: [],
             guesser=Guesses,

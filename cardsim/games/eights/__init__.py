@@ -1,7 +1,7 @@
 """Crazy Eights."""
 
-from cardsim.core.game import Game, Size
-from cardsim.games.eights import evidence, recalling, rules, setups
+from cardsim.core.game import Game, Size, on_demand
+from cardsim.games.eights import evidence, rules, setups
 from cardsim.games.eights.house import OPTIONS, house_of
 from cardsim.games.eights.player import EightsPlayer
 from cardsim.games.eights.tactics import EightsTactics
@@ -32,7 +32,7 @@ EIGHTS = Game(
     shape=_shape,
     deal=rules.deal,
     arrange=setups.arrange,
-    recall=recalling.recall,
+    recall=on_demand("cardsim.games.eights.recalling", "recall"),
     imagine=setups.imagine,
     holdings=evidence.holdings,
     tactics=EightsTactics,

@@ -17,9 +17,6 @@ from cardsim.core.words import Slip, counted
 from cardsim.errors import UsageError
 from cardsim.games.eights.rules import EightsPosition
 from cardsim.games.eights.view import UNNAMED, Opening
-from cardsim.games.eights.words import EightsWords
-
-_WORDS = EightsWords()
 
 
 class _Step(NamedTuple):
@@ -101,7 +98,7 @@ class _Past:
         stock = 52 * size.decks - 1 - sum(sizes) if stock is None else stock
         opening = Opening(starter, starter.number & 3, sizes, stock, size.decks, size.plan)
         self.position = EightsPosition([Hand() for _ in sizes], stacked([starter] * stock), opening)
-        self.sizes = list(sizes)
+        self.sizes, self._words = list(sizes), account.words
         self._hand, self._pack = account.hand, CARDS * size.decks
         self._lacks = [
             0
@@ -124,8 +121,7 @@ class _Past:
         try:
             if step.text.isdecimal():
                 raise Slip(["Name a card, such as QH or 10S."])
-            view: Any = position.view(Rng(0))
-            move = number_of(_WORDS.read_typed(step.text, view, ())[0])
+            move = number_of(self._words.read_typed(step.text, position.view(Rng(0)), ())[0])
         except Slip as slip:
             why: Any = slip.line
             if not (card or step.text in ("d", "draw", "p", "pass") or position.suit == UNNAMED):

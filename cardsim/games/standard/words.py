@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from cardsim.core import bits
-from cardsim.core.account import Moves
 from cardsim.core.moves import Answer, Move, Turn, read_move, said, write_history
 from cardsim.core.tracebacks import describe_answer
 from cardsim.core.view import View
 from cardsim.core.words import Entry, Line, Menu, P, Slip, V, Words, as_held
 from cardsim.games.standard.answers import read_answer, wants_cards
+
+if TYPE_CHECKING:
+    from cardsim.core.account import Moves
 
 _KEYS = {
     "give": ("1 5 qs", "pass those cards; or give them one at a time"),
@@ -54,7 +56,7 @@ class StandardWords(Words[P, V]):
     def read_typed(self, typed: str, view: V, names: Sequence[str]) -> list[Move]:
         return read_answer(typed, view, self)
 
-    def read_written(self, moves: Moves, view: V, names: Sequence[str]) -> Move:
+    def read_written(self, moves: "Moves", view: V, names: Sequence[str]) -> Move:
         if not wants_cards(view):
             return read_answer(moves.word(), view, self)[0]
         if (text := moves.take()).rpartition(":")[2].isdecimal():

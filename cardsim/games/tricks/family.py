@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any
 
-from cardsim.core.game import Game, Size
+from cardsim.core.game import Game, Size, on_demand
 from cardsim.core.options import Option
-from cardsim.games.tricks import arranging, evidence, recalling, rules, setups
+from cardsim.games.tricks import evidence, rules, setups
 from cardsim.games.tricks.player import TrickPlayer
 from cardsim.games.tricks.variant import Variant
 from cardsim.games.tricks.view import METHODS, TrickView, restore
@@ -77,8 +77,8 @@ def trick_game(
         options=options,
         shape=shape,
         deal=rules.deal,
-        arrange=arranging.arrange,
-        recall=lambda account: recalling.recall(account, game.words),
+        arrange=on_demand("cardsim.games.tricks.arranging", "arrange"),
+        recall=on_demand("cardsim.games.tricks.recalling", "recall"),
         imagine=setups.imagine,
         holdings=evidence.holdings,
         tactics=tactics,

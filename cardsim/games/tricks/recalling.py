@@ -43,7 +43,7 @@ class _Step(NamedTuple):
         return self.kind in (PLAIN, BURY) and self.move != SECRET
 
 
-def recall(account: Account, words: Any) -> tuple[Size, View]:
+def recall(account: Account) -> tuple[Size, View]:
     """The table and the view. The last seat is the dealer."""
     usual = account.sized(0)
     size = account.sized(len(account.hand) + Moves(account.played).cards() // usual.players)
@@ -52,20 +52,21 @@ def recall(account: Account, words: Any) -> tuple[Size, View]:
     if rules.turn_up not in (LEFTOVERS, NOTHING) and not account.layout.turned:
         raise UsageError(f"In {rules.name} a card is turned up. Name it, as in --turned 9H.")
     if rules.opening_card == NO_CARD:
-        return size, _Recollection(account, size, words, None).view()
+        return size, _Recollection(account, size, None).view()
     # Only the holder of the opening card knows who that is, but some seat must lead to ours.
-    turn = _Recollection(account._replace(seat=None), size, words, 0)
+    turn = _Recollection(account._replace(seat=None), size, 0)
     if account.seat is None and turn.has_led and (rules.bidding or rules.calling):
         raise UsageError("Any seat may have led first. Say which is yours with --seat.")
     leader = 0 if account.seat is None else (account.seat - turn.seat) % size.players
-    return size, _Recollection(account, size, words, leader).view()
+    return size, _Recollection(account, size, leader).view()
 
 
 class _Recollection:
     """`leader` is the seat that leads first, where that depends on the cards."""
 
-    def __init__(self, account: Account, size: Size, words: Any, leader: int | None) -> None:
-        self._account, self._size, self._words, self._leader = account, size, words, leader
+    def __init__(self, account: Account, size: Size, leader: int | None) -> None:
+        self._account, self._size, self._leader = account, size, leader
+        self._words: Any = account.words
         self._rules: Variant = size.plan
         self._names = [f"seat {seat}" for seat in range(size.players)]
         self._steps: list[_Step] = []

@@ -38,14 +38,14 @@ class _Miss(NamedTuple):
     surplus: list[Card]
 
 
-def recall(account: Account, words: Any) -> tuple[Size, View]:
+def recall(account: Account) -> tuple[Size, View]:
     """The table and the view."""
     size = account.sized(0)
     setup: Setup = size.plan
     account.only(setup.name, "turned")
     check_copies([("your hand", account.hand)], setup.pack)
     check_copies([("--turned", account.layout.turned)], setup.pack)
-    search = _Search(account, setup, words)
+    search = _Search(account, setup)
     games = [search.game()]
     with suppress(UsageError):
         while len(games) < (_MOST_GAMES if search.work < _EFFORT else _FEWEST_GAMES):
@@ -84,8 +84,8 @@ def _check_alike(one: Any, other: Any, account: Account) -> None:
 
 
 class _Search:
-    def __init__(self, account: Account, setup: Setup, words: Any) -> None:
-        self._account, self._setup, self._words = account, setup, words
+    def __init__(self, account: Account, setup: Setup) -> None:
+        self._account, self._setup, self._words = account, setup, account.words
         self._names = [f"seat {seat}" for seat in range(setup.players)]
         self._moves = Moves(account.played).phrases
         self._parts = [[card_in(w) for w in words_and_cards(typed_words(m))] for m in self._moves]

@@ -1,9 +1,8 @@
 """What a Rules game says to people and to programs, all of it made from its moves and views."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from cardsim.core.account import Moves
 from cardsim.core.game import Size
 from cardsim.core.moves import Answer, Turn
 from cardsim.core.notation import bare
@@ -16,6 +15,9 @@ from cardsim.games.custom.words import habits, narration, programs, table
 from cardsim.games.custom.words.answers import read_move
 from cardsim.games.custom.words.menus import choices_in, menu_of
 from cardsim.games.custom.words.phrases import phrase, singular
+
+if TYPE_CHECKING:
+    from cardsim.core.account import Moves
 
 
 class RulesWords(Words[RulesPosition, RulesView]):
@@ -84,7 +86,7 @@ class RulesWords(Words[RulesPosition, RulesView]):
     def read_typed(self, typed: str, view: RulesView, names: Sequence[str]) -> list[Any]:
         return [read_move(typed, view, choices_in(view, names))]
 
-    def read_written(self, moves: Moves, view: RulesView, names: Sequence[str]) -> Any:
+    def read_written(self, moves: "Moves", view: RulesView, names: Sequence[str]) -> Any:
         choices = [each._replace(number=None) for each in choices_in(view, names)]
         return read_move(moves.phrase(), view, choices)
 
