@@ -14,12 +14,13 @@ from cardsim import Rng
 from cardsim.games import GAMES
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
-from endings import ending, misses, opening
+from endings import ending, misses, opening, rules_ending
 
 ENDINGS = {
     "tricks, 4 hands of 3": lambda seed: opening(seed, 4),
     "hearts, last 2 tricks": lambda seed: ending("hearts", "low-card", seed, 2, "pass=none"),
     "spades, last 2 tricks": lambda seed: ending("spades", "bid-three", seed, 2),
+    "a Rules game, last 3 tricks": rules_ending,
 }
 
 

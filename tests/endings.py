@@ -1,7 +1,11 @@
 """Small endings, and their exact values from going through every deal that fits."""
 
+from contextlib import suppress
 from itertools import combinations
 from statistics import fmean
+
+import numpy as np
+from games.zoo import Follow
 
 import cardsim
 from cardsim import Cards, Deck, Rng
@@ -60,16 +64,14 @@ def ending(game, bot, seed, left, rule=()):
     unseen = [card for other in others for card in now.hands[other]]
     player, ends = shipped_class(GAMES[game], bot)(), {move: [] for move in now.moves}
     for split in splits(unseen, [left] * len(others)):
-        hands = [hand.cards for hand in start.hands]
-        for other, pile in zip(others, split, strict=True):
-            hands[other] = hands[other] - now.hands[other].cards + pile
-        deal = f"{' / '.join(map(str, hands))}; turned={start.face_up()}"
         try:
-            fitting = cardsim.position(deal, game=game, rule=rule, played=played)
+            fitting = refilled(
+                start, now, dict(zip(others, split, strict=True)), game=game, rule=rule
+            )
         except cardsim.UsageError:
             continue
         for move, results in ends.items():
-            (end := fitting.copy()).play(move)
+            end = after(fitting, move)
             while not end.over:
                 end.play(end.view(rng).ask(player))
             sides = len(end.winners) // end.facts.rules.team
@@ -77,6 +79,53 @@ def ending(game, bot, seed, left, rule=()):
     exact = {str(move): tuple(map(fmean, zip(*e, strict=True))) for move, e in ends.items()}
     asked = {"hand": now.hands[seat], "played": played, "turned": start.face_up(), "game": game}
     return asked | {"rule": rule, "against": bot, "then": bot}, exact
+
+
+class Short(Follow):
+    """Only a Markov chain can sample this, as it is written as Rules."""
+
+    players = 3
+    deck = "A K Q"
+    options = {"cards": 4, "deals": 1}  # noqa: RUF012
+
+
+def at_random(position):
+    """Each seat's exact chance and score, when all play at random."""
+    if position.over:
+        winners = position.winners
+        return np.array([[(n in winners) / len(winners), s] for n, s in enumerate(position.scores)])
+    return np.mean([at_random(after(position, move)) for move in position.moves], axis=0)
+
+
+def after(position, move):
+    (later := position.copy()).play(move)
+    return later
+
+
+def rules_ending(seed):
+    """The same for Short, a trick and a card in."""
+    now = start = cardsim.position("?", game=Short, seed=seed)
+    for _ in range(4):
+        now = after(now, Rng(seed).choice(now.moves))
+    seat, ends = now.turn, {move: [] for move in now.moves}
+    others = [other for other in range(3) if other != seat]
+    unseen = [card for other in others for card in now.hands[other]]
+    for split in splits(unseen, [len(now.hands[other]) for other in others]):
+        with suppress(cardsim.UsageError):
+            fitting = refilled(start, now, dict(zip(others, split, strict=True)), game=Short)
+            for move, results in ends.items():
+                results.append(at_random(after(fitting, move))[seat])
+    exact = {str(move): tuple(np.mean(results, axis=0)) for move, results in ends.items()}
+    return {"hand": now.hands[seat], "played": now.history, "game": Short}, exact
+
+
+def refilled(start, now, piles, **table):
+    """The position with other cards in some hands. Raises UsageError if a move becomes illegal."""
+    hands = [hand.cards for hand in start.hands]
+    for seat, pile in piles.items():
+        hands[seat] = hands[seat] - now.hands[seat].cards + pile
+    deal = f"{' / '.join(map(str, hands))}; turned={start.face_up()}"
+    return cardsim.position(deal, played=now.history, **table)
 
 
 def misses(frame, exact):

@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pytest
 from bots import CHECKOUT, bot, write
-from endings import ending, misses, opening
+from endings import ending, misses, opening, rules_ending
 
 import cardsim
 from cardsim import BotFault, Rng, UsageError
@@ -33,6 +33,11 @@ def test_a_tiny_game_has_its_exact_values(seed):
 def test_an_ending_has_its_exact_values(game, player, rule):
     asked, exact = ending(game, player, 3, 2, rule)
     assert not any(misses(cardsim.analyse(**asked, effort=0.2), exact))
+
+
+def test_an_ending_of_a_rules_game_has_its_exact_values():
+    asked, exact = rules_ending(1)
+    assert not any(misses(cardsim.analyse(**asked, effort=0.1), exact))
 
 
 def test_intervals_hold_at_the_stop_when_deals_are_related():

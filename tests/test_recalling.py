@@ -69,6 +69,18 @@ def test_the_view_is_that_of_the_real_game_and_its_samples_rewind(game, players,
     assert describe(again.view(Rng(0))) == describe(true)
 
 
+def test_a_turned_card_may_have_been_passed_on():
+    class Passed(cardsim.TrickRules):
+        trumps, passing, hand_size = "dealer's last", "left", 3
+
+    view = recalled(Passed, "9S JC JD", turned="QS", played="AS")
+    for seed in range(20):
+        start, past = Sampler(view).sample()._rewound(Rng(seed))
+        assert (start.face_up(), len(past)) == (cardsim.Cards("QS"), 13)
+    with pytest.raises(UsageError, match="9S was the dealer's, and cannot be with seat 1"):
+        recalled(Passed, "9S JC JD", turned="9S", played="AS")
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_draws_from_a_reshuffled_stock_are_named(seed):
     table = {"players": 5, "rule": "reshuffle=true", "decks": 1, "hand_size": 9}

@@ -106,14 +106,14 @@ def recorded_question(
 def checked_fit(question: Question) -> str:
     """How well deals can be made to fit the view: `exact` or `rough`. Refuses if none can."""
     try:
-        fit = Sampler(question.view).fit
+        (sampler := Sampler(question.view)).sample()
     except ValueError as error:
         raise UsageError(_shortage(question) or f"{error} Check --hand and --played.") from None
-    if fit == "none":
+    if sampler.fit == "none":
         raise UsageError(
             "No deal was found that fits what this seat saw. The game needs an imagine() method."
         )
-    return fit
+    return sampler.fit
 
 
 def _shortage(question: Question) -> str:

@@ -249,6 +249,13 @@ class _Recollection:
                     raise UsageError(f"{card} is given twice: it lies face up, and nobody has it.")
             elif not facts.passing or self._kind == GIVE:
                 self._place(holders, card, facts.dealer, "is the dealer's turned card")
+            elif holders.get(card, facts.dealer) not in (
+                facts.dealer,
+                (facts.dealer + facts.passing) % facts.players,
+            ):
+                raise UsageError(
+                    f"{card} was the dealer's, and cannot be with seat {holders[card]}."
+                )
 
     def _place_passed(self, holders: dict[Card, int], facts: Facts) -> None:
         for name, cards, seat in (

@@ -119,16 +119,15 @@ def rewound(now: TrickPosition, rng: Rng) -> tuple[TrickPosition, list[int]]:
         held[facts.dealer] &= ~bits.bit(facts.turned)
     if facts.passing and now.kind != GIVE:
         _take_back(held, secrets, facts.passing, rng)
-    last = facts.turned if facts.rules.turn_up == DEALERS_LAST else i64(NO_CARD)
-    row: list[Card] = []
-    for cards in held:
-        row += masked(cards if last == NO_CARD else cards & ~bits.bit(last), 0).to_list()
-    if facts.turned != NO_CARD:
-        place = (facts.dealer + 1) * facts.hand_size - 1 if last != NO_CARD else i64(len(row))
-        row.insert(place, CARDS[facts.turned])
+    row = [CARDS[card] for cards in held for card in bits.members(cards)]
+    if facts.turned != NO_CARD and facts.rules.turn_up != DEALERS_LAST:
+        row.append(CARDS[facts.turned])
     row += stock
     row += (masked(facts.rules.deck, 0) - row).to_list()
+    if facts.rules.turn_up == DEALERS_LAST:  # After a pass, a sample may have it in any hand.
+        row[(facts.dealer + 1) * facts.hand_size - 1] = CARDS[facts.turned]
     start = laid_out(facts.rules, row, facts.players, facts.hand_size, facts.dealer)
+    start.hands = [Hand(masked(cards, 0)) for cards in held]
     start.facts.number, start.facts.passing = facts.number, facts.passing
     start.facts.scores, start.facts.bags, start.luck = facts.scores, facts.bags, now.luck
     start.begin()
