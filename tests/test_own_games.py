@@ -1,6 +1,7 @@
 """A user's game in runs: finding it, sending it, keeping it, and blaming it."""
 
 import json
+import re
 import runpy
 import shutil
 import textwrap
@@ -11,6 +12,7 @@ from bots import CHECKOUT, bot, csv_bytes, record, write
 
 import cardsim
 from cardsim import GameError, UsageError
+from cardsim.display import notes
 from cardsim.games import find_game
 
 BRISCOLA = (CHECKOUT / "docs/examples/games/briscola.py").read_text("utf-8")
@@ -320,15 +322,20 @@ def test_a_game_that_fails_stops_the_run_and_no_bot_pays(place, statement, cause
     assert (stopped.record.status, stopped.record.incidents) == ("stopped", [])
 
 
-def test_the_game_that_failed_can_be_replayed_once_it_is_mended():
+def test_the_game_that_failed_can_be_replayed_once_it_is_mended(cli):
     with pytest.raises(GameError):
-        run(game=high_card(play=rarely("1 / 0")), games=5000)
+        run(game=high_card(play=rarely("1 / (2 - self.turn)")), games=5000)
     stopped = cardsim.load("results/high-3p-seed1")
     assert "no bot is to blame" in cardsim.report(stopped).read_text("utf-8")
     with pytest.raises(GameError, match="ZeroDivisionError"):
         cardsim.replay(stopped, len(stopped.games))
-    high_card()
-    assert cardsim.replay(stopped, len(stopped.games), current=True)["winners"][0]
+    shown = cli("replay", stopped.folder, len(stopped.games), status=1)
+    assert re.findall(r"Move \d", shown.stdout) == ["Move 1", "Move 2"]
+    assert "ZeroDivisionError" in shown.stderr
+    high_card(deal="self.announce('Go!')", play="if self.turn == 1: self.announce('Me!')")
+    mended = cardsim.replay(stopped, len(stopped.games), current=True)
+    assert mended["winners"][0]
+    assert mended["announcements"][0] == [[0, "Go!"], [2, "Me!"], [5, "Me!"]]
 
 
 def test_a_game_that_hangs_beside_a_class_is_blamed_too():
@@ -356,6 +363,19 @@ def test_an_error_that_a_search_meets_is_the_games():
     high_card(top="import traceback", play=f"if os.path.exists('results') and ({in_search}): 1 / 0")
     with pytest.raises(GameError, match="in game 0, and no bot is to blame"):
         run(["monte-carlo:iterations=4"], on_fault="forfeit")
+
+
+@pytest.mark.parametrize(("players", "lines"), [(2, 0), (3, 1)])
+def test_a_ranking_says_when_a_bot_meets_itself(players, lines):
+    played = run(["random", "first-move"], high_card(), games=6, players=players)
+    said = "With 2 entrants for 3 seats, a bot also meets copies of itself."
+    assert notes.copies(played.record) == [said] * lines
+
+
+@pytest.mark.parametrize(("trumps", "key"), [("chosen", "h"), ("called", "h or pass")])
+def test_keyboard_help_offers_a_pass_only_where_there_is_one(trumps, key):
+    game = find_game(type("Mine", (cardsim.TrickRules,), {"trumps": trumps, "hand_size": 5}))
+    assert [each for each, _ in game.words.keys(game.decisions) if each[0] == "h"] == [key]
 
 
 def test_a_game_may_be_over_as_soon_as_it_is_dealt(cli):

@@ -16,7 +16,7 @@ from cardsim.core.moves import Turn
 from cardsim.core.position import Position
 from cardsim.core.words import Words
 from cardsim.display.output import log
-from cardsim.errors import UsageError
+from cardsim.errors import GameError, UsageError
 from cardsim.runs.batches import Transcript
 from cardsim.runs.checks.recorded import is_as_recorded
 from cardsim.runs.faults import Ledger
@@ -63,7 +63,10 @@ def transcripts(
     current: bool,
     trust: bool,
 ) -> Iterator[Transcript]:
-    """The games, played one by one as they are asked for."""
+    """The games, played one by one as they are asked for.
+
+    One that a user's game breaks off is given as far as it got, and then the GameError is raised.
+    """
     record = run.record
     if review is not None:
         bounded("review", review, 0, record.job.settings.players - 1)
@@ -85,9 +88,14 @@ def transcripts(
             if now.lost != restored.lost:
                 edited = stack.enter_context(closing(_worker(now.job, trust)))
         for game in chain(*ranges):
-            latest = edited and _play(edited, game, ledger)
-            with silenced() if edited else nullcontext():
-                transcript = _play(shown, game, ledger)
+            playing = edited or shown
+            try:
+                latest, playing = edited and _play(edited, game, ledger), shown
+                with silenced() if edited else nullcontext():
+                    transcript = _play(shown, game, ledger)
+            except GameError:
+                yield from filter(None, [playing.runner.so_far(game)])
+                raise
             if latest and _course(latest) != _course(transcript):
                 log.warning(f"The edited bot plays game {game} differently. --current shows how.")
             if not is_as_recorded(transcript, folder, record):
@@ -118,6 +126,7 @@ def as_data(run: Run, transcript: Transcript, review: int | None) -> dict[str, A
         "game": transcript.game,
         "strategies": [labels[entrant] for entrant in transcript.seats],
         **_deal(words, start, end.history, end.scores),
+        **words.said_in(end),
         "winners": transcript.winners,
         "faults": [{"seat": f.seat, "kind": f.kind, "cause": f.cause} for f in transcript.faults],
     }

@@ -156,6 +156,10 @@ class Words(Generic[P, V]):
         """The moves made from `start`, or without one those that a seat has seen."""
         raise NotImplementedError
 
+    def said_in(self, end: P) -> dict[str, Any]:
+        """What a game has told the table besides its moves, for `replay --json`."""
+        return {}
+
     def read_reply(self, reply: Any, view: V) -> Answer:
         """The legal answer in a program's JSON. Raises Slip, with the fault, if there is none."""
         raise NotImplementedError

@@ -4,6 +4,7 @@ from typing import Any
 
 from cardsim.analysis.claims import Claims
 from cardsim.analysis.looks import widening
+from cardsim.core.words import counted
 from cardsim.display.wording import Wording
 from cardsim.runs.own_game import RANDOM_GAMES
 from cardsim.runs.store.record import Record
@@ -47,6 +48,16 @@ def upsets(claims: Claims, words: Wording) -> list[str]:
     if more := len(claims.upsets) - len(rows):
         lines.append(f"... and {more:,} more such pair{'s' * (more != 1)} in head_to_head.csv.")
     return lines
+
+
+def copies(record: Record) -> list[str]:
+    """That bots play against themselves, if there are too few to fill a table."""
+    job, size = record.job, record.settings.size
+    entered = sum(each.entries for each in job.entrants)
+    if job.is_gauntlet or entered >= size.sides:
+        return []
+    places = f"{size.sides} {'seats' if size.team == 1 else 'sides'}"
+    return [f"With {counted(entered, 'entrant')} for {places}, a bot also meets copies of itself."]
 
 
 def looks(record: Record) -> list[str]:

@@ -32,7 +32,7 @@ def show_ranking(record: Record, claims: Claims, console: Console) -> None:
     console.print()
     console.print(words.key)
     said = (each(claims, words) for each in (notes.forfeits, notes.legend, notes.upsets))
-    for line in chain(*said, notes.looks(record)):
+    for line in chain(*said, notes.copies(record), notes.looks(record)):
         console.print(line)
 
 

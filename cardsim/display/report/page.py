@@ -51,7 +51,11 @@ def page(
         rows=list(rows.itertuples()),
         played=int((claims.summary["games"] > 0).sum()),
         close=claims.close,
-        legend=[*notes.forfeits(claims, words), *notes.legend(claims, words)],
+        legend=[
+            *notes.forfeits(claims, words),
+            *notes.legend(claims, words),
+            *notes.copies(record),
+        ],
         upsets=notes.upsets(claims, words),
         looks=notes.looks(record),
         pictures={name: _data_address(chart) for name, chart in figures.items()},

@@ -20,6 +20,7 @@ _KEYS = {
     "call": ("h or pass", "call hearts, or pass; c, d and s are the other suits"),
     "go_alone": ("y or n", "play alone, or with your partner"),
 }
+_CHOOSING = ("h", "choose hearts as trumps; c, d and s are the other suits")
 
 
 class StandardWords(Words[P, V]):
@@ -36,11 +37,13 @@ class StandardWords(Words[P, V]):
         raise NotImplementedError
 
     def keys(self, decisions: Sequence[str]) -> list[tuple[str, str]]:
+        # A call can be declined only where a card is offered, and so one is buried.
+        keys = _KEYS if "bury" in decisions else _KEYS | {"call": _CHOOSING}
         return [
             ("3", "play the third card in your hand"),
             ("qh or 10 h", "play a card by name; th and ten of hearts work too"),
             *self.other_moves,
-            *(_KEYS[decision] for decision in decisions if decision in _KEYS),
+            *(keys[decision] for decision in decisions if decision in keys),
         ]
 
     def menu(self, view: V, names: Sequence[str], whole: bool) -> Menu:

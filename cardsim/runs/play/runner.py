@@ -56,6 +56,7 @@ class GameRunner:
         self._loading_time = 0.0
         self._timed = False  # Whether any seat of the last game was.
         self._faults: list[Fault] = []  # Those of the last game.
+        self._in_play: Position | None = None  # Kept only when debugging.
 
     def play(self, chunk: Chunk) -> Batch | Fault:
         """Plays a chunk. An incident that is not yet on record is returned in its place."""
@@ -93,12 +94,19 @@ class GameRunner:
 
     def transcribe(self, game: int, rulings: Rulings) -> Transcript:
         """Plays one game, and returns all that happened in it."""
+        self._in_play = None
         end = self._play(game, rulings)
         stopped = self._stop_at_fault and bool(self._faults)
         winners = [] if stopped else bits.members(end.winner_mask(self._forfeits()))
         seats, line = self._schedule.seats(game), self._finish()[0]
         left = {fault.seat: self._referee.left_at(fault.seat) for fault in self._faults}
         return Transcript(game, seats, self._dealt.copy(), end, winners, self._faults, line, left)
+
+    def so_far(self, game: int) -> Transcript | None:
+        """When debugging, the moves of a game that `transcribe` has dealt and could not finish."""
+        if (end := self._in_play) is None:
+            return None
+        return Transcript(game, self._schedule.seats(game), self._dealt, end, [], [], b"", {})
 
     def play_on(self, position: Position, script: list[int], game: i64) -> Fault | None:
         """Plays out a position with that game's seats and luck, after the moves of the script.
@@ -131,6 +139,8 @@ class GameRunner:
         seats = self._schedule.seats(game)
         ruled = _NO_RULINGS if rulings is None else _ruled(game, seats, rulings)
         end = self._dealt.copy()
+        if self._debugging:
+            self._in_play = end
         self._contest(end, game, seats, ruled)
         if not (self._stop_at_fault and self._faults):
             first = max(self._dealt.turn, 0)  # A user's game may be over as soon as it is dealt.

@@ -113,5 +113,10 @@ class RulesWords(Words[RulesPosition, RulesView]):
             position.play(move)
         return written
 
+    def said_in(self, end: RulesPosition) -> dict[str, Any]:
+        return {
+            "announcements": [[n, text] for n, entry in enumerate(end.log) for text in entry[2]]
+        }
+
     def read_reply(self, reply: Any, view: RulesView) -> Answer:
         return programs.read_reply(reply, view.moves)
