@@ -181,6 +181,7 @@ def test_a_notebook_shows_the_verdict_as_text():
         ({"hand": "AS", "margin": 2}, "--margin must be"),
         ({"hand": "AS", "move": 3}, "--move is for a recorded game"),
         ({"hand": "AS 2S", "then": "default"}, "--then takes one"),
+        ({"source": "KS", "hand": "AS"}, "Put quotes"),
         ({"source": ".", "number": 1, "hand": "AS"}, "Leave out --hand"),
     ],
 )

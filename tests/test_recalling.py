@@ -115,6 +115,7 @@ def test_a_rules_game_is_recalled_from_its_moves(game, players):
         "TH,qs,2C",
         "\ufeff10 h, queen of spades, two of clubs",
         "ThQs2c",
+        "10h Q\udce2\udc99\udca0 2c",
         "10♥️ q♤; 2♣\r\n",
     ],
 )
@@ -175,7 +176,7 @@ def test_the_others_hand_sizes_are_those_of_now():
         ("hearts", FULL, {"played": "2C", "given": "3S"}, "takes 3 cards"),
         ("hearts", TWELVE, {"played": "2C AC 3C 4C 3H"}, "Seat 1 must hold 11 more cards"),
         ("spades", FULL, {"played": "9 3 9"}, "Partners may not bid more"),
-        ("spades", FULL, {"played": "2D"}, "Begin with the bids"),
+        ("spades", FULL, {"played": "2D"}, "bids or calls come before"),
         ("spades", FULL, {"rule": "to=500", "scores": "510,3"}, "already over"),
         ("oh-hell", "AS", {"turned": "2C", "played": "0 0 0 1"}, "dealer may not make the bids"),
         ("whist", FULL, {}, "Name it, as in --turned"),

@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
+from cardsim.about import COMPILED, WHY_SLOW
 from cardsim.api.questions import Question, checked_fit, recorded_question, typed_question
 from cardsim.api.weighing import Weighing
 from cardsim.bots.entrant import Entrant
 from cardsim.bots.select.targets import Strategy
-from cardsim.core.layout import read_numbers
+from cardsim.core.account import Moves, card_in
+from cardsim.core.layout import bounded_text, read_numbers
 from cardsim.core.options import Rule
 from cardsim.core.position import Position
 from cardsim.core.rng import Rng
@@ -117,6 +119,8 @@ def analysis(**asked: Any) -> Analysis:
     with silenced() if settings.own_game else nullcontext():
         fit = checked_fit(question)
     made = tuple(sorted(view._reply(each).bit_length() - 1 for each in question.made))
+    if not COMPILED:
+        log.warning(WHY_SLOW)
     with ExitStack() as stack:
         job = Job(settings, _bots(settings, asked["against"], asked["then"], stack))
         worker = stack.enter_context(lone_worker(job, new_games=True))
@@ -126,7 +130,10 @@ def analysis(**asked: Any) -> Analysis:
 
 def _question(asked: dict[str, Any]) -> Question:
     source, number = asked["source"], asked["number"]
-    if isinstance(source, str) and number is asked["hand"] is None and not os.path.exists(source):  # noqa: PTH110
+    is_text = isinstance(source, str) and not os.path.exists(source)  # noqa: PTH110
+    if is_text and card_in(Moves(bounded_text("The hand", source)).peek()):
+        if number is not None or asked["hand"] is not None:
+            raise UsageError('Put quotes round a list of cards, as in --hand "AS KS 4S".')
         source, asked = None, asked | {"hand": source}
     if asked["move"] is not None and number is None:
         raise UsageError("--move is for a recorded game, as in: cardsim analyse RUN 17 --move 5")

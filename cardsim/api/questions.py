@@ -131,9 +131,9 @@ def _shortage(question: Question) -> str:
         cards = masked(hidden.mask & ~barred, hidden.doubles & ~barred)
         if (needed := sum(holding.size for holding in group)) > len(cards):
             who = f"Seat{'s' * (len(group) > 1)} {joined(holding.seat for holding in group)}"
-            left = f"only {cards}" if cards else "none"
+            left = f" but {cards}" * bool(cards)
             return (
-                f"{who} must hold {counted(needed, 'more card')}, but the moves rule out all the "
-                f"unseen cards, leaving {left}. Is there a revoke in --played, or a wrong card?"
+                f"{who} must hold {counted(needed, 'more card')}, yet the moves rule out all the "
+                f"unseen cards{left}. Is there a revoke in --played, or a wrong card?"
             )
     return ""

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from cardsim.core.card import Card
@@ -92,6 +93,8 @@ def bounded_text(what: str, given: object) -> str:
         given = "".join(f"{spaced(e) if type(e) in (tuple, list) else e}, " for e in items)
     if len(text := str(given)) > LONGEST_TEXT:
         raise UsageError(f"{what} has over {LONGEST_TEXT:,} characters. Give less.")
+    with suppress(UnicodeError):  # Under an ASCII locale, a typed ♠ comes as its bytes.
+        return text.encode("utf-8", "surrogateescape").decode()
     return text
 
 

@@ -84,7 +84,8 @@ def conclusion(found: Analysis) -> Line:
     if found.verdict == "clear":
         return ["The best move is clear: ", *best, "."]
     few = len(left) <= _MOST_NAMED
-    named = listed(map(found.line, left), " and ") if few else [f"the first {len(left)} moves"]
+    many = f"{'all' if len(left) == len(found.results) else 'the first'} {len(left)} moves"
+    named = listed(map(found.line, left), " and ") if few else [many]
     rest = " The rest are worse." * (len(left) < len(found.results))
     margin = found.amount(found.margin)
     if all(each.standing != "unclear" for each in left):

@@ -175,8 +175,10 @@ class _Recollection:
         try:
             return number_in(kind, self._words.read_typed(text, view, self._names)[0])
         except Slip as slip:
-            first = "Begin with the bids or calls, from the first seat's on. " * bool(card_in(text))
-            raise impossible(moves.taken, seat, text, [first, *slip.line]) from None
+            early = ["The bids or calls come before the cards, from seat 0's on."]
+            raise impossible(
+                moves.taken, seat, text, early if card_in(text) else slip.line
+            ) from None
 
     def _check_copies(self) -> None:
         """The latest step must not name a card that is anywhere else."""
