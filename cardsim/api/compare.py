@@ -37,6 +37,7 @@ def compare(
     out: str | os.PathLike[str] | None = None,
     hand_size: int | None = None,
     decks: int | None = None,
+    deal: str | None = None,
     on_fault: str = "stop",
     move_time: float = DEFAULT_MOVE_TIME,
     load_time: float = DEFAULT_LOAD_TIME,
@@ -66,6 +67,7 @@ def compare(
         *limits,
         rule=rule,
         by=by,
+        deal=deal,
         share=share,
         withhold=withhold,
     )

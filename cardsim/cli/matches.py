@@ -17,13 +17,6 @@ from cardsim.runs.settings import (
     DEFAULT_MOVE_TIME,
 )
 
-By = Annotated[
-    str | None,
-    Option(
-        metavar="wins|score", help="What to measure. By default, what the game's players would."
-    ),
-]
-
 
 def tournament(
     strategies: Annotated[
@@ -31,7 +24,7 @@ def tournament(
     ] = None,
     game: options.GameName = DEFAULT_GAME,
     rule: options.Rule = [],  # noqa: B006
-    by: By = None,
+    by: options.By = None,
     players: options.Players = None,
     games: Annotated[
         int, Option(metavar="N", help="Games to play. With --against, for each entrant.")
@@ -45,6 +38,7 @@ def tournament(
     out: options.Out = None,
     hand_size: options.HandSize = None,
     decks: options.Decks = None,
+    deal: options.Deal = None,
     on_fault: options.OnFault = "stop",
     move_time: options.MoveTime = DEFAULT_MOVE_TIME,
     load_time: options.LoadTime = DEFAULT_LOAD_TIME,
@@ -81,7 +75,7 @@ def compare(
     as_json: Annotated[bool, Option("--json", help="Print the result as JSON.")] = False,
     game: options.GameName = DEFAULT_GAME,
     rule: options.Rule = [],  # noqa: B006
-    by: By = None,
+    by: options.By = None,
     players: options.Players = None,
     games: Annotated[int, Option(metavar="N", help="Give up after this many.")] = COMPARE_CAP,
     seed: options.Seed = None,
@@ -89,6 +83,7 @@ def compare(
     out: options.Out = None,
     hand_size: options.HandSize = None,
     decks: options.Decks = None,
+    deal: options.Deal = None,
     on_fault: options.OnFault = "stop",
     move_time: options.MoveTime = DEFAULT_MOVE_TIME,
     load_time: options.LoadTime = DEFAULT_LOAD_TIME,

@@ -15,6 +15,7 @@ from cardsim.core.suits import Suit
 from cardsim.core.view import View
 
 if TYPE_CHECKING:
+    from cardsim.core.account import Moves
     from cardsim.core.game import Size
 
 # Cards and suits stay objects inside a line, so that they can be coloured and names never are.
@@ -120,6 +121,13 @@ class Words(Generic[P, V]):
         """The legal move that a player means, or the cards to give. Raises Slip for any other."""
         raise NotImplementedError
 
+    def read_written(self, moves: "Moves", view: V, names: Sequence[str]) -> Move:
+        """Takes the next of a list of moves, where a number is never a place in a menu.
+
+        Raises Slip unless it is legal.
+        """
+        raise NotImplementedError
+
     # Telling a bot's author where it goes wrong. Costs are added up under these words, so a game
     # should have only a few of each.
 
@@ -147,6 +155,10 @@ class Words(Generic[P, V]):
     def history_text(self, history: Sequence[Turn], start: P | None) -> list[tuple[int, str]]:
         """The moves made from `start`, or without one those that a seat has seen."""
         raise NotImplementedError
+
+    def said_in(self, end: P) -> dict[str, Any]:
+        """What a game has told the table besides its moves, for `replay --json`."""
+        return {}
 
     def read_reply(self, reply: Any, view: V) -> Answer:
         """The legal answer in a program's JSON. Raises Slip, with the fault, if there is none."""

@@ -9,7 +9,6 @@ from rich.table import Table
 from rich.text import Text
 
 from cardsim.analysis.claims import Claims
-from cardsim.core.options import typed
 from cardsim.display import notes
 from cardsim.display.console import has_symbols
 from cardsim.display.wording import Wording, wording
@@ -33,7 +32,7 @@ def show_ranking(record: Record, claims: Claims, console: Console) -> None:
     console.print()
     console.print(words.key)
     said = (each(claims, words) for each in (notes.forfeits, notes.legend, notes.upsets))
-    for line in chain(*said, notes.looks(record)):
+    for line in chain(*said, notes.copies(record), notes.looks(record)):
         console.print(line)
 
 
@@ -91,6 +90,5 @@ def heading(record: Record) -> str:
         count = f"{played // len(job.ranked):,} games for each entrant"
     opponents = (each.label.removesuffix(" (opponent)") for each in job.entrants if each.opponent)
     against = f", against {', '.join(opponents)}" if job.is_gauntlet else ""
-    rules = ", ".join(f"{name}={typed(value)}" for name, value in job.settings.rule.items())
-    game = f"{job.settings.game} ({rules})" if rules else job.settings.game
-    return f"{game}, {job.settings.players} players, {count}{against}"
+    dealt = f", dealt {job.settings.deal}" * bool(job.settings.deal)
+    return f"{job.settings.table}, {count}{against}{dealt}"

@@ -5,15 +5,18 @@ import operator
 import os
 import random
 from collections.abc import Iterable, Iterator
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from typing import Any, Literal, SupportsFloat
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from cardsim.bots.entrant import Entrant
-from cardsim.core.game import Game, Size, usual_table
-from cardsim.core.options import Rule, Value
+from cardsim.core.cards import Cards
+from cardsim.core.game import Deal, Game, Size, span, usual_table
+from cardsim.core.layout import read_layout
+from cardsim.core.options import Rule, Value, typed
+from cardsim.core.rng import Rng
 from cardsim.errors import UsageError
 from cardsim.games import GameLike, find_game
 from cardsim.runs.own_game import OwnGame, described
@@ -53,6 +56,7 @@ class Settings(Struct, frozen=True):
     by: Literal["wins", "score"] = "wins"
     relative_margin: bool = False  # Whether `margin` is a share of the range of the run's scores.
     own_game: OwnGame | None = None
+    deal: str = ""  # What is fixed in every deal, as `read_layout` reads it.
     share: list[str] = []  # This and the next are as typed. Each entrant has what came of them.
     withhold: list[str] = []
 
@@ -67,6 +71,19 @@ class Settings(Struct, frozen=True):
         if self.own_game:
             return self.own_game.size(self.players, self.hand_size, self.decks)
         return self.rules.size(self.players, self.hand_size, self.decks, self.rule)
+
+    @property
+    def dealing(self) -> Deal:
+        """What deals the games."""
+        return (
+            self.rules.arrange(self.size, read_layout(self.deal)) if self.deal else self.rules.deal
+        )
+
+    @property
+    def table(self) -> str:
+        """The game in a few words: `hearts (to=100), 4 players`."""
+        rules = ", ".join(f"{name}={typed(value)}" for name, value in self.rule.items())
+        return f"{self.game}{f' ({rules})' * bool(rules)}, {self.players} players"
 
     @property
     def score_name(self) -> str:
@@ -127,19 +144,28 @@ def checked_settings(
     margin: float | None = None,
     rule: Rule = (),
     by: str | None = None,
+    deal: str | None = None,
     share: Files = (),
     withhold: Files = (),
 ) -> Settings:
     """Settings with the defaults filled in. Raises UsageError for any that cannot be used."""
     rules = find_game(game)
     rule = list(rule) if isinstance(rule, Iterator) else rule
+    layout = None if deal is None else read_layout(deal)
     with silenced() if rules.key else nullcontext():
+        if layout and len(layout.hands) > 1:
+            players = _players_for(rules, len(layout.hands), players)
         size = rules.size(
             usual_table(rules.tables(rule=rule)) if players is None else whole("players", players),
             None if hand_size is None else whole("hand-size", hand_size),
             None if decks is None else whole("decks", decks),
             rule,
         )
+        if layout:
+            size = size if hand_size is not None else with_hand_size(rules, size, layout.hand_size)
+            others = (Cards(),) * (size.players - len(layout.hands))
+            layout = layout._replace(hands=layout.hands + others)
+            rules.arrange(size, layout)(size, Rng(0))
     asked: dict[str, Any] = {"on_fault": on_fault, "by": size.by if by is None else by}
     settings = Settings(
         rules.name,
@@ -155,11 +181,29 @@ def checked_settings(
         margin=margin,
         rule={o.name: v for o in rules.options if (v := size.rules[o.name]) != o.default},
         own_game=described(rules, size),
-        share=_files("share", share),
-        withhold=_files("withhold", withhold),
+        deal=layout.text(size.hand_size) if layout else "",
+        share=typed_files("share", share),
+        withhold=typed_files("withhold", withhold),
         **asked,
     )
     return within_limits(settings)
+
+
+def _players_for(game: Game, hands: int, players: int | None) -> int:
+    if players not in (None, hands):
+        problem = f"--players is {players}"
+    elif hands not in game.seats:
+        problem = f"{game.name} is for {span(game.seats)} players"
+    else:
+        return hands
+    raise UsageError(f"The deal has {hands} hands, and {problem}. Write ? for a hand that is free.")
+
+
+def with_hand_size(game: Game, size: Size, hand_size: int | None) -> Size:
+    """The size with hands of so many cards, if the game can be played so."""
+    with suppress(UsageError):
+        return game.size(size.players, hand_size or size.hand_size, size.decks, size.rules)
+    return size
 
 
 def within_limits(asked: Settings) -> Settings:
@@ -207,7 +251,8 @@ def bounded(option: str, value: Any, least: int, most: int) -> int:
     return number
 
 
-def _files(option: str, given: Files) -> list[str]:
+def typed_files(option: str, given: Files) -> list[str]:
+    """What --share or --withhold was given, as text."""
     several = isinstance(given, Iterable) and not isinstance(given, str)
     files: list[Any] = list(given) if several else [given]  # type: ignore[arg-type]
     if not all(isinstance(each, str | os.PathLike) and "\0" not in str(each) for each in files):

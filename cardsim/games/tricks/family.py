@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any
 
-from cardsim.core.game import Game, Size
+from cardsim.core.game import Game, Size, on_demand
 from cardsim.core.options import Option
 from cardsim.games.tricks import evidence, rules, setups
 from cardsim.games.tricks.player import TrickPlayer
@@ -77,6 +77,8 @@ def trick_game(
         options=options,
         shape=shape,
         deal=rules.deal,
+        arrange=on_demand("cardsim.games.tricks.arranging", "arrange"),
+        recall=on_demand("cardsim.games.tricks.recalling", "recall"),
         imagine=setups.imagine,
         holdings=evidence.holdings,
         tactics=tactics,
