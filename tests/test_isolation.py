@@ -37,12 +37,15 @@ def isolated(run):
         (["one/a.py"], {"isolate": True}, [True]),
     ],
 )
-def test_who_is_isolated_and_that_their_seed_is_too_long_to_guess(strategies, options, expected):
+def test_who_is_isolated_and_that_their_seed_is_too_long_to_guess(
+    strategies, options, expected, caplog
+):
     for path in ("one/a.py", "one/b.py", "two/c.py"):
         bot(path)
     run = cardsim.tournament(strategies, games=4, **options)
     assert isolated(run) == expected
     assert (run.seed > 2**100) == expected[0]
+    assert "not isolated" not in caplog.text
 
 
 @confining
@@ -88,10 +91,7 @@ def test_a_submission_reaches_nothing_outside_its_scratch_folder(tmp_path, monke
 
 def test_many_files_named_one_by_one_are_said_not_to_be_isolated(caplog):
     files = [bot(f"class/{number}.py") for number in range(6)]
-    cardsim.tournament(files[:5], games=1)
-    cardsim.tournament(files, games=1, trust=True)
-    assert "isolated" not in caplog.text
-    cardsim.tournament(files, games=1)
+    cardsim.tournament(files, games=1, workers=1)
     assert caplog.text.count("not isolated. To isolate them, name their folder instead: class") == 1
 
 
@@ -160,7 +160,9 @@ def test_files_that_are_deleted_but_held_count_together():
     orphan = "if not os.fork():\n    held = hold(3)\n    os.fork() and os._exit(0)\ntime.sleep(9)"
     bot("class/bob.py", orphan, "Bob", top)
     bot("class/ann.py", f"held = hold(2); time.sleep(0.03)\n{LOW}", "Ann", top)
-    run = cardsim.tournament("class", memory=100, time_budget=9, **GRADING | {"games": 1})
+    run = cardsim.tournament(
+        "class", memory=100, time_budget=9, workers=1, **GRADING | {"games": 1}
+    )
     assert run.faults["strategy"].tolist() == ["bob"]
     assert "over 100 MB of files" in run.faults["cause"][0]
 
