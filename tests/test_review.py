@@ -7,7 +7,7 @@ from playthrough import deal, finished
 from rich.console import Console
 
 import cardsim
-from cardsim import Card, Cards, Deck, Rng
+from cardsim import Card, Cards, Rng
 from cardsim.analysis.mistakes.regrets import regrets, under_review
 from cardsim.analysis.mistakes.yardstick import yardstick
 from cardsim.core.moves import read_history
@@ -15,12 +15,10 @@ from cardsim.core.said import made_together
 from cardsim.display.review import review
 from cardsim.games import GAMES
 from cardsim.games.tricks import TRICKS
-from cardsim.games.tricks.setups import position_of
 
 
 def tricks(*hands):
-    leftovers = Cards(list(Deck())) - " ".join(hands)
-    return position_of(hands, table=leftovers)
+    return cardsim.position(" / ".join(hands))
 
 
 def reviewed(start, history, seat, game=TRICKS, size=None):

@@ -6,7 +6,17 @@ from typer import Option
 
 import cardsim
 from cardsim.cli.asking import asking
-from cardsim.cli.options import GAME_NAMES, Decks, HandSize, Rule, Seed, Share, Trust, Withhold
+from cardsim.cli.options import (
+    GAME_NAMES,
+    Deal,
+    Decks,
+    HandSize,
+    Rule,
+    Seed,
+    Share,
+    Trust,
+    Withhold,
+)
 
 
 def play(
@@ -25,6 +35,7 @@ def play(
     seed: Seed = None,
     hand_size: HandSize = None,
     decks: Decks = None,
+    deal: Deal = None,
     trust: Trust = False,
     share: Share = [],  # noqa: B006
     withhold: Withhold = [],  # noqa: B006

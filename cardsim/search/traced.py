@@ -78,6 +78,9 @@ class TracedPosition(Position):
         TRAIL.made(view, path)
         return view
 
+    def key(self) -> tuple[object, ...]:
+        return self._real().key()
+
     def copy(self) -> "TracedPosition":
         path = TRAIL.branch(self._path, trail.COPY, 0, None)
         return TracedPosition(self._real().copy(), path)
@@ -157,6 +160,9 @@ class TracedGuesser(Guesser):
         self._path: Final = path
         self._rng: Final = rng
         self._last: i64 = 0
+
+    def how_it_fits(self) -> str:
+        return self._inner.how_it_fits()
 
     def sample(self) -> Position:
         self._last = TRAIL.sampling(self._last, self._rng)

@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import Any
 
-from cardsim.core.game import Game, Size
+from cardsim.core.game import Game, Size, on_demand
 from cardsim.core.piles import Deck
 from cardsim.core.player import Player
 from cardsim.core.rng import Rng
@@ -112,6 +112,8 @@ class Rules(Description):
             hand_sizes=lambda *_: (0, range(1)),
             shape=shape,
             deal=deal,
+            arrange=on_demand("cardsim.games.custom.stacked.arranging", "arrange"),
+            recall=on_demand("cardsim.games.custom.stacked.recalling", "recall"),
             imagine=lambda view: Guesses(view).sample(),
             holdings=lambda _: [],
             guesser=Guesses,

@@ -1,6 +1,6 @@
 """Crazy Eights."""
 
-from cardsim.core.game import Game, Size
+from cardsim.core.game import Game, Size, on_demand
 from cardsim.games.eights import evidence, rules, setups
 from cardsim.games.eights.house import OPTIONS, house_of
 from cardsim.games.eights.player import EightsPlayer
@@ -31,6 +31,8 @@ EIGHTS = Game(
     options=OPTIONS,
     shape=_shape,
     deal=rules.deal,
+    arrange=setups.arrange,
+    recall=on_demand("cardsim.games.eights.recalling", "recall"),
     imagine=setups.imagine,
     holdings=evidence.holdings,
     tactics=EightsTactics,

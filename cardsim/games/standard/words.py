@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from cardsim.core import bits
 from cardsim.core.moves import Answer, Move, Turn, read_move, said, write_history
@@ -11,12 +11,16 @@ from cardsim.core.view import View
 from cardsim.core.words import Entry, Line, Menu, P, Slip, V, Words, as_held
 from cardsim.games.standard.answers import read_answer, wants_cards
 
+if TYPE_CHECKING:
+    from cardsim.core.account import Moves
+
 _KEYS = {
     "give": ("1 5 qs", "pass those cards; or give them one at a time"),
     "bid": ("0, 1, 2...", "bid that many tricks, when a bid is wanted"),
     "call": ("h or pass", "call hearts, or pass; c, d and s are the other suits"),
     "go_alone": ("y or n", "play alone, or with your partner"),
 }
+_CHOOSING = ("h", "choose hearts as trumps; c, d and s are the other suits")
 
 
 class StandardWords(Words[P, V]):
@@ -33,11 +37,13 @@ class StandardWords(Words[P, V]):
         raise NotImplementedError
 
     def keys(self, decisions: Sequence[str]) -> list[tuple[str, str]]:
+        # A call can be declined only where a card is offered, and so one is buried.
+        keys = _KEYS if "bury" in decisions else _KEYS | {"call": _CHOOSING}
         return [
             ("3", "play the third card in your hand"),
             ("qh or 10 h", "play a card by name; th and ten of hearts work too"),
             *self.other_moves,
-            *(_KEYS[decision] for decision in decisions if decision in _KEYS),
+            *(keys[decision] for decision in decisions if decision in keys),
         ]
 
     def menu(self, view: V, names: Sequence[str], whole: bool) -> Menu:
@@ -52,6 +58,13 @@ class StandardWords(Words[P, V]):
 
     def read_typed(self, typed: str, view: V, names: Sequence[str]) -> list[Move]:
         return read_answer(typed, view, self)
+
+    def read_written(self, moves: "Moves", view: V, names: Sequence[str]) -> Move:
+        if not wants_cards(view):
+            return read_answer(moves.word(), view, self)[0]
+        if (text := moves.take()).rpartition(":")[2].isdecimal():
+            raise Slip(["Name a card, such as QH or 10S."])
+        return read_answer(text, view, self)[0]
 
     def legal_text(self, view: V) -> list[str]:
         return [str(said(view._kind, number)) for number in bits.members(view._moves)]
