@@ -135,8 +135,11 @@ def test_the_command_gives_a_replay_that_shows_the_same_mistake(cli):
     page = cli("explain", "my run", " Cheapest_Win", "--seconds", 0.5, "--workers", 2).stdout
     assert "cheapest-win loses most when" in page
     example = page[page.index("\nGame ") :].strip().split("\n\n")[0].splitlines()
-    replay = cli(*shlex.split(example[-1].removeprefix("  Replay: cardsim"))).stdout
-    assert "\n".join([example[0].partition(": ")[2], *example[1:-1]]) in replay
+    replay = cli(*shlex.split(example[-2].removeprefix("  Replay: cardsim"))).stdout
+    assert "\n".join([example[0].partition(": ")[2], *example[1:-2]]) in replay
+    rated = json.loads(cli(*shlex.split(example[-1].partition("cardsim")[2]), "--json").stdout)
+    assert rated["moves"][0]["move"] != example[-4].split()[1]
+    assert example[-4].split()[1] in [each["move"] for each in rated["moves"]]
 
     printed = cli("explain", "my run", "cheapest-win", "--seconds", 0.5, "--workers", 3, "--json")
     assert json.loads(printed.stdout) == explained(run, "cheapest-win", workers=1).to_dict()
@@ -250,7 +253,7 @@ def test_intervals_hold_where_a_deals_games_are_alike_and_losses_are_rare():
     for _ in range(400):
         gains = (13.0 * (rng.random() < 0.15) + rng.random() - 0.5 for _ in range(40))
         games = (
-            [Audit(Counter(), 1, [Loss(0, 0, "", "", gain, 1)], True, 0)] * 4 for gain in gains
+            [Audit(Counter(), 1, 0, [Loss(0, 0, "", "", gain, 1)], True, 0)] * 4 for gain in gains
         )
         cost = Costs(dict(enumerate(games)), 1).total()
         held.append(cost.low <= 13 * 0.15 <= cost.high)

@@ -37,7 +37,7 @@ if TYPE_CHECKING:
 LEAST_SECONDS, MOST_SECONDS = 0.1, 3600
 _EXAMPLE = (
     *("game", "seat", "moment", "situation", "mistake"),
-    *("played", "better", "loss", "margin", "seen", "command"),
+    *("played", "better", "loss", "margin", "seen", "command", "analysis"),
 )
 
 
@@ -80,7 +80,8 @@ class Explanation:
         examples = [
             {"game": game, "seat": regret.seat, **regret.as_data()}
             | {"seen": [plain(line) for line in regret.seen], "command": replay}
-            for game, regret, replay in found.examples
+            | {"analysis": analysis}
+            for game, regret, replay, analysis in found.examples
         ]
         return found._asdict() | {
             "total": found.total._asdict(),

@@ -27,6 +27,7 @@ def show_findings(findings: Findings, title: str, console: Console) -> None:
         say(console, [], [caption(example, findings)], style="bold")
         say(console, *(["  ", *line] for line in particulars(example.regret, findings.stake)))
         console.print(f"  Replay: {example.command}")
+        console.print(f"  Rate every move: {example.analysis}")
     say(console, [], *([sentence] for sentence in notes(findings)), style="dim")
 
 
@@ -34,6 +35,11 @@ def verdict(findings: Findings) -> list[str]:
     """What the bot's author should know first, a sentence or two at a time."""
     name, stake, total = findings.strategy, findings.stake, findings.total
     unit, said = f"{UNITS[stake]} a game", _faults(findings)
+    if findings.blind:
+        said.append(
+            f"At {findings.blind:,} of {findings.judged:,} decisions search could not guess what "
+            "was hidden, and so saw no mistake. The game needs an imagine() method."
+        )
     if not findings.situations:
         return [*said, f"{name} made no choice in the games sampled, so there is nothing to judge."]
     if total.high is None:

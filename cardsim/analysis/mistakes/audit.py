@@ -43,6 +43,7 @@ class Audit(NamedTuple):
 
     situations: Counter[str]  # How many decisions it had of each kind.
     judged: int
+    blind: int  # Those of them for which search found no deal.
     losses: list[Loss]
     skilled: bool
     work: float
@@ -76,7 +77,8 @@ def audit(
     ample = int((allowance.work - 2 * prices.sampler * len(met)) / (sum(costs) or 1))
     deals = max(allowance.fewest_deals, min(ample, _MOST_DEALS))
     costs = [2 * prices.sampler + deals * cost for cost in costs]
-    judged, losses, skilled, work, fitting = 0, [], False, _GAME + _LOOK * float(len(met)), {}
+    judged, blind, skilled, work = 0, 0, False, _GAME + _LOOK * float(len(met))
+    losses, fitting = [], {}
     for number, chance in _drawn(kinds, costs, allowance.work, luck.stream(-1, seats[0])):
         place, _, view, played = decision = met[number]
         trials = Trials(view, measure)
@@ -87,8 +89,10 @@ def audit(
             mistake = words.kind_of_mistake(view, decision.moves(played), decision.moves(better))
             losses.append(Loss(view.seat, place, kinds[number], mistake, theirs - ours, 1 / chance))
         judged, skilled, work = judged + 1, trials.skilled, work + trials.work
+        blind += trials.is_blind
         fitting[view.seat] = steps_to_fit(view)
-    return Audit(Counter(kinds), judged, losses, skilled, work + 2 * STEP * sum(fitting.values()))
+    work += 2 * STEP * sum(fitting.values())
+    return Audit(Counter(kinds), judged, blind, losses, skilled, work)
 
 
 def second_look(

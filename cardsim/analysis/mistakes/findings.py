@@ -30,6 +30,7 @@ class Example(NamedTuple):
     game: int
     regret: Regret
     command: str  # It replays the game, and reviews that seat.
+    analysis: str  # The command that rates every move of that decision.
 
 
 class Faults(NamedTuple):
@@ -53,6 +54,7 @@ class Findings(NamedTuple):
     games: int
     deals: int
     judged: int  # Decisions.
+    blind: int  # Those of them at which search could not guess the hidden cards.
     total: Cost
     situations: list[Situation]  # The clear ones first, and then the worst.
     examples: list[Example]

@@ -74,6 +74,7 @@ class Inquiry:
             games=len(cases),
             deals=len({case.sitting.deal for case in cases}),
             judged=sum(case.audit.judged for case in cases),
+            blind=sum(case.audit.blind for case in cases),
             total=costs.total(),
             situations=found,
             examples=self._examples(cases, found, len(audits) < FEWEST_DEALS),
@@ -128,8 +129,10 @@ class Inquiry:
             regret = worker.call(second_look, transcript, loss, self._yardstick)
             if not regret or (loss.situation not in weak and regret.loss - regret.margin < blunder):
                 return None
-            words = self._folder, transcript.game, "--review", loss.seat
-            return Example(transcript.game, regret, command("replay", *words))
+            game = self._folder, transcript.game
+            replay = command("replay", *game, "--review", loss.seat)
+            analysis = command("analyse", *game, "--move", loss.place + 1)
+            return Example(transcript.game, regret, replay, analysis)
 
         suspects = [
             (case.transcript, loss)

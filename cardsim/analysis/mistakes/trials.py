@@ -34,10 +34,14 @@ class Trials:
         self._tactics = game_of(view).tactics(view)
         self.skilled = self._tactics is not None
         self.work = 0.0
+        self.is_blind = False  # Whether it has turned out that no deal can be made to fit the view.
 
     def better_than(self, played: Choice, deals: int) -> Choice | None:
         """The best of the other choices, if it looks better. Several cards are picked in turn."""
         sampler, numbers, best = self._sampler(), self._view._numbers(), played[:0]
+        self.is_blind = sampler.fit == "none"
+        if self.is_blind:
+            return None
         for _ in played:
             rivals = [(*best, n) for n in numbers if n not in best and {*best, n} != {*played}]
             if not rivals:
