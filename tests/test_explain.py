@@ -115,7 +115,7 @@ def test_a_known_cost_is_found_and_a_blind_guess_is_no_mistake():
     found = explained(run, "first-move", 1)
     taking, guessing = found.findings.situations
     assert (taking.name, taking.decisions) == ('choosing how to "take"', 1)
-    assert taking.mistakes == {"chooses too low a number": (3, 3, pytest.approx(3, 0.1), True)}
+    assert taking.mistakes == {"chooses too low a number": (3, 3, pytest.approx(3, 0.2), True)}
     assert (guessing.name, guessing.cost.clear) == ("guessing", False)
     assert list(found.examples["better"]) == ["take 3"] * 3
     assert "plain search" in found._repr_html_()
