@@ -19,6 +19,7 @@ COMPILED = [
     "games/*.py",
     "games/eights/*.py",
     "games/tricks/*.py",
+    "games/tricks/skill/*.py",
     *(f"games/custom/{name}.py" for name in ADAPTER.split()),
     "games/custom/guessing/*.py",
     "search/*.py",
@@ -34,6 +35,7 @@ INTERPRETED = {
     "habits.py",
     "hints.py",
     "layout.py",
+    "learning.py",
     "narration.py",
     "notation.py",
     "options.py",
@@ -41,6 +43,7 @@ INTERPRETED = {
     "prompts.py",
     "recalling.py",
     "said.py",
+    "shelf.py",
     "signals.py",
     "spelling.py",
     "suits.py",
@@ -148,7 +151,7 @@ setup(
     ],
     # A top-level `strategies` package would collide with users' own folders of that name.
     package_dir={"cardsim": "cardsim", "cardsim.strategies": "strategies"},
-    package_data={"": ["py.typed", "*.jinja", "*.json", "*.txt"]},
+    package_data={"": ["py.typed", "*.jinja", "*.json", "*.txt", "*.bin"]},
     ext_modules=extensions(),
     cmdclass={"build_ext": BuildIfPossible},
 )

@@ -112,8 +112,8 @@ def main() -> None:
     if not options.games:
         return
     print("\n| game | players | `champion` | `ismcts` | ratio |\n|---|---|---|---|---|")
-    for game in GAMES["tricks"], GAMES["crazy-eights"]:  # Only these have learned tactics.
-        for players in (2, 3, 4, 6):
+    for game in GAMES.values():
+        for players in sorted({2, 3, 4, 6}.intersection(game.seats)):
             ours, theirs = think_times(game, players, options.games).values()
             times = f"{1000 * ours:.1f} ms | {1000 * theirs:.1f} ms | {ours / theirs:.2f}"
             print(f"| {game.name} | {players} | {times} |", flush=True)

@@ -27,7 +27,6 @@ SLOW_GAMES = 2_000
 CHAMPION_GAMES = {"tricks": 4_000, "crazy-eights": 12_000}
 SCORED_GAMES = 20_000
 SCORED_SLOW_GAMES = 600
-DUEL_GAMES = 6_000
 FIELD_GAMES = {"tricks": 600, "crazy-eights": 1_500}
 FIELD_SIZES = {2: 1, 3: 1, 4: 1, 6: 3}  # Players, and a multiple of those games.
 
@@ -100,12 +99,6 @@ def scores(options: argparse.Namespace) -> Iterator[str]:
         yield ""
 
 
-def duel(options: argparse.Namespace) -> Iterator[str]:
-    """The tricks champion against three `ismcts`."""
-    [row] = summary(options, ["champion"], DUEL_GAMES, game="tricks", against=["ismcts"])
-    yield f"tricks, `champion` against three `ismcts`: {rate(row)} of {row.games:,} games\n"
-
-
 def fields(options: argparse.Namespace) -> Iterator[str]:
     """The first two places when the default line-up and the searching bots are mixed."""
     yield "| game | players | first | second | games each |\n|---|---|---|---|---|"
@@ -130,7 +123,7 @@ def examples(options: argparse.Namespace) -> Iterator[str]:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (baselines, scores, duel, fields, examples)}
+    parts = {part.__name__: part for part in (baselines, scores, fields, examples)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=list(parts))
     parser.add_argument("--game", choices=list(SCORED), help="limits `scores` to one game")

@@ -215,6 +215,12 @@ def test_a_run_that_2_0_extended_reproduces_and_resume_widens_it(folder):
     assert cardsim.reproduce(new, workers=1)["matches"].all()
 
 
+def test_it_is_widened_too_if_its_champion_is_a_former_one():
+    shutil.copytree(Path(__file__).parent / "data" / "extended-2.0" / "champion", "run")
+    shown = cardsim.load("run").claims.seats
+    pd.testing.assert_frame_equal(cardsim.resume("run").seats, shown)
+
+
 def test_a_comparisons_marks_follow_its_verdict():
     bots = ("highest-card", "long-suit")
     capped = cardsim.compare(*bots, games=16, seed=4, workers=1)

@@ -248,13 +248,16 @@ def trapped(name):
             trap(deal.bids)
             return range(14)
 
-    if name == "tactics":
-        return Tricks._game(name)._replace(tactics=shipped.tactics)
-    return Bids._game(name)
+    return (Tricks if name == "tactics" else Bids)._game(name)
+
+
+def trained(view):
+    weights = (CHECKOUT / "cardsim/games/tricks/skill/fewest.bin").read_bytes()
+    return race(view, 100, weights if isinstance(view, cardsim.TrickView) else None)
 
 
 @pytest.mark.parametrize("name", ["rules", "bids", "tactics"])
-@pytest.mark.parametrize("search", [ismcts, estimates, race, by_hand])
+@pytest.mark.parametrize("search", [ismcts, estimates, race, trained, by_hand])
 @settings(max_examples=3)
 @given(seed=st.integers(0, 1000))
 def test_a_trail_leads_to_the_very_position_that_failed(name, search, seed, monkeypatch):

@@ -9,7 +9,6 @@ from bots import csv_bytes, played_bytes, record
 import cardsim
 
 FOLDERS = ["gauntlet", "forfeits", "comparison", "isolated", "stopped"]
-SEARCHES = ["search-tricks", "search-eights"]  # Their bots' files have moved since.
 
 
 @pytest.fixture(autouse=True)
@@ -17,7 +16,7 @@ def _course(_in_empty_folder):
     shutil.copytree(Path(__file__).parent / "data" / "format-1", ".", dirs_exist_ok=True)
 
 
-@pytest.mark.parametrize("folder", FOLDERS + SEARCHES)
+@pytest.mark.parametrize("folder", [*FOLDERS, "search-eights"])
 def test_it_opens_replays_and_reproduces(folder):
     run, before = cardsim.load(folder), csv_bytes(folder)
     assert len(run.games) == record(folder)["games_played"]
@@ -27,12 +26,22 @@ def test_it_opens_replays_and_reproduces(folder):
     assert csv_bytes(folder) == before
 
 
-@pytest.mark.parametrize("folder", SEARCHES)
-def test_it_goes_on_although_the_search_bots_have_moved(folder, caplog):
-    longer = cardsim.resume(folder, games=9)
+def test_it_goes_on_although_the_search_bots_have_moved(caplog):
+    longer = cardsim.resume("search-eights", games=9)
     assert len(longer.games) == 9
     assert cardsim.reproduce(longer)["matches"].all()
-    assert "has changed" not in caplog.text
+    assert "newer" not in caplog.text
+
+
+def test_a_former_champion_of_tricks_is_reported_but_never_blended_with_todays(caplog):
+    run, before = cardsim.load("search-tricks"), csv_bytes("search-tricks")
+    assert len(run.games) == record("search-tricks")["games_played"]
+    assert "champion" in cardsim.report(run).read_text("utf-8")
+    with pytest.raises(cardsim.UsageError, match="newer champion"):
+        cardsim.resume(run, games=9)
+    assert not cardsim.reproduce(run)["matches"].all()
+    assert caplog.text.count("has a newer") == caplog.text.count("has a newer champion") == 1
+    assert csv_bytes("search-tricks") == before
 
 
 def test_its_report_lists_the_forfeits():

@@ -2,8 +2,6 @@
 
 import random
 import re
-import subprocess
-import sys
 from pathlib import Path
 from statistics import fmean
 
@@ -172,13 +170,3 @@ def test_the_documented_bot_plays(cli):
     Path("lookahead.py").write_text(source)
     words = ["lookahead.py:deals=2", "lowest-discard", "--games", 8, "--workers", 1]
     assert "lookahead" in cli("tournament", *words).stdout
-
-
-def test_training_makes_weights_of_the_shipped_shape(tmp_path):
-    script = CHECKOUT / "benchmarks" / "train.py"
-    words = ["--effort", "0.001", "--out", tmp_path]
-    subprocess.run([sys.executable, "-P", script, *words], check=True, capture_output=True)
-    for package in ("tricks", "eights"):
-        shipped = CHECKOUT / "cardsim" / "games" / package / "weights.json"
-        texts = [path.read_text() for path in (shipped, tmp_path / package / "weights.json")]
-        assert len({re.sub(r"[\d.]+", "", text) for text in texts}) == 1

@@ -22,19 +22,29 @@ def new(file: str | os.PathLike[str], *, game: GameLike | None = None, rules: bo
     """
     if rules and game is not None:
         raise UsageError("--rules writes a game, and --game a bot for one. Use only one of them.")
-    path, example = typed_path(file), "mygame.py" if rules else "mybot.py"
+    path = free_path(file, "mygame.py" if rules else "mybot.py")
+    if rules:
+        return write_new(path, starter_game(class_name(path) or "MyGame"))
+    opened = open_game(DEFAULT_GAME if game is None else game)
+    with silenced():
+        code = starter_bot(class_name(path) or "MyBot", opened)
+    return write_new(path, code)
+
+
+def free_path(file: str | os.PathLike[str], example: str) -> Path:
+    """The path of a Python file that is still to be written."""
+    path = typed_path(file)
     if not path.name or path.is_dir():
         raise UsageError(f"{path} is a folder. Name a file, such as {path / example}.")
     if path.suffix.lower() != ".py":
         path = path.with_name(f"{path.name}.py")
     if path.stem in ("cardsim", "random"):
         raise UsageError(f"{path.name} would hide Python's own {path.stem}. Choose another name.")
-    if rules:
-        code = starter_game(_class_name(path.stem) or "MyGame")
-    else:
-        opened = open_game(DEFAULT_GAME if game is None else game)
-        with silenced():
-            code = starter_bot(_class_name(path.stem) or "MyBot", opened)
+    return path
+
+
+def write_new(path: Path, code: str) -> Path:
+    """Writes a file, unless there is one."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with path.open("x", encoding="utf-8") as output:
@@ -44,8 +54,9 @@ def new(file: str | os.PathLike[str], *, game: GameLike | None = None, rules: bo
     return path
 
 
-def _class_name(stem: str) -> str:
-    words = re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", stem))
+def class_name(path: Path) -> str:
+    """The name for the class in a file, or nothing if the file's own would not do."""
+    words = re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", path.stem))
     name = "".join(word[0].upper() + word[1:] for word in words)
     usable = name.isidentifier() and not keyword.iskeyword(name) and name not in cardsim.__all__
     return name if usable else ""

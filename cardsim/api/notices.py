@@ -37,6 +37,8 @@ def warn_of_gaps(
 
 def warn_of_edits(restored: Restored) -> None:
     """Names the files that have changed since a run, and says which version plays."""
+    for sentence in dict.fromkeys(restored.revised):
+        log.warning(sentence)
     for path in dict.fromkeys(chain(restored.game_edited, *restored.edited.values())):
         plays = "It plays as it is now." if path in restored.lost else "The run's own copy plays."
         change = "changed" if os.path.exists(path) else "gone"  # noqa: PTH110

@@ -56,6 +56,8 @@ def resume(
         if record.games_played and total != planned:  # Its results so far could have been seen.
             record.extended_from.append(record.games_played)
         with restored_job(folder, record) as restored:
+            if restored.revised:
+                raise UsageError(f"{restored.revised[0]} Install that, or start a new run.")
             if restored.lost:
                 raise UsageError(
                     f"{restored.lost[0]} has changed since the run, and its folder has no copy. "

@@ -23,12 +23,15 @@ _CARDPLAY = COMMON / "_cardplay.py"  # Imported by its full name, so that a copi
 
 # The search bots of cardsim 1.0 had a file for each game, and played as today's do.
 _FORMER_HASHES = {
-    "f5a9417bc5d797d1fda62a1c7b548d6fadf8aee9f7de1d1219b917f3e534434d",
-    "cc5d5fc018725f924cab1783292d2305cfdf47083a8173189fbdfa2cf48516ec",
     "e34b3a8305120cc14b42b85d4ab03a422293d985b6e6969856e68498dd53c123",
     "6c16199f9f15aafb84f194e107fa8c5df3699695f7e8724878db4557887d85e9",
     "155846b836ef9d3913d80726230b4a40839e95241238382528391685ee753dbd",
     "5eb68b1b1b167e1baace11bb98a8b2b0b20b61a273de9f8a1ee1a1d64e6989e2",
+}
+# The champions before cardsim 2.2 did too, except in the games that today's has learned.
+_FORMER_CHAMPIONS = {
+    "f5a9417bc5d797d1fda62a1c7b548d6fadf8aee9f7de1d1219b917f3e534434d",
+    "bfece0d31b71375d34f38f13868dee09b69c06dfa003811eea42374e27e0a87b",
 }
 
 
@@ -81,7 +84,8 @@ def relocated(game: Game, recorded: Entrant) -> tuple[Entrant, Path]:
     """A run's shipped bot with the files that it has today, and the folder that they start from."""
     if (path := shipped_files(game).get(recorded.source)) is None:
         return recorded, folder_of(game)
-    if _FORMER_HASHES.intersection(recorded.hashes.values()):
+    alike = _FORMER_HASHES if game.learn else _FORMER_HASHES | _FORMER_CHAMPIONS
+    if alike.intersection(recorded.hashes.values()):
         recorded = recorded.with_code(shipped_entrant(game, recorded.source).code)
     return recorded, path.parent
 

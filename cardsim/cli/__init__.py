@@ -24,7 +24,7 @@ app = typer.Typer(
 )
 for function in (
     *(matches.tournament, matches.compare, play.play, analyse.analyse),
-    *(games.games, bots.strategies, bots.new, bots.check),
+    *(games.games, bots.strategies, bots.new, bots.train, bots.check),
     *(runs.replay, runs.explain, runs.report, runs.reproduce, runs.resume),
 ):
     app.command()(function)

@@ -1,5 +1,6 @@
 """The commands for people who write bots."""
 
+import sys
 import textwrap
 from collections.abc import Iterator
 from itertools import chain, groupby, islice
@@ -8,6 +9,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 import cardsim
+from cardsim.about import COMPILED, WHY_SLOW
 from cardsim.cli import options
 from cardsim.cli.asking import asking
 from cardsim.commands import command
@@ -52,6 +54,29 @@ def new(
         which = [] if name == DEFAULT_GAME else ["--game", name]
         steps = [command("check", path, *which), command("tournament", path, "default", *which)]
     out_console().print("\n  ".join([f"Wrote {path}. Edit it, then:", *steps]))
+
+
+def train(
+    file: Annotated[str, Argument(metavar="FILE", help="The bot to write, such as expert.py.")],
+    game: options.GameName = DEFAULT_GAME,
+    rule: options.Rule = [],  # noqa: B006
+    players: options.Players = None,
+    hand_size: options.HandSize = None,
+    deals: Annotated[int, Option(metavar="N", help="Deals to learn from.")] = 100_000,
+    seed: Annotated[int, Option(metavar="N", help="Fixes those deals.")] = 1,
+) -> None:
+    """Teach the champion a trick game by self-play, and write it as a bot."""
+    from cardsim.display.console import out_console
+
+    if not COMPILED:
+        print(WHY_SLOW, file=sys.stderr)
+    table = {"game": game, "rule": rule, "players": players, "hand_size": hand_size}
+    path = cardsim.train(file, deals=deals, seed=seed, **table)  # type: ignore[arg-type]
+    words = ["--game", game, *(word for each in rule for word in ("--rule", each))]
+    words += ["--players", str(players)] * bool(players)
+    words += ["--hand-size", str(hand_size)] * bool(hand_size)
+    trial = command("tournament", path, "champion", *words, "--games", 400)
+    out_console().print(f"Wrote {path}. To see what it has gained:\n  {trial}")
 
 
 def check(

@@ -46,6 +46,8 @@ class Size(NamedTuple):
         return dict(self.options)
 
 
+# From some tables, a number of deals, a seed and a call to report progress, to weights.
+Learn = Callable[[Sequence[Size], int, int, Callable[[int], None]], bytes]
 Deal = Callable[[Size, Rng], Position]
 
 
@@ -73,11 +75,12 @@ class Game(NamedTuple):
     recall: Callable[["Account"], tuple[Size, View]]  # The view that someone has told of.
     imagine: Callable[[Any], Position]  # The position of a view, with the hidden cards left out.
     holdings: Callable[[Any], list[Holding]]  # What a view proves about the other hands.
-    tactics: Callable[[Any], Tactics | None]  # Advice on a view, for the strongest search.
+    tactics: Callable[..., Tactics | None]  # Advice on a view, with any weights from `learn`.
     describe: Callable[[Any], dict[str, Any]]  # A view's own fields, for the line protocol.
     restore: Callable[[list[Any], Rng], View]  # The reverse of View.numbers.
 
     guesser: Callable[[Any], Guesser] | None = None  # Takes the place of `imagine` and `holdings`.
+    learn: Learn | None = None  # Where a user can train the champion.
     opponent: str = ""  # The bot for a person alone, where the line-up has none worth playing.
     key: str = ""  # Only a user's game has one. It tells that code from any other of the same name.
     own_state: bool = False  # Whether its positions have one, so that its author keeps the cards.

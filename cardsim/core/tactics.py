@@ -1,13 +1,15 @@
 """What a game knows about playing it well, in the form that search needs."""
 
 from functools import cache
-from typing import Any
+from typing import Any, Final
 
 from mypy_extensions import i64
 
 from cardsim.core.holding import Holding
 from cardsim.core.position import Position
 from cardsim.core.rng import Rng
+
+USUAL_BUDGET: Final = 1200
 
 
 class Tactics:
@@ -20,6 +22,10 @@ class Tactics:
     def candidates(self, position: Position) -> dict[int, int]:
         """The moves worth searching, each with a first guess at its value relative to the rest."""
         raise NotImplementedError
+
+    def budget(self) -> int:
+        """How many rollouts a decision gets, if the caller leaves that to the game."""
+        return USUAL_BUDGET
 
     def finish(self, position: Position, move: i64, rng: Rng) -> None:
         """Makes the move, and plays on with skill until the position is over."""

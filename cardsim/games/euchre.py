@@ -24,6 +24,7 @@ def _variant(players: int, rule: dict[str, Any]) -> Variant:
         spread=4,
         target=rule["to"],
         remark=_remark,
+        skill="euchre",
     )
 
 

@@ -33,6 +33,7 @@ def _variant(players: int, rule: dict[str, Any]) -> Variant:
         spread=26,
         target=rule["to"],
         remark=_remark,
+        skill="hearts",
     )
 
 

@@ -20,6 +20,7 @@ def _variant(players: int, rule: dict[str, Any]) -> Variant:
         spread=15,
         target=rule["to"],
         shrinks=rule["series"] == "down",
+        skill="oh-hell",
     )
 
 

@@ -23,6 +23,7 @@ def _variant(players: int, rule: dict[str, Any]) -> Variant:
         spread=250,
         target=rule["to"],
         floor=-200,
+        skill="spades",
     )
 
 

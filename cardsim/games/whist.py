@@ -9,7 +9,9 @@ from cardsim.games.tricks.variant import DEALERS_LAST, Variant
 
 
 def _variant(players: int, rule: dict[str, Any]) -> Variant:
-    return Variant(team=2, turn_up=DEALERS_LAST, score=_score, spread=7, target=rule["to"])
+    return Variant(
+        team=2, turn_up=DEALERS_LAST, score=_score, spread=7, target=rule["to"], skill="whist"
+    )
 
 
 def _score(deal: Outcome) -> list[int]:

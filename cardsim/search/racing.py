@@ -6,9 +6,10 @@ from typing import Final, SupportsIndex, final
 from mypy_extensions import i64
 
 from cardsim.core.arguments import Given, expect
-from cardsim.core.moves import MOVES, Answer
+from cardsim.core.moves import Answer
 from cardsim.core.position import WIN
 from cardsim.core.rng import resumed
+from cardsim.core.tactics import USUAL_BUDGET
 from cardsim.core.view import View
 from cardsim.games import game_of
 from cardsim.search.budget import check_iterations
@@ -46,20 +47,27 @@ class _Runner:
         return float(leader.total - self.total) > _PATIENCE * sqrt(float(squares))
 
 
-def race(view: Given[View], iterations: SupportsIndex = 1000) -> Answer:
+def race(
+    view: Given[View], iterations: SupportsIndex | None = 1000, weights: Given[bytes] | None = None
+) -> Answer:
     """The best move that about `iterations` skilled rollouts find. Easy choices take fewer.
 
-    Where a game has no tactics, this is `ismcts`.
+    With None the game sets the budget. Where it has no tactics, this is `ismcts`.
+    `weights` are from `cardsim train`.
     """
-    seen, left, deals = expect(view, View), check_iterations(iterations), 0
+    seen, deals = expect(view, View), 0
     game, rng = game_of(seen), seen.rng
-    tactics = game.tactics(seen)
+    if weights is not None and (game.learn is None or not isinstance(weights, bytes)):
+        raise ValueError("weights must be the bytes that `cardsim train` made for this game.")
+    tactics = game.tactics(seen) if weights is None else game.tactics(seen, weights)
+    usual = USUAL_BUDGET if tactics is None else tactics.budget()
+    left = usual if iterations is None else check_iterations(iterations)
     if tactics is None:
         return ismcts(seen, left)
     guesses = tactics.candidates(game.imagine(seen))
     runners = [_Runner(move, guess) for move, guess in guesses.items()]
     if len(runners) == 1:
-        return MOVES[runners[0].move]
+        return seen._answer(runners[0].move)
     sampler = Sampler(seen, tactics)
     while len(runners) > 1 and left > 0:
         lap = max(_SHORTEST_LAP, deals // 4)
@@ -76,7 +84,7 @@ def race(view: Given[View], iterations: SupportsIndex = 1000) -> Answer:
                 _sum_up(runners)
         runners.sort(key=lambda runner: -runner.total)
         runners = [runner for runner in runners if not runner.trails(runners[0])]
-    return MOVES[runners[0].move]
+    return seen._answer(runners[0].move)
 
 
 def _sum_up(runners: list[_Runner]) -> None:

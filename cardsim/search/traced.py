@@ -186,6 +186,9 @@ class TracedTactics(Tactics):
         TRAIL.branch(self.path, trail.CANDIDATES, 0, self._rng)
         return self.inner.candidates(position)
 
+    def budget(self) -> int:
+        return self.inner.budget()
+
     def finish(self, position: Position, move: i64, rng: Rng) -> None:
         traced = _traced(position)
         self.inner.finish(traced._before(trail.FINISH, move, rng), move, rng)
@@ -208,13 +211,16 @@ def _traced(position: Position) -> TracedPosition:
     return position if isinstance(position, TracedPosition) else TracedPosition(position, [])
 
 
-def traced_tactics(make: Callable[..., Tactics | None], view: View, *more: Any) -> Tactics | None:
-    """What `make`, which is a game's `tactics`, gives. A trail has no room for `more`."""
+def traced_tactics(
+    make: Callable[..., Tactics | None], view: View, weights: bytes | None = None
+) -> Tactics | None:
+    """What `make`, which is a game's `tactics`, gives."""
     path = TRAIL.path_to(view)
-    if path is None or more:
-        return make(view, *more)
-    path = TRAIL.branch(path, trail.ADVISE, 0, view.rng)
-    tactics = make(view)
+    if path is None:
+        return make(view, weights)
+    TRAIL.keep_weights(weights or b"")
+    path = TRAIL.branch(path, trail.ADVISE, len(weights or b""), view.rng)
+    tactics = make(view, weights)
     return None if tactics is None else TracedTactics(tactics, path, view.rng)
 
 

@@ -6,7 +6,8 @@ taken, so that it is still there if the game's code hangs or crashes.
 A trail is 64-bit words. The first counts those of the path, which come next. A step has its kind in
 the low bits and a number above them, and one that draws on an Rng is followed by that Rng's state.
 A sample depends on all that its sampler gave before. So from SAMPLES on, each has two words: where
-the one before it is, or 0, and the state.
+the one before it is, or 0, and the state. The latest weights that tactics were made with
+are the bytes from WEIGHTS on.
 """
 
 from typing import Any, Final, final
@@ -23,7 +24,7 @@ VIEW: Final = 2
 SAMPLE: Final = 3  # Where its two words are.
 PLAY: Final = 4  # The move, as for the next.
 ADVANCE: Final = 5
-ADVISE: Final = 6  # Tactics are made. This and all that follow draw on an Rng.
+ADVISE: Final = 6  # The length of the weights, for tactics. This and the rest draw on an Rng.
 GUESS: Final = 7  # A sampler is made.
 ROLLOUT: Final = 8
 CANDIDATES: Final = 9  # These are the methods of Tactics.
@@ -33,7 +34,8 @@ VALUE: Final = 12
 
 KIND_BITS: Final = 4
 SAMPLES: Final = 1 << 16
-WORDS: Final = 1 << 23  # That leaves room for four million samples in one game.
+WEIGHTS: Final = 1 << 23  # That leaves room for four million samples in one game.
+WORDS: Final = WEIGHTS + (1 << 15)
 _MOST_VIEWS: Final = 4096  # Of made-up positions. A bot may sample from at least so many back.
 
 
@@ -106,10 +108,15 @@ class Trail:
             self._words[len(path)] = word
             self._words[0] = len(path)
 
+    def keep_weights(self, weights: bytes) -> None:
+        """Notes the weights that tactics are about to be made with."""
+        room = self._words[WEIGHTS:].cast("B")
+        room[: len(weights)] = weights[: len(room)]
+
     def sampling(self, before: i64, rng: Rng) -> i64:
         """Notes a sample, and returns where. That is 0 once there is no room."""
         place = self._free
-        if place == WORDS:
+        if place == WEIGHTS:
             return 0
         self._words[place], self._words[place + 1] = before, rng.state
         self._free += 2

@@ -5,10 +5,10 @@ from cardsim.search import check_iterations, race
 
 
 class Champion(Player):
-    """Reads the opponents from their play in tricks, and is `ismcts` in the other trick games."""
+    """Reads hidden cards from the bids and play, and tries each move with learned rollouts."""
 
-    def __init__(self, iterations: int = 1200) -> None:
-        self.iterations = check_iterations(iterations)
+    def __init__(self, iterations: int | None = None) -> None:
+        self.iterations = None if iterations is None else check_iterations(iterations)
 
     def choose(self, view: View) -> Any:
         return race(view, self.iterations)

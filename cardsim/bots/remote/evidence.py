@@ -76,6 +76,10 @@ class Evidence:
         self._file.seek(0)
         return array("Q", self._file.read(min(count, trail.WORDS) * _WORD))
 
+    def _weights(self, length: int) -> bytes | None:
+        self._file.seek(trail.WEIGHTS * _WORD)
+        return self._file.read(min(length, (trail.WORDS - trail.WEIGHTS) * _WORD)) or None
+
     def _steps(self) -> Iterator[None]:
         """Yields after each piece of work."""
         head = self._words(trail.SAMPLES)
@@ -88,6 +92,8 @@ class Evidence:
                 yield from map(walk.sample, self._states(number))
             elif kind < trail.ADVISE:
                 walk.take(kind, number)
+            elif kind == trail.ADVISE:
+                walk.advise(self._weights(number), next(words))
             else:
                 walk.draw(kind, number, next(words))
             yield
@@ -149,14 +155,18 @@ class _Walk:
             else:
                 position._record(move)
 
+    def advise(self, weights: bytes | None, state: int) -> None:
+        """Makes the tactics for the view at hand."""
+        view = self._view
+        view.rng.state = state
+        self.look(view)
+        self._tactics = game_of(view).tactics(view, weights)
+
     def draw(self, kind: int, move: int, state: int) -> None:
         """A step that draws on an Rng."""
         view, tactics = self._view, self._tactics
         view.rng.state = state
-        if kind == trail.ADVISE:
-            self.look(view)
-            self._tactics = game_of(view).tactics(view)
-        elif kind == trail.GUESS:
+        if kind == trail.GUESS:
             self._sampler = Sampler(view, tactics)
         elif kind == trail.CANDIDATES and tactics:
             tactics.candidates(game_of(view).imagine(view))

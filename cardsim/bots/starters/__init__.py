@@ -1,5 +1,6 @@
-"""What `cardsim new` writes. The bot for a shipped game is in a file named after that game."""
+"""What `new` and `train` write. The bot for a shipped game is in a file named after that game."""
 
+import base64
 import re
 import string
 from importlib import resources
@@ -28,6 +29,18 @@ def starter_bot(name: str, game: Game) -> str:
         title=game.words.title,
         fields=_in_docstring(fields),
         moves=_in_docstring(moves),
+    )
+
+
+def trained_bot(name: str, game: Game, weights: bytes, about: list[str]) -> str:
+    """The code of a champion that carries its own weights."""
+    return _filled(
+        _template("champion"),
+        name=name,
+        about=_in_docstring(about).strip().replace("\n    ", "\n"),
+        base=game.player.__name__,
+        decisions=" = ".join(game.decisions),
+        weights=base64.encodebytes(weights).decode(),
     )
 
 

@@ -118,7 +118,7 @@ class Rules(Description):
             holdings=lambda _: [],
             guesser=Guesses,
             own_state=True,
-            tactics=lambda _: None,
+            tactics=lambda *_: None,
             describe=view_fields,
             restore=restore,
         )

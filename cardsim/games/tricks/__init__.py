@@ -7,9 +7,7 @@ from cardsim.core.options import Option
 from cardsim.errors import UsageError
 from cardsim.games.tricks.family import match_option, trick_game
 from cardsim.games.tricks.outcome import plain_score
-from cardsim.games.tricks.tactics import TrickTactics
 from cardsim.games.tricks.variant import Variant
-from cardsim.games.tricks.view import TrickView
 
 _TRUMPS = ("none", "clubs", "diamonds", "hearts", "spades")
 _OPTIONS = (
@@ -24,19 +22,15 @@ def _variant(players: int, rule: dict[str, Any]) -> Variant:
     if rule["teams"] and players % 2:
         raise UsageError(f"teams=true needs an even number of players, not {players}.")
     sides = 2 if rule["teams"] else players
+    is_plain = rule["trump"] == "none" and not rule["teams"]
     return Variant(
         score=plain_score if rule["teams"] or rule["to"] else None,
         lowest_wins=rule["goal"] == "fewest",
         team=players // sides,
         trump=_TRUMPS.index(rule["trump"]) - 1,
         target=rule["to"],
+        skill="fewest" if rule["goal"] == "fewest" else "tricks" if is_plain else "trumps",
     )
-
-
-def _tactics(view: TrickView) -> TrickTactics | None:
-    """They were learned under the default rules."""
-    usual = all(view.rules[option.name] == option.default for option in _OPTIONS)
-    return TrickTactics(view) if usual else None
 
 
 def _how_to_play(size: Size) -> list[str]:
@@ -65,5 +59,4 @@ TRICKS = trick_game(
         *("cheapest-win", "long-suit", "card-counter"),
     ),
     score_name="tricks taken",
-    tactics=_tactics,
 )

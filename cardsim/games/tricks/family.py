@@ -6,6 +6,7 @@ from typing import Any
 
 from cardsim.core.game import Game, Size, on_demand
 from cardsim.core.options import Option
+from cardsim.core.tactics import Tactics
 from cardsim.games.tricks import evidence, rules, setups
 from cardsim.games.tricks.player import TrickPlayer
 from cardsim.games.tricks.variant import Variant
@@ -38,7 +39,6 @@ def trick_game(
     player: type[TrickPlayer] = TrickPlayer,
     deal_scores: Callable[[Size], tuple[int, int]] | None = lambda size: (0, size.hand_size),
     score_name: str = "points",
-    tactics: Callable[[Any], Any] = lambda _: None,
     key: str = "",
 ) -> Game:
     """`variant` takes the number of players and the values of the options.
@@ -81,12 +81,27 @@ def trick_game(
         recall=on_demand("cardsim.games.tricks.recalling", "recall"),
         imagine=setups.imagine,
         holdings=evidence.holdings,
-        tactics=tactics,
+        tactics=_tactics,
+        learn=_learn,
         describe=setups.describe,
         restore=restore,
         key=key,
     )
     return game
+
+
+def _tactics(view: TrickView, weights: bytes | None = None) -> Tactics:
+    from cardsim.games.tricks.skill.shelf import knowledge_of, measured  # Few runs need these.
+    from cardsim.games.tricks.skill.tactics import TrickTactics
+
+    plan = view._facts.rules
+    return TrickTactics(view, knowledge_of(plan, weights), *measured(plan))
+
+
+def _learn(*course: Any) -> bytes:
+    from cardsim.games.tricks.skill.learning import learn  # It needs NumPy, which is slow to load.
+
+    return learn(*course)
 
 
 def _extremes(plan: Variant, size: Size, least: int, most: int) -> tuple[int, int]:

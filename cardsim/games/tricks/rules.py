@@ -528,6 +528,13 @@ def deal(size: Size, rng: Rng) -> TrickPosition:
     return _dealt(size.plan, size.players, size.hand_size, NO_SEAT, 0, rng)
 
 
+def single_deal(rules: Variant, players: i64, hand_size: i64, rng: Rng) -> TrickPosition:
+    """A deal with none to follow, even in a match."""
+    position = _dealt(rules, players, hand_size, NO_SEAT, 0, rng)
+    position.luck = 0
+    return position
+
+
 def _dealt(
     rules: Variant, players: i64, hand_size: i64, dealer: i64, number: i64, rng: Rng
 ) -> TrickPosition:

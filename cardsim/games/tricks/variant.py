@@ -70,6 +70,7 @@ class Variant:
     - `remark` says what is notable about a seat's finished deal, such as "is euchred."
     - A match ends when a side has `target`, or is down to `floor`. With `shrinks`, each deal has
       one card fewer, and the last has one.
+    - `skill` names the champion's weights. Without it, those that play the game best are found.
     """
 
     def __init__(
@@ -108,6 +109,7 @@ class Variant:
         floor: int | None = None,
         shrinks: bool = False,
         remark: "Callable[[Facts, int], str] | None" = None,
+        skill: str = "",
     ) -> None:
         self.score: Final = score
         self.keeps_tricks: Final = keeps_tricks
@@ -144,6 +146,7 @@ class Variant:
         self.floor: Final = floor
         self.shrinks: Final = shrinks
         self.remark: Final = remark
+        self.skill: Final = skill
         self.is_match: Final = target is not None or shrinks
         self.has_bans: Final = bool(no_lead or no_first) or no_trump_lead or opening_card != NO_CARD
         self.has_duties: Final = must_follow != ALWAYS or must_trump != NEVER or must_beat != NEVER

@@ -69,6 +69,7 @@ class Restored(NamedTuple):
     job: Job
     edited: dict[int, list[str]]  # The files that have changed or gone since the run, by entrant.
     lost: list[str]  # Those of them that play as they are now, since there is no copy.
+    revised: list[str]  # A sentence on each shipped bot that no longer plays as it did.
     game_edited: Sequence[str] = ()  # The files of a user's game that have changed or gone.
 
 
@@ -93,7 +94,7 @@ def restored_bots(
             f"{folder} was played under other rules of {game.name}. Its reports still open, "
             "but playing its games takes the cardsim that wrote it."
         )
-    restored = Restored(record.job._replace(entrants=list(record.job.entrants)), {}, [])
+    restored = Restored(record.job._replace(entrants=list(record.job.entrants)), {}, [], [])
     wishes = Wishes(record.settings.share, record.settings.withhold)
     with closing(Janitor()) as janitor:
         for number, old in enumerate(record.job.entrants):
@@ -103,7 +104,13 @@ def restored_bots(
             if old.kind == "class":
                 old = replace(old, player=_read_pickle(folder, record, number))
             sources, edited, lost = _sources(folder.absolute(), old, root, current, wishes)
-            if edited and not root.is_file():
+            if old.ours and edited:
+                restored.revised.append(
+                    f"This cardsim has a newer {old.source} than the run, so its games go "
+                    "differently. Playing them as they were takes the cardsim that wrote it."
+                )
+                lost = []
+            elif edited and not root.is_file():
                 restored.edited[number] = [os.path.normpath(root / name) for name in edited]
             restored.lost.extend(os.path.normpath(root / name) for name in lost)
             in_place = all(path == root / name for name, path in sources.items())
