@@ -22,7 +22,7 @@ from cardsim.search.paired import Choice
 T = TypeVar("T")
 
 # Work is in the units of cardsim.runs.rollouts, of which a million take about a second.
-MODEL_WORK = 1.8e6
+MODEL_WORK = 1.1e6
 OTHER_WORK = 2.5e6  # With bots, or where the game's own Python plays.
 SLOWEST = 60.0  # Seconds after which there is no further look, whatever the count of work says.
 
