@@ -175,7 +175,7 @@ def show_planted(options: argparse.Namespace) -> None:
     print("| game | weakness | named first | its first mistake | cost | right | CPU s |")
     for case in (each for each in CASES if options.only in f"{each.game} {each.weakness}"):
         bot = planted(case.game, case.habit)
-        games = 60 if case.rule or find_game(source(case.game)).own_state else 400
+        games = 40 if case.rule or find_game(source(case.game)).own_state else 200
         with gauntlet(case.game, bot, games, options.seed, case.rule) as run:
             found, seconds = explained(run, options.seconds)
         first = found.situations[0]
@@ -190,7 +190,7 @@ def show_strong(options: argparse.Namespace) -> None:
     print("| game | clear situations | examples | total cost | CPU s |")
     for game in (each for each in [*GAMES, "sueca", "briscola"] if options.only in each):
         bot = "ismcts:iterations=300" if game == "briscola" else "champion"
-        with gauntlet(game, bot, 40 if game == "briscola" else 200, options.seed) as run:
+        with gauntlet(game, bot, 40 if game == "briscola" else 120, options.seed) as run:
             found, seconds = explained(run, options.seconds)
         clear = [
             f"{each.name} ({each.cost.cost:.3f})" for each in found.situations if each.cost.clear

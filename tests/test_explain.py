@@ -232,7 +232,7 @@ def test_a_huge_run_is_sampled_from_end_to_end_and_slow_bots_get_fewer_games():
     record.timings.thinking = {label: Thinking(1, 0.0) for label in record.job.labels}
     quick = games_wanted(record, 2, 10)
     record.timings.thinking[record.job.labels[2]] = Thinking(1, 0.25)
-    assert games_wanted(record, 2, 10) * 0.25 <= 5 < quick * 0.25
+    assert games_wanted(record, 2, 10) * 0.25 <= 4 < quick * 0.25
 
 
 @given(st.integers(0, 60), st.integers(0, 99))

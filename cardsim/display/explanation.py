@@ -10,7 +10,9 @@ from cardsim.display.lines import say
 from cardsim.display.review import BRACKETS, UNITS, amount, cost_of, method, particulars
 
 _ROWS = 12  # A user's game may have any number of situations.
-_MUCH = 0.1  # Of the span of the stakes.
+# Of the span of the stakes, for all a bot's mistakes together:
+_LITTLE = 0.02  # Deeper search takes about this much even from a champion.
+_MUCH = 0.1
 
 
 def show_findings(findings: Findings, title: str, console: Console) -> None:
@@ -42,12 +44,12 @@ def verdict(findings: Findings) -> list[str]:
         )
     if not findings.situations:
         return [*said, f"{name} made no choice in the games sampled, so there is nothing to judge."]
-    if total.high is None:
+    if total.low is None or total.high is None:
         return [*said, f"{counted(findings.deals, 'deal')} cannot show a pattern. Play more games."]
     worst = findings.situations[0]
     in_all = f"{amount(total.cost, stake)} {unit} (95% interval {_interval(total, findings)})"
     if not worst.cost.clear:
-        if total.clear:
+        if total.low > _LITTLE * findings.span:
             return [*said, f"No one situation stands out, but its mistakes add up to {in_all}."]
         most = f"{amount(max(total.high, 0), stake)} {unit}"
         if total.high > _MUCH * findings.span:

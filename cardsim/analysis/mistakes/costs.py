@@ -12,9 +12,9 @@ import numpy as np
 from cardsim.analysis.intervals import ALPHA, t_squared, z_for
 from cardsim.analysis.mistakes.audit import Audit, Loss
 from cardsim.analysis.mistakes.findings import Cost, Situation
+from cardsim.analysis.mistakes.regrets import SMALLEST_LOSS
 
 FEWEST_DEALS = 5  # With fewer there is no interval.
-SMALLEST_COST = 0.005  # Of the yardstick's span. Less is not worth a student's time.
 
 Losses: TypeAlias = list[tuple[int, Loss]]  # Each with its deal.
 
@@ -63,7 +63,7 @@ class Costs:
         # However alike the deals were, a loss not yet seen could come in this share of them.
         high = max(high, cost + self._usual * (1 - (ALPHA / 2) ** (1 / deals)))
         stands_out = low > 0 and cost > error * _t(deals, 2 * ALPHA / looks)  # One tail counts.
-        is_clear = stands_out and cost >= SMALLEST_COST * self._span
+        is_clear = stands_out and cost >= SMALLEST_LOSS * self._span
         return Cost(_tidy(cost), _tidy(low), _tidy(high), is_clear)
 
 

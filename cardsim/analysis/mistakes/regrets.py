@@ -17,7 +17,7 @@ from cardsim.games import game_of
 
 BATCHES = 8
 CONFIDENCE = 3.5  # Student's t for a 99% interval from eight batches.
-SMALLEST_LOSS = 0.01  # Of the yardstick's span.
+SMALLEST_LOSS = 0.01  # Of the yardstick's span. Less is not worth anyone's time.
 _MOST_WORK = SECOND // 4  # For one decision.
 _FEWEST_DEALS = 4
 _FEW_UNSEEN = 12  # So few cards fit on a line, and are worth counting.

@@ -11,7 +11,7 @@ from cardsim.runs.store.record import Record
 
 _GAMES = 80  # For one second. They grow as its root, and so does the work on each.
 _FEWEST_GAMES = 8
-_REPLAYING = 0.5  # The most of the time that goes to playing slow bots' games again.
+_REPLAYING = 0.4  # The most of the time that goes to playing slow bots' games again.
 _STARTING = 0.01  # Seconds for a bot's process, where they are too many to keep running.
 
 

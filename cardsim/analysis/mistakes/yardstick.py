@@ -68,8 +68,8 @@ def yardstick(game: Game, size: Size, by: str) -> Yardstick:
         moves = sum(length for _, length in ends) / _PROBES
         prices = Prices(18 * STEP * moves, 14 * STEP, STEP * (5 + moves / 2), 24)
     else:
-        scoring = 4 * bool(game.key)  # A user's game scores in Python.
-        prices = Prices(200, 3, 1 + scoring + size.players * size.hand_size / 10, 120)
+        scoring = 3 * bool(game.key)  # A user's game scores in Python.
+        prices = Prices(200, 3, 1 + scoring + size.players * size.hand_size / 8, 120)
     return Yardstick(stake, size, span, prices)
 
 
