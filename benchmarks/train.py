@@ -19,6 +19,7 @@ from cardsim.games.eights import EIGHTS, outlook
 from cardsim.games.eights.policy import choose
 from cardsim.games.tricks.skill.learning import Odds, learn
 from cardsim.games.tricks.skill.practice import Examples
+from cardsim.search.tree import quick_ismcts
 
 CHECKOUT = Path(__file__).parents[1]
 
@@ -29,29 +30,29 @@ def tables(game: str | Path, *players: int, hand_size: int | None = None, **rule
 
 # By the name of the weights: thousands of deals, and the tables to draw from.
 COURSES = {
-    "tricks": (300, tables("tricks", 2, 3, *[4] * 8, 5, 6)),
+    "tricks": (255, tables("tricks", 2, 3, *[4] * 8, 5, 6)),
     "trumps": (
-        80,
+        68,
         tables("tricks", 2, 3, 4, 4, 5, 6, trump="spades")
         + tables("tricks", 4, 4, 6, teams=True)
         + tables("tricks", 4, 6, trump="spades", teams=True),
     ),
     "fewest": (
-        80,
+        68,
         tables("tricks", 2, 3, 4, 4, 5, 6, goal="fewest")
         + tables("tricks", 3, 4, 5, goal="fewest", trump="spades")
         + tables("tricks", 4, goal="fewest", teams=True),
     ),
-    "hearts": (300, tables("hearts", 3, *[4] * 8, 5) + tables("hearts", 4, jack=True)),
-    "spades": (250, tables("spades", 4)),
-    "whist": (150, tables("whist", 4)),
+    "hearts": (255, tables("hearts", 3, *[4] * 8, 5) + tables("hearts", 4, jack=True)),
+    "spades": (212.5, tables("spades", 4)),
+    "whist": (127.5, tables("whist", 4)),
     "oh-hell": (
-        400,
+        340,
         tables("oh-hell", 3, *[4] * 8, 5, 6, 7)
         + [each for size in (1, 2, 3, 5, 7, 12) for each in tables("oh-hell", 4, hand_size=size)],
     ),
-    "euchre": (1000, tables("euchre", 4, 4, 4) + tables("euchre", 4, stick=False)),
-    "points": (60, tables(CHECKOUT / "docs/examples/games/sueca.py", 4)),
+    "euchre": (850, tables("euchre", 4, 4, 4) + tables("euchre", 4, stick=False)),
+    "points": (51, tables(CHECKOUT / "docs/examples/games/sueca.py", 4)),
 }
 
 
@@ -97,7 +98,7 @@ def main() -> None:
             thousands, sizes = COURSES[name]
             deals = round(1000 * thousands * options.effort)
             path = options.out / f"tricks/skill/{name}.bin"
-            weights = learn(sizes, deals, options.seed, lambda _: None)
+            weights = learn(sizes, deals, options.seed, quick_ismcts, lambda _: None)
         else:
             path = options.out / "eights/weights.json"
             weights = learn_eights(options.effort, options.seed)

@@ -11,6 +11,7 @@ from cardsim.errors import UsageError
 from cardsim.games import DEFAULT_GAME, GameLike
 from cardsim.runs.opening import open_game
 from cardsim.runs.settings import checked_settings
+from cardsim.search.tree import quick_ismcts
 from cardsim.usercode.silence import silenced
 
 
@@ -37,7 +38,7 @@ def train(
     size = checked_settings(opened, players, 1, seed, hand_size=hand_size, rule=rule).size
     write_new(path, "").unlink()  # A file that cannot be written is refused now, not in minutes.
     with Progress(0, deals, progress) as bar, silenced():
-        weights = opened.learn([size], deals, seed, bar.reach)
+        weights = opened.learn([size], deals, seed, quick_ismcts, bar.reach)
     rules = "".join(f", {name}={value}" for name, value in size.options if value is not None)
     about = [
         f"A champion of {opened.words.title}.",

@@ -11,7 +11,7 @@ from cardsim.core.options import Chosen, Option, Rule, choose
 from cardsim.core.player import Player
 from cardsim.core.position import Position
 from cardsim.core.rng import Rng
-from cardsim.core.tactics import Tactics
+from cardsim.core.tactics import Searcher, Tactics
 from cardsim.core.view import View
 from cardsim.core.words import Words, joined
 from cardsim.errors import UsageError
@@ -46,8 +46,8 @@ class Size(NamedTuple):
         return dict(self.options)
 
 
-# From some tables, a number of deals, a seed and a call to report progress, to weights.
-Learn = Callable[[Sequence[Size], int, int, Callable[[int], None]], bytes]
+# From some tables, a number of deals, a seed, a rival to study and a call for progress, to weights.
+Learn = Callable[[Sequence[Size], int, int, Searcher, Callable[[int], None]], bytes]
 Deal = Callable[[Size, Rng], Position]
 
 

@@ -1,5 +1,6 @@
 """What a game knows about playing it well, in the form that search needs."""
 
+from collections.abc import Callable
 from functools import cache
 from typing import Any, Final
 
@@ -10,6 +11,7 @@ from cardsim.core.position import Position
 from cardsim.core.rng import Rng
 
 USUAL_BUDGET: Final = 1200
+Searcher = Callable[[Any], Any]  # From a view to a move, by a search that knows no tactics.
 
 
 class Tactics:

@@ -159,6 +159,11 @@ def ismcts(
     return seen._answer(root.favourite().move)
 
 
+def quick_ismcts(view: View) -> Answer:
+    """The plain search whose play a champion learns to read."""
+    return ismcts(view, 250)
+
+
 def _log(number: int) -> float:
     # Platforms disagree about a logarithm's last bit, and that could change a move.
     return int(log(number) * _GRAIN) / _GRAIN

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from cardsim.core.game import Size
 from cardsim.core.rng import Rng, Streams
+from cardsim.core.tactics import Searcher
 from cardsim.games.tricks.skill.knowledge import NAT, PARTS, written
 from cardsim.games.tricks.skill.network import POINTS, UNITS, Network
 from cardsim.games.tricks.skill.policy import NETWORKS
@@ -17,7 +18,8 @@ from cardsim.games.tricks.skill.shelf import measured
 Array = NDArray[Any]
 
 _BATCH = 1500  # Decisions for each step.
-_WATCHED_SHARE = 0.25  # How many deals are watched for each that is practised.
+_WATCHED_SHARE = 1 / 17  # Of the deals. The rest are practised.
+_WATCHED_BATCH = 30  # Deals for each step.
 _TEMPERATURE = 0.02 * POINTS  # A rating higher by this much makes an option e times as important.
 _RATE = 1.2  # About the most that a weight moves in one step.
 _DECAY = 0.001
@@ -115,33 +117,51 @@ class _Pupil(Adam):
         return self.as_bytes()
 
 
-def learn(tables: Sequence[Size], deals: int, seed: int, report: Callable[[int], None]) -> bytes:
+def learn(
+    tables: Sequence[Size], deals: int, seed: int, searcher: Searcher, report: Callable[[int], None]
+) -> bytes:
     """The weights from that many deals, spread over the tables. It reports the deals so far."""
-    rng = Streams(seed, "training").stream(0)
-    watched = round(deals * _WATCHED_SHARE / (1 + _WATCHED_SHARE))
-    sparred, played = deals - watched, 0
-    pupils = [_Pupil(features, rng) for features in NETWORKS]
-    while played < sparred:
+    streams, watched = Streams(seed, "training"), round(deals * _WATCHED_SHARE)
+    networks = _learn_to_play(tables, deals - watched, streams.stream(0), report)
+    practices, rng = _practices(tables, [Network(part) for part in networks]), streams.stream(1)
+    readers = _learn_to_read(
+        practices, watched, searcher, rng, lambda n: report(deals - watched + n)
+    )
+    return written(networks + readers)
+
+
+def _learn_to_play(
+    tables: Sequence[Size], deals: int, rng: Rng, report: Callable[[int], None]
+) -> list[bytes]:
+    pupils, played = [_Pupil(features, rng) for features in NETWORKS], 0
+    while played < deals:
         practices = _practices(tables, [pupil.network for pupil in pupils])
         examples, start = [Examples() for _ in pupils], played
-        while played < min(sparred, start + _BATCH) and sum(e.count for e in examples) < _BATCH:
+        while played < min(deals, start + _BATCH) and sum(e.count for e in examples) < _BATCH:
             rng.choice(practices).spar(examples, rng)
             played += 1
         for pupil, its_examples in zip(pupils, examples, strict=True):
-            pupil.learn(its_examples, _RATE * (1 - start / sparred))
+            pupil.learn(its_examples, _RATE * (1 - start / deals))
         report(played)
+    return [pupil.pruned() for pupil in pupils]
 
-    parts = [pupil.pruned() for pupil in pupils]
-    practices = _practices(tables, [Network(part) for part in parts])
-    readers = [Odds(size) for size in PARTS[-2:]]
-    while played < deals:
-        examples, start = [Examples(), Examples()], played
-        for played in range(start + 1, min(start + 100, deals) + 1):  # noqa: B007
-            rng.choice(practices).watch(examples[0], examples[1], rng)
-        for reader, its_examples in zip(readers, examples, strict=True):
-            reader.learn(its_examples, 0.08 * (deals - start) / watched)
-        report(played)
-    return written(parts + [reader.as_bytes(NAT) for reader in readers])
+
+def _learn_to_read(
+    practices: list[Practice],
+    deals: int,
+    searcher: Searcher,
+    rng: Rng,
+    report: Callable[[int], None],
+) -> list[bytes]:
+    styles, cards = (Odds(size) for size in PARTS[-2:])
+    for start in range(0, deals, _WATCHED_BATCH):
+        habits, tells, end = Examples(), Examples(), min(start + _WATCHED_BATCH, deals)
+        for _ in range(start, end):
+            rng.choice(practices).watch(habits, tells, searcher, rng)
+        styles.learn(habits, 0.03 * (1 - start / deals))
+        cards.learn(tells, 0.06 * (1 - start / deals))
+        report(end)
+    return [styles.as_bytes(NAT), cards.as_bytes(NAT)]
 
 
 def _practices(tables: Sequence[Size], networks: list[Network]) -> list[Practice]:

@@ -16,7 +16,7 @@ from cardsim.games.tricks.skill.table import Table
 
 # The styles in which a seat may play. The last three bid, call and pass as the second does.
 CAREFUL: Final = 0  # As the networks say.
-LOOSE: Final = 1  # The same, with many slips.
+LOOSE: Final = 1  # The same, with many slips. It stands for a plain search.
 GREEDY: Final = 2  # Its highest card if that wins the trick so far, and otherwise its lowest.
 TIMID: Final = 3  # Its highest card that does not win, and otherwise its lowest.
 RANDOM: Final = 4

@@ -8,6 +8,7 @@ from cardsim.core import bits
 from cardsim.core.moves import BID, GIVE
 from cardsim.core.position import OVER, WIN
 from cardsim.core.rng import Rng, resumed
+from cardsim.core.tactics import Searcher
 from cardsim.games.tricks.evidence import holdings, known_cards
 from cardsim.games.tricks.rules import TrickPosition, single_deal
 from cardsim.games.tricks.skill.choice import Option
@@ -30,10 +31,10 @@ from cardsim.games.tricks.view import TrickView
 
 # The styles to draw from: for learning to play, and for learning to read others.
 _SPARRING: Final = [*[CAREFUL] * 15, *[LOOSE] * 6, GREEDY, TIMID, RANDOM]
-_WATCHED: Final = [*[CAREFUL] * 3, *[LOOSE] * 4, GREEDY, TIMID, RANDOM]
+_ANY: Final = [*[CAREFUL] * 3, GREEDY, TIMID, RANDOM]
 _MOST_TRIED: Final = 4  # Options of one decision.
 _CURIOSITY: Final = 250  # In rating points: how far behind an option may be and still be tried.
-_SWAPS: Final = 10  # From one view.
+_SWAPS: Final = 20  # From one view.
 
 
 @final
@@ -101,30 +102,23 @@ class Practice:
             examples.add(option.features, float(self._outlook.of_deal(end, position.turn)) / WIN)
         examples.close()
 
-    def watch(self, habits: Examples, tells: Examples, rng: Rng) -> None:
+    def watch(self, habits: Examples, tells: Examples, searcher: Searcher, rng: Rng) -> None:
         """Plays a deal, and now and then notes what a seat has seen beside the truth."""
-        position, styles = self._deal(_WATCHED, rng), self._policy.styles
+        # A loose seat is played by a plain search here. That is slow, so most deals have none.
+        is_mixed = not rng._below(3)
+        position = self._deal(_ANY + [LOOSE] * (5 if is_mixed else 0), rng)
+        styles = self._policy.styles
         while position.turn != OVER:
-            if not rng._below(8):
-                view = cast(TrickView, position.view(rng))
-                seen, seat = Tells(view, self._table), rng._below(position.players)
-                its_habits = seen.habits(seat)
-                for style in range(i64(STYLES)):
-                    habits.add(_shifted(its_habits, style * HABITS), float(style == styles[seat]))
-                habits.close()
+            view, legal = cast(TrickView, position.view(rng)), position._legal()
+            if not rng._below(4 if is_mixed else 10):
+                seen = Tells(view, self._table)
                 self._note_swaps(position, view, seen, tells, rng)
-            position._record(self._any_like(position, self._policy.choose(position, rng), rng))
-
-    def _any_like(self, position: TrickPosition, move: i64, rng: Rng) -> i64:
-        """The policy plays the lowest of equal cards, but a loose seat may play any."""
-        if position.kind or self._policy.styles[position.turn] != LOOSE:
-            return move
-        weighed: i64 = 0
-        for option in self._policy.options(position):
-            weighed |= bits.bit(option.move)
-        suit = position.facts.order.cards_of(position.facts.order.suit_of(move))
-        higher = weighed & suit & -bits.bit(move + 1)
-        return rng._pick(position._legal() & suit & -bits.bit(move) & (higher & -higher) - 1)
+                for seat in range(position.players if is_mixed else i64(0)):
+                    _note_style(seen.habits(seat), styles[seat], habits)
+            if styles[position.turn] == LOOSE and legal & legal - 1:
+                position.play(searcher(view))
+            else:
+                position._record(self._policy.choose(position, rng))
 
     def _note_swaps(
         self, position: TrickPosition, view: TrickView, seen: Tells, tells: Examples, rng: Rng
@@ -148,6 +142,12 @@ class Practice:
         if seat == NO_SEAT:
             return []
         return _shifted(seen.about(seat, card), self._policy.styles[seat] * TELLS)
+
+
+def _note_style(its_habits: list[int], its_style: i64, habits: Examples) -> None:
+    for style in range(i64(STYLES)):
+        habits.add(_shifted(its_habits, style * HABITS), float(style == its_style))
+    habits.close()
 
 
 def _promising(options: list[Option], with_first: bool, rng: Rng) -> list[Option]:
