@@ -61,7 +61,8 @@ class Costs:
         lean = skew * (2 * t * t + 1) / 6
         low, high = cost - error * (t - min(lean, 0)), cost + error * (t + max(lean, 0))
         # However alike the deals were, a loss not yet seen could come in this share of them.
-        high = max(high, cost + self._usual * (1 - (ALPHA / 2) ** (1 / deals)))
+        unseen = self._usual * (1 - (ALPHA / 2) ** (1 / deals))
+        low, high = low if losses else -unseen, max(high, cost + unseen)
         stands_out = low > 0 and cost > error * _t(deals, 2 * ALPHA / looks)  # One tail counts.
         is_clear = stands_out and cost >= SMALLEST_LOSS * self._span
         return Cost(_tidy(cost), _tidy(low), _tidy(high), is_clear)
