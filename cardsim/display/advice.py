@@ -8,9 +8,9 @@ from cardsim.search.sampling import Sampler
 FEWEST_DEALS = 4
 
 
-def rated(view: View, deals: int, skilled: bool = True) -> list[Estimate]:
+def rated(view: View, deals: int) -> list[Estimate]:
     """The estimates of a view's moves, best first, with each move as a history shows it."""
-    found = estimates_of(view._numbers(), view, deals, skilled)
+    found = estimates_of(view._numbers(), view, deals, skilled=True)
     return [each._replace(move=view._made(each.move)[0]) for each in found]
 
 

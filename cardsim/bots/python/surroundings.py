@@ -32,8 +32,9 @@ def bots_running(
     if watch_files:
         _hear_of_files()
     with _turn, chdir("."), generators_by_seat(namespaces), ExitStack() as undo:
-        sys.meta_path.insert(0, _HelperFinder)
-        undo.callback(sys.meta_path.remove, _HelperFinder)
+        # Always a new list, since another thread's import may be going through the old one.
+        sys.meta_path = [_HelperFinder, *sys.meta_path]
+        undo.callback(_stop_finding_helpers)
         undo.callback(forget_aliases)
         if "__getattr__" not in (main := vars(sys.modules["__main__"])):
             main["__getattr__"] = _defined_by_the_bot
@@ -41,6 +42,12 @@ def bots_running(
         CURRENT.home, CURRENT.change_home = None, _change_home
         undo.callback(CURRENT.leave)
         yield
+
+
+def _stop_finding_helpers() -> None:
+    finders = list(sys.meta_path)
+    finders.remove(_HelperFinder)
+    sys.meta_path = finders
 
 
 def _change_home(folder: str) -> None:

@@ -8,7 +8,7 @@ from cardsim.core.moves import Move
 from cardsim.core.view import View
 from cardsim.core.words import Slip
 from cardsim.display.advice import affordable, rated
-from cardsim.display.keyboard.pages import in_points, show_hint, show_instructions, show_menu
+from cardsim.display.keyboard.pages import show_hint, show_instructions, show_menu
 from cardsim.display.keyboard.terminal import Terminal, command_in
 from cardsim.search.flat import Estimate
 
@@ -43,7 +43,7 @@ def ask_person(
         elif command == "hint":
             if not hint:
                 deals = affordable(view, HINT_DEALS, len(view.moves), HINT_STEPS)
-                hint = rated(view, deals, skilled=not in_points(size))
+                hint = rated(view, deals)
             show_hint(console, hint, size, partial(words.choice, view=view, names=names))
             if deals < ROUGH:
                 terminal.say([f"That is rough, as it comes from only {deals} deals."])

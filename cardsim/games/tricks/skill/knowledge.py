@@ -7,12 +7,13 @@ from mypy_extensions import i64
 
 from cardsim.games.tricks.skill.network import UNITS, Network
 from cardsim.games.tricks.skill.outlook import odds_of
-from cardsim.games.tricks.skill.policy import NETWORKS, STYLES
+from cardsim.games.tricks.skill.policy import LOOSE, NETWORKS, STYLES
 from cardsim.games.tricks.skill.tells import HABITS, TELLS
 
 NAT: Final = 32  # A habit or a tell with this weight makes something e times as likely.
 # The bytes of each part: the networks, and then the habits and the tells, with a block a style.
 PARTS: Final = (*[features * UNITS for features in NETWORKS], STYLES * HABITS, STYLES * TELLS)
+_DOUBT: Final = 0.2  # That a seat has none of the styles. A loose seat's tells assume the least.
 _MARK: Final = b"cardsim tricks 1"  # It changes with the features.
 
 
@@ -30,17 +31,26 @@ class Knowledge:
         sums = [_sum(self._habits, style * HABITS, habits) for style in range(i64(STYLES))]
         most = max(sums)
         odds = [odds_of(float(each - most) / NAT) for each in sums]
-        total = 0.0
-        for chance in odds:  # From Python 3.12, `sum` rounds differently.
-            total += chance
+        total = _total(odds)
         return [chance / total for chance in odds]
 
-    def odds(self, tells: list[int], styles: list[float]) -> float:
-        """How well a card with those tells would explain a seat's play."""
-        weight = 0.0
+    def odds(self, cards: list[list[int]], styles: list[float]) -> list[float]:
+        """For each card that a seat might hold, from its tells, how well it explains the play."""
+        found = [0.0] * len(cards)
         for style in range(i64(STYLES)):
-            weight += styles[style] * float(_sum(self._tells, style * TELLS, tells))
-        return odds_of(weight / NAT)
+            chance = (1.0 - _DOUBT) * styles[style] + (_DOUBT if style == LOOSE else 0.0)
+            odds = [odds_of(float(_sum(self._tells, style * TELLS, each)) / NAT) for each in cards]
+            total = _total(odds)  # Only the ratios between cards were learned.
+            for place in range(i64(len(cards))):
+                found[place] += chance * odds[place] * float(len(cards)) / total
+        return found
+
+
+def _total(numbers: list[float]) -> float:
+    total = 0.0
+    for number in numbers:  # From Python 3.12, `sum` rounds differently.
+        total += number
+    return total
 
 
 def _sum(weights: bytes, start: i64, features: list[int]) -> i64:

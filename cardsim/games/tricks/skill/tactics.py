@@ -50,9 +50,10 @@ class TrickTactics(Tactics):
             self._styles[seat] = [float(style == CAREFUL) for style in range(STYLES)]
 
     def odds(self, holding: Holding) -> list[list[float]]:
-        found, styles = [0.0] * 52, self._styles[holding.seat]
-        for card in bits.members(self._unseen & ~holding.barred):
-            found[card] = self._knowledge.odds(self._tells.about(holding.seat, card), styles)
+        found, cards = [0.0] * 52, bits.members(self._unseen & ~holding.barred)
+        tells = [self._tells.about(holding.seat, card) for card in cards]
+        for place, odds in enumerate(self._knowledge.odds(tells, self._styles[holding.seat])):
+            found[cards[place]] = odds
         return [found] * holding.size
 
     def candidates(self, position: Position) -> dict[int, int]:
