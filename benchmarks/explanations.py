@@ -6,6 +6,7 @@ what it says of champions, and `coverage` how often its intervals hold.
 
 import argparse
 import os
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -32,7 +33,7 @@ Habit = Callable[[Any, Any], Any]  # From a view and the champion's answer to th
 
 
 class Case(NamedTuple):
-    """A weakness, and words that the first situation and its first mistake must have."""
+    """A weakness, a pattern in the first situation, and words in its first mistake."""
 
     game: str
     weakness: str
@@ -86,9 +87,10 @@ def passes_often(view: Any, best: Any) -> Any:
     return "pass" if view.to_beat and view.rng.random() < 0.7 else best
 
 
-def wastes_trumps(view: Any, best: Any) -> Any:
-    cards = view.hand.of_suit(view.turned.suit) or view.hand
-    return best if view.trick else max(cards, key=lambda card: (card.rank in (3, 14), card.rank))
+def throws_points(view: Any, best: Any) -> Any:
+    suits = {view.turned.suit, *(card.suit for card in view.trick[:1])}
+    dear = [card for card in view.hand if card.suit not in suits and card.rank in (3, 14)]
+    return dear[0] if view.trick and dear else best
 
 
 def eights_first(view: Any, best: Any) -> Any:
@@ -134,7 +136,7 @@ CASES = [
     Case("crazy-eights", "names a short suit", at("name_suit", shortest_suit), "naming", "short"),
     Case("crazy-eights", "draws needlessly", at("play", draws_early), "one card", "draws"),
     Case("sueca", "ducks when last", ducks_when_last, LAST, "could win the trick"),
-    Case("briscola", "leads its best trump", wastes_trumps, "`trick` empty"),
+    Case("briscola", "throws aces and threes away", throws_points, "a card$"),
     Case("president", "passes too often", passes_often, '"pass"', 'chooses "pass"'),
 ]
 
@@ -180,8 +182,10 @@ def show_planted(options: argparse.Namespace) -> None:
             found, seconds = explained(run, options.seconds)
         first = found.situations[0]
         mistake = next((kind for kind, cost in first.mistakes.items() if cost.clear and kind), "")
-        right = first.cost.clear and case.situation in first.name and case.mistake in mistake
-        cells = case.game, case.weakness, first.name if first.cost.clear else "nothing", mistake
+        is_named = re.search(case.situation, first.name)
+        right = first.cost.clear and is_named and case.mistake in mistake
+        hint = f"unproved: {found.unproved.situation}" if found.unproved else "nothing"
+        cells = case.game, case.weakness, first.name if first.cost.clear else hint, mistake
         cost = f"{first.cost.cost:.3f} of {found.total.cost:.3f}"
         print("", *cells, cost, "yes" if right else "NO", f"{seconds:.1f} |", sep=" | ", flush=True)
 
@@ -204,8 +208,10 @@ def show_coverage(options: argparse.Namespace) -> None:
     """The truth is taken to be the mean over all the seeds, which sample one large run."""
     print("| game | bot | intervals | hold |")
     for game, bot in {"tricks": "long-suit", "hearts": "ducker", "euchre": "three-trumps"}.items():
+        if options.only not in game:
+            continue
         costs: dict[str, list[Any]] = {}
-        with gauntlet(game, bot, 100_000, options.seed) as run:
+        with gauntlet(game, bot, 10_000, options.seed) as run:
             for seed in range(options.repeats):
                 found, _ = explained(run, options.seconds, seed)
                 for name, cost in [

@@ -130,6 +130,20 @@ def test_a_champion_is_told_that_nothing_clear_was_found():
     assert "Nothing clear was found" in repr(explained(run, "champion"))
 
 
+def test_a_sample_too_small_names_the_likeliest_weakness_and_what_settles_it():
+    file = planted("euchre", "next_caller", "call", "usual or view.moves[-1]")
+    terms = {"against": ["next-caller"], "game": "euchre", "seed": 1}
+    found = explained(cardsim.tournament([file], games=12, **terms), "planted", 0.1)
+    situation, seconds, games = found.findings.unproved
+    assert f"still unproved, is when {situation}" in repr(found)
+    assert f"--seconds {seconds}, on a run of {games} games" in repr(found)
+    assert "Nothing clear" not in repr(found)
+
+    again = explained(cardsim.tournament([file], games=games, **terms), "planted", seconds)
+    assert "loses most when calling trumps" in repr(again)
+    assert again.to_dict()["unproved"] is None
+
+
 def test_the_command_gives_a_replay_that_shows_the_same_mistake(cli):
     run = cardsim.tournament(["cheapest-win", "long-suit"], games=200, seed=1, out="my run")
     page = cli("explain", "my run", " Cheapest_Win", "--seconds", 0.5, "--workers", 2).stdout

@@ -89,6 +89,7 @@ class Explanation:
             "examples": examples,
             "forfeits": found.forfeits and found.forfeits._asdict(),
             "stopped": found.stopped and found.stopped._asdict(),
+            "unproved": found.unproved and found.unproved._asdict(),
             "verdict": verdict(found),
         }
 

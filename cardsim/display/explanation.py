@@ -4,15 +4,13 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from cardsim.analysis.mistakes.findings import Cost, Example, Findings
+from cardsim.analysis.mistakes.findings import Cost, Example, Findings, Unproved
 from cardsim.core.words import counted
 from cardsim.display.lines import say
 from cardsim.display.review import BRACKETS, UNITS, amount, cost_of, method, particulars
 
 _ROWS = 12  # A user's game may have any number of situations.
-# Of the span of the stakes, for all a bot's mistakes together:
-_LITTLE = 0.02  # Deeper search takes about this much even from a champion.
-_MUCH = 0.1
+_LITTLE = 0.02  # Of the span of the stakes. Deeper search takes as much even from a champion.
 
 
 def show_findings(findings: Findings, title: str, console: Console) -> None:
@@ -48,14 +46,19 @@ def verdict(findings: Findings) -> list[str]:
         return [*said, f"{counted(findings.deals, 'deal')} cannot show a pattern. Play more games."]
     worst = findings.situations[0]
     in_all = f"{amount(total.cost, stake)} {unit} (95% interval {_interval(total, findings)})"
+    if findings.unproved:
+        return [
+            *said,
+            "Too few decisions were judged to prove a weakness, or to rule one out.",
+            f"The likeliest, still unproved, is when {worst.name}: "
+            f"{amount(worst.cost.cost, stake)} {unit}. {_remedy(findings.unproved)}",
+            f"All its mistakes add up to {in_all}.",
+        ]
     if not worst.cost.clear:
         if total.low > _LITTLE * findings.span:
             return [*said, f"No one situation stands out, but its mistakes add up to {in_all}."]
         most = f"{amount(max(total.high, 0), stake)} {unit}"
-        if total.high > _MUCH * findings.span:
-            rest = f"But mistakes worth up to {most} could hide in a sample of this size."
-        else:
-            rest = f"The moves that search preferred would gain at most {most}."
+        rest = f"The moves that search preferred would gain at most {most}."
         return [*said, f"Nothing clear was found. {rest}"]
     habit = next((kind for kind, cost in worst.mistakes.items() if cost.clear and kind), "")
     return [
@@ -91,6 +94,13 @@ def notes(findings: Findings) -> list[str]:
             "table does not reproduce. No example comes from those."
         )
     return said
+
+
+def _remedy(unproved: Unproved) -> str:
+    if unproved.seconds is None:
+        return "If it is that small, no --seconds would settle it."
+    run = f", on a run of {unproved.games:,} games" if unproved.games else ""
+    return f"To settle it, try --seconds {unproved.seconds}{run}."
 
 
 def _key(findings: Findings) -> list[str]:

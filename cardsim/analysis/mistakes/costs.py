@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
-from math import fsum, sqrt
+from math import fsum, hypot, sqrt
 from operator import attrgetter
 from statistics import fmean
 from typing import TypeAlias
@@ -27,7 +27,8 @@ class Costs:
         self._games = {deal: len(games) for deal, games in audits.items()}
         self._met = sum((a.situations for games in audits.values() for a in games), Counter[str]())
         self._losses = [(deal, loss) for deal in audits for a in audits[deal] for loss in a.losses]
-        self._usual = fmean([abs(loss.gain * loss.weight) for _, loss in self._losses] or [0])
+        squares = [(loss.gain * loss.weight) ** 2 for _, loss in self._losses]
+        self._usual = sqrt(fmean(squares or [0]))  # The large losses are those that get missed.
 
     def total(self) -> Cost:
         """The cost of all the decisions together."""
@@ -62,7 +63,7 @@ class Costs:
         low, high = cost - error * (t - min(lean, 0)), cost + error * (t + max(lean, 0))
         # However alike the deals were, a loss not yet seen could come in this share of them.
         unseen = self._usual * (1 - (ALPHA / 2) ** (1 / deals))
-        low, high = low if losses else -unseen, max(high, cost + unseen)
+        low, high = low if losses else -unseen, cost + hypot(high - cost, unseen)
         stands_out = low > 0 and cost > error * _t(deals, 2 * ALPHA / looks)  # One tail counts.
         is_clear = stands_out and cost >= SMALLEST_LOSS * self._span
         return Cost(_tidy(cost), _tidy(low), _tidy(high), is_clear)

@@ -41,6 +41,14 @@ class Faults(NamedTuple):
     command: str
 
 
+class Unproved(NamedTuple):
+    """The likeliest weakness where the sample is too small, and what should settle it."""
+
+    situation: str
+    seconds: int | None  # None if the most that is allowed would not.
+    games: int | None  # In a new run, if this one has too few deals.
+
+
 class Findings(NamedTuple):
     """Where one bot's points or wins go. Costs are shares of a win, or else points."""
 
@@ -62,3 +70,4 @@ class Findings(NamedTuple):
     stopped: Faults | None  # Its fault that stopped the run.
     retired_at: int | None  # The game from which it forfeited every one. None was sampled.
     differing: int  # Games that did not go as they did in the run, or that could not be played.
+    unproved: Unproved | None = None

@@ -19,7 +19,8 @@ from cardsim.analysis.mistakes.audit import (
 from cardsim.analysis.mistakes.costs import FEWEST_DEALS, Costs
 from cardsim.analysis.mistakes.crew import Crew
 from cardsim.analysis.mistakes.findings import Example, Faults, Findings, Situation
-from cardsim.analysis.mistakes.sample import Sitting
+from cardsim.analysis.mistakes.sample import Sitting, replaying_share
+from cardsim.analysis.mistakes.settling import unproved
 from cardsim.analysis.mistakes.yardstick import SECOND, STEP
 from cardsim.commands import command
 from cardsim.errors import BotFault
@@ -32,7 +33,7 @@ from cardsim.runs.workers.process import Worker
 
 EXAMPLES = 3
 _SUSPECTS = 8  # The most moves that get a second look, or half as many where rollouts are dear.
-_AUDITING = 0.8  # Of the time. The rest is for playing the games again, and for the examples.
+_AUDITING = 0.9  # Of the time, with playing the games again. The rest is for the examples.
 _BLUNDER = 0.1  # Of the yardstick's span. Such a move is shown even if it fits no pattern.
 
 
@@ -56,14 +57,15 @@ class Inquiry:
         self, entrant: int, sample: list[Sitting], reach: Callable[[float], None]
     ) -> Findings:
         """Does the work. `reach` is told what share of it is done."""
-        cases, lost = self._audited(sample, reach)
+        replaying = replaying_share(self._record, entrant, len(sample), self._seconds)
+        cases, lost = self._audited(sample, _AUDITING - replaying, reach)
         audits, span = defaultdict(list), self._yardstick.span
         for case in cases:
             if case.audit.situations or not _own_faults(case):
                 audits[case.sitting.deal].append(case.audit)
         costs, label = Costs(audits, span), self._record.job.labels[entrant]
         found, stop = costs.situations(), self._record.stopped_by
-        return Findings(
+        findings = Findings(
             strategy=label,
             seed=self._seed,
             seconds=self._seconds,
@@ -83,13 +85,16 @@ class Inquiry:
             retired_at=self._record.retired.get(label),
             differing=lost + sum(not case.is_as_recorded for case in cases),
         )
+        return findings._replace(unproved=unproved(findings, self._record, entrant))
 
     def _audited(
-        self, sample: list[Sitting], reach: Callable[[float], None]
+        self, sample: list[Sitting], share: float, reach: Callable[[float], None]
     ) -> tuple[list[_Case], int]:
         """The games up to the one that uses up the work, and how many could not be played."""
-        budget = _AUDITING * self._seconds * SECOND
-        deals = self._yardstick.prices.fewest_deals * max(sqrt(self._seconds / 10), 0.5)
+        budget = share * self._seconds * SECOND
+        # Where games are dear to play again, each decision gets fewer deals, so none is wasted.
+        depth = max(sqrt(self._seconds / 10) * share / _AUDITING, 0.5)
+        deals = self._yardstick.prices.fewest_deals * depth
         allowance = Allowance(2 * budget / len(sample), int(deals))
 
         def audited(worker: Worker, sitting: Sitting) -> _Case | None:

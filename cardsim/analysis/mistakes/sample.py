@@ -31,6 +31,11 @@ def games_wanted(record: Record, entrant: int, seconds: float) -> int:
     return games
 
 
+def replaying_share(record: Record, entrant: int, games: int, seconds: float) -> float:
+    """The share of the time that goes to playing them again. Whole tenths ignore clock noise."""
+    return min(int(10 * games * _game_time(record, entrant) / seconds) / 10, _REPLAYING)
+
+
 def _game_time(record: Record, entrant: int) -> float:
     job, times, timings = record.job, record.think_time, record.timings
     if not times:  # Format 1 has only the whole run's time, which includes starting it.

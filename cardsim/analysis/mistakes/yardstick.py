@@ -1,5 +1,6 @@
 """What the moves of a run are valued in, and how much work it is to value them."""
 
+from statistics import fmean
 from typing import Literal, NamedTuple, TypeAlias
 
 from cardsim.core.game import Game, Size
@@ -13,7 +14,8 @@ Stake: TypeAlias = Literal["wins", "score", "lead"]
 # Work is counted, and never timed, so that a seed gives the same answer everywhere. Its unit is
 # about a microsecond of the compiled engine.
 SECOND = 1_000_000
-STEP = 6  # One move in a game's own Python.
+STEP = 6  # One move in a game's own Python, as a rule.
+_CHEAPEST_STEP = 3  # In the example games a move costs about one for each card in the hand.
 _PROBES = 6
 
 
@@ -65,18 +67,19 @@ def yardstick(game: Game, size: Size, by: str) -> Yardstick:
     scores = [score for end, _ in ends for score in end.scores]
     span = 1 if stake == "wins" else 2 * size.spread or max(max(scores) - min(scores), 1)
     if any(start.kind == LISTED for start in starts):
-        moves = sum(length for _, length in ends) / _PROBES
-        prices = Prices(18 * STEP * moves, 14 * STEP, STEP * (5 + moves / 2), 24)
+        held = [cards for _, hands in ends for cards in hands]
+        moves, step = len(held) / _PROBES, max(fmean(held or [0]), _CHEAPEST_STEP)
+        prices = Prices(18 * step * moves, 14 * step, step * (5 + moves / 2), 24)
     else:
         scoring = 3 * bool(game.key)  # A user's game scores in Python.
-        prices = Prices(200, 3, 1 + scoring + size.players * size.hand_size / 8, 120)
+        prices = Prices(200, 4, 1 + scoring + size.players * size.hand_size / 6, 120)
     return Yardstick(stake, size, span, prices)
 
 
-def _first_deal(start: Position, rng: Rng) -> tuple[Position, int]:
-    """Plays it at random, and counts its moves."""
-    position, moves = start.copy(), 0
+def _first_deal(start: Position, rng: Rng) -> tuple[Position, list[int]]:
+    """Plays it at random, and counts the cards in the hand at each move."""
+    position, held = start.copy(), []
     while not position.over and position.deal_number() == start.deal_number():
+        held.append(len(position.view(Rng(0)).hand))
         position._advance(position._random_move(rng))
-        moves += 1
-    return position, moves
+    return position, held
