@@ -145,8 +145,8 @@ def given_time(game: str, make: Callable[[int], Any], times: float) -> int:
     iterations = 1000
     for games in (40, 8):
         found = duel(game, make(iterations), games, 0)
-        iterations = round(iterations * 1.1 * times * found.ours / found.theirs, -2)
-    return int(iterations)
+        iterations = 100 * ceil(iterations * 1.1 * times * found.ours / found.theirs / 100)
+    return iterations
 
 
 def plain(options: argparse.Namespace) -> Iterator[str]:

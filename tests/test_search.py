@@ -146,7 +146,7 @@ RECORDED = {
     "tricks": {
         "monte-carlo": "QC KC 4C 5C 2H AS QH",
         "ismcts": "KC QC 4C QH AS 5C 2H",
-        "champion": "QC KC 5C 4C QH AS 2H",
+        "champion": "QC KC AS 4C 5C QH 2H",
     },
     "crazy-eights": {
         "monte-carlo": "AC 8C D QD 7C + + 8C H QH AH + + QC 2S + + + + 3H",

@@ -2,6 +2,7 @@
 
 import os
 import random
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +10,7 @@ import pytest
 from bots import bot, csv_bytes, record
 
 import cardsim
+from cardsim.bots.python.surroundings import bots_running
 
 GRADING = {"against": "long-suit", "games": 24, "seed": 7, "on_fault": "forfeit"}
 DICE = "random.seed(random.random())\nreturn view.legal[random.randrange(len(view.legal))]"
@@ -127,3 +129,11 @@ def test_a_class_leaves_our_folder_and_our_random_numbers_alone():
     assert cardsim.tournament([Restless], games=8, out="run").reproducible
     assert (Path.cwd(), draws()) == (home, expected)
     assert Path("run/summary.csv").exists()
+
+
+def test_an_import_under_way_meets_every_finder_although_the_bots_stop():
+    before = list(sys.meta_path)
+    with bots_running():
+        under_way = iter(sys.meta_path)
+        met = [next(under_way)]
+    assert [*met, *under_way][-len(before) :] == before == sys.meta_path

@@ -10,6 +10,7 @@ from types import ModuleType
 from typing import Any
 
 from cardsim.bots.python.current import CURRENT, SeatState
+from cardsim.usercode.importing import finding_first
 
 _SHARED: Any = random.random.__self__  # type: ignore[attr-defined]
 # The module's other functions are written in terms of these.
@@ -38,8 +39,7 @@ def generators_by_seat(namespaces: Sequence[dict[str, Any]]) -> Iterator[None]:
             # By way of an import, which waits if another thread is still at it.
             _share_out_numpy(importlib.import_module("numpy").random, undo)
         else:
-            sys.meta_path.insert(0, finder := _NumpyFinder(undo))
-            undo.callback(sys.meta_path.remove, finder)
+            undo.enter_context(finding_first(_NumpyFinder(undo)))
         yield
 
 

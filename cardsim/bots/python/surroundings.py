@@ -14,6 +14,7 @@ from cardsim.bots.python.current import CURRENT
 from cardsim.bots.python.generators import generators_by_seat
 from cardsim.bots.python.importing import Submission, forget_aliases
 from cardsim.bots.python.local import Use
+from cardsim.usercode.importing import finding_first
 
 _FILE_EVENTS = {"open": Use.READS, "os.rename": Use.WRITES, "sqlite3.connect": Use.MAY_WRITE}
 
@@ -32,9 +33,7 @@ def bots_running(
     if watch_files:
         _hear_of_files()
     with _turn, chdir("."), generators_by_seat(namespaces), ExitStack() as undo:
-        # Always a new list, since another thread's import may be going through the old one.
-        sys.meta_path = [_HelperFinder, *sys.meta_path]
-        undo.callback(_stop_finding_helpers)
+        undo.enter_context(finding_first(_HelperFinder))
         undo.callback(forget_aliases)
         if "__getattr__" not in (main := vars(sys.modules["__main__"])):
             main["__getattr__"] = _defined_by_the_bot
@@ -42,12 +41,6 @@ def bots_running(
         CURRENT.home, CURRENT.change_home = None, _change_home
         undo.callback(CURRENT.leave)
         yield
-
-
-def _stop_finding_helpers() -> None:
-    finders = list(sys.meta_path)
-    finders.remove(_HelperFinder)
-    sys.meta_path = finders
 
 
 def _change_home(folder: str) -> None:

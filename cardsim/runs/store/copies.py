@@ -106,7 +106,7 @@ def restored_bots(
             sources, edited, lost = _sources(folder.absolute(), old, root, current, wishes)
             if old.ours and edited:
                 restored.revised.append(
-                    f"This cardsim has a newer {old.source} than the run, so its games go "
+                    f"This cardsim has a newer {old.source} than the run, so its games may go "
                     "differently. Playing them as they were takes the cardsim that wrote it."
                 )
                 lost = []
