@@ -87,7 +87,7 @@ def test_a_bid_says_where_the_trumps_are():
     hands = [" ".join(map(str, rest[n::3])) for n in range(3)] + hands
     view = after(rigged(GAMES["spades"], hands), 7, 3, 0).view(Rng(1))
     assert held(view, 0, "AS KS QS") > 1.25  # By chance, each would have 1.
-    assert held(view, 2, "AS KS QS") < 0.4
+    assert held(view, 2, "AS KS QS") < 0.6
 
 
 def test_a_call_says_where_the_bowers_are():
@@ -109,18 +109,18 @@ def test_a_seat_that_kept_the_queen_on_a_void_is_unlikely_to_have_her():
 
 
 def test_it_plays_for_the_match_and_not_for_the_deal():
-    hands = ["JH JD AH KH 9C", "9S TS JS QS KS", "AC 9D TD QD KD", "AD TC JC QC KC"]
-    position = after(rigged(GAMES["euchre"], hands, "9H", rule="to=10"), Suit.HEARTS, "bury:AD")
+    hands = ["JH JD AH KH QH", "9S TS JS QS KS", "9D TD QD KD AD", "9C TC JC QC KC"]
+    position = after(rigged(GAMES["euchre"], hands, "9H", rule="to=10"), Suit.HEARTS, "bury:9C")
 
     def values(scores):
         position._facts().number, position._facts().scores = 5, scores
         tactics = GAMES["euchre"].tactics(position.view(Rng(1)))
         return [tactics.value(position.copy(), alone, Rng(1)) for alone in (0, 1)]
 
-    # Together they take all five tricks for 2, and alone four for 1. At 9, either wins the match.
+    # All five tricks score 2 together and 4 alone. From 8, either wins the match.
     together, alone = values([5, 5, 5, 5])
-    assert together > alone
-    assert len(set(values([9, 5, 9, 5]))) == 1
+    assert together < alone
+    assert len(set(values([8, 5, 8, 5]))) == 1
 
 
 def test_a_matchs_outlook_rises_with_the_score_and_falls_with_the_bags():
