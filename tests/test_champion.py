@@ -111,6 +111,7 @@ def test_a_seat_that_kept_the_queen_on_a_void_is_unlikely_to_have_her():
 def test_it_plays_for_the_match_and_not_for_the_deal():
     hands = ["JH JD AH KH QH", "9S TS JS QS KS", "9D TD QD KD AD", "9C TC JC QC KC"]
     position = after(rigged(GAMES["euchre"], hands, "9H", rule="to=10"), Suit.HEARTS, "bury:9C")
+    position.luck = 0  # As in a sample, no deal follows.
 
     def values(scores):
         position._facts().number, position._facts().scores = 5, scores
