@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 import cardsim
 from cardsim import Rng, UsageError
 from cardsim.api.questions import checked_fit, typed_question
+from cardsim.games import game_of
 from cardsim.runs.settings import checked_settings
 from cardsim.search import Sampler
 
@@ -79,6 +80,26 @@ def test_a_turned_card_may_have_been_passed_on():
         assert (start.face_up(), len(past)) == (cardsim.Cards("QS"), 13)
     with pytest.raises(UsageError, match="9S was the dealer's, and cannot be with seat 1"):
         recalled(Passed, "9S JC JD", turned="9S", played="AS")
+
+
+@pytest.mark.parametrize(
+    ("hand", "seats", "is_weighted"),
+    [("9S JC JD", {0}, False), ("9S JC JD", {0}, True), ("9S JC JD 2H 3H", {0, 3}, False)],
+)
+def test_a_turned_card_is_with_the_dealer_or_the_seat_it_passed_to(hand, seats, is_weighted):
+    class Passed(cardsim.TrickRules):
+        trumps, passing, hand_size = "dealer's last", "left", len(hand.split())
+
+    view, queen = recalled(Passed, hand, turned="QS", played="AS"), cardsim.Card("QS")
+    sampler = Sampler(view, game_of(view).tactics(view) if is_weighted else None)
+    holders = set()
+    for seed in range(60):
+        sample = sampler.sample()
+        (holder,) = (seat for seat, each in enumerate(sample.hands) if queen in each.cards)
+        holders.add(holder)
+        assert len(sample.face_down()) == 52 - 4 * Passed.hand_size
+        assert queen in sample._rewound(Rng(seed))[0].hands[3].cards
+    assert holders == seats
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -148,6 +148,10 @@ class Position:
         """Replaces the cards that are still to be drawn, in a game that has any."""
         raise NotImplementedError
 
+    def _dealt_out(self) -> i64:
+        """The cards that were seen to go into the hands, so that the stock has none of them."""
+        return 0
+
     def _filled(self, rng: Rng) -> None:
         """Makes up whatever else was hidden, once a sampled position has its cards."""
 

@@ -70,20 +70,26 @@ class _Redealer(Guesser):
         game = game_of(seen)
         self._rng: Final = seen.rng
         self._root: Final = game.imagine(seen)
-        self._holdings: Final = sorted(game.holdings(seen), key=lambda holding: -holding.barred)
+        holdings = game.holdings(seen)
         hidden = seen.unseen
         for seat in range(seen.players):  # Some cards are known to be in another hand.
             hidden = hidden if seat == seen.seat else hidden - self._root.hands[seat].cards
         cards = hidden.to_list()
-        spare = len(cards) - sum([holding.size for holding in self._holdings])
+        spare = len(cards) - sum([holding.size for holding in holdings])
         if spare < 0:
             raise ValueError(IMPOSSIBLE)
-        self._stock: Final[i64] = spare if self._root.face_down() else 0
+        # The stock is dealt like one more hand.
+        self._stock: Final = Holding(seen.players, spare, self._root._dealt_out() & hidden.mask)
+        if spare and self._root.face_down():
+            holdings.append(self._stock)
+        self._holdings: Final = sorted(holdings, key=lambda holding: -holding.barred)
         if tactics is None:
             self._dealer = _fair_dealer(cards, self._holdings, seen.rng)
         else:
             advice = expect(tactics, Tactics)
-            odds = [place for holding in self._holdings for place in advice.odds(holding)]
+            odds: list[list[float]] = []
+            for holding in self._holdings:
+                odds += _even_odds(holding) if holding is self._stock else advice.odds(holding)
             self._dealer = ChainDealer(cards, odds, _SWAPS, seen.rng)
 
     def sample(self) -> Position:
@@ -91,12 +97,14 @@ class _Redealer(Guesser):
         row, position = self._dealer.row, self._root.copy()
         place: i64 = 0
         for holding in self._holdings:
+            if holding is self._stock:
+                position._restock(row[place : place + holding.size])
+                place += holding.size
+                continue
             hand = position.hands[holding.seat]
             for _ in range(holding.size):
                 hand._add(row[place])
                 place += 1
-        if self._stock:
-            position._restock(row[place : place + self._stock])
         position._filled(self._rng)
         return position
 
@@ -107,8 +115,12 @@ def _fair_dealer(cards: list[Card], holdings: list[Holding], rng: Rng) -> Dealer
     kinds = sort_into_kinds(cards, holdings)
     if len(kinds) <= _FEW_KINDS or prod([len(kind) + 1 for kind in kinds]) <= _FEW_REMAINDERS:
         return CountingDealer(kinds, holdings)
-    odds: list[list[float]] = []
-    for holding in holdings:
-        if holding.barred:
-            odds += [[float(~holding.barred >> card & 1) for card in range(i64(52))]] * holding.size
+    odds = [place for holding in holdings for place in _even_odds(holding)]
     return ChainDealer(cards, odds, 8 * len(cards) + 1, rng)
+
+
+def _even_odds(holding: Holding) -> list[list[float]]:
+    """A chain's odds for the places of a holding. With no bars it comes last, and needs none."""
+    if not holding.barred:
+        return []
+    return [[float(~holding.barred >> card & 1) for card in range(i64(52))]] * holding.size

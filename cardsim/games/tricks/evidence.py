@@ -5,6 +5,8 @@ from mypy_extensions import i64
 from cardsim.core import bits
 from cardsim.core.holding import Holding
 from cardsim.core.moves import BURY, GIVE
+from cardsim.games.tricks.facts import Facts
+from cardsim.games.tricks.variant import DEALERS_LAST, PASSED_CARDS
 from cardsim.games.tricks.view import TrickView
 
 
@@ -26,6 +28,16 @@ def known_cards(view: TrickView, seat: i64) -> i64:
     return cards & view._unplayed
 
 
+def out_of_reach(facts: Facts, seat: i64) -> i64:
+    """The dealer's turned card, unless a pass may have left it with that seat or sent it there."""
+    if not facts.passing or facts.rules.turn_up != DEALERS_LAST:
+        return 0
+    if seat == (facts.dealer + facts.passing) % facts.players:
+        return 0
+    may_keep = seat == facts.dealer and facts.hand_size > PASSED_CARDS
+    return i64(0) if may_keep else bits.bit(facts.turned)
+
+
 def holdings(view: TrickView) -> list[Holding]:
     """The rest of the other hands. A seat that has failed to follow a suit has none of it."""
     facts, played = view._facts, bits.count(view._pile)
@@ -34,7 +46,7 @@ def holdings(view: TrickView) -> list[Holding]:
         seat = (view._seat - step) % view._players
         size = facts.hand_size if seat == facts.resting else tricks_left(view) - i64(played > 0)
         played -= i64(seat != facts.resting)
-        barred: i64 = facts.barred[seat]
+        barred = i64(facts.barred[seat]) | out_of_reach(facts, seat)
         for suit in bits.members(view._void_suits(seat)):
             barred |= facts.order.cards_of(suit)
         found.append(Holding(seat, size - bits.count(known_cards(view, seat)), barred))

@@ -19,6 +19,7 @@ from cardsim.core.view import View
 from cardsim.core.words import Slip, counted
 from cardsim.errors import UsageError
 from cardsim.games.tricks.arranging import Arrangement, parts_of
+from cardsim.games.tricks.evidence import out_of_reach
 from cardsim.games.tricks.facts import Facts
 from cardsim.games.tricks.rules import TrickPosition
 from cardsim.games.tricks.variant import (
@@ -251,10 +252,7 @@ class _Recollection:
                     raise UsageError(f"{card} is given twice: it lies face up, and nobody has it.")
             elif not facts.passing or self._kind == GIVE:
                 self._place(holders, card, facts.dealer, "is the dealer's turned card")
-            elif holders.get(card, facts.dealer) not in (
-                facts.dealer,
-                (facts.dealer + facts.passing) % facts.players,
-            ):
+            elif card in holders and out_of_reach(facts, holders[card]):
                 raise UsageError(
                     f"{card} was the dealer's, and cannot be with seat {holders[card]}."
                 )

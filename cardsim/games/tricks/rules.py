@@ -434,6 +434,9 @@ class TrickPosition(Position):
     def _restock(self, cards: list[Card]) -> None:
         self.stock = cards
 
+    def _dealt_out(self) -> i64:
+        return bits.bit(self.facts.turned) if self.facts.rules.turn_up == DEALERS_LAST else i64(0)
+
     def _filled(self, rng: Rng) -> None:
         seat = self._after(self.facts.dealer)
         while self.kind == GIVE and seat != self.turn:  # These have chosen, but we know not what.

@@ -118,13 +118,13 @@ def rewound(now: TrickPosition, rng: Rng) -> tuple[TrickPosition, list[int]]:
     if has_buried or now.kind == BURY:
         held[facts.dealer] &= ~bits.bit(facts.turned)
     if facts.passing and now.kind != GIVE:
-        _take_back(held, secrets, facts.passing, rng)
+        _take_back(held, secrets, facts, now._dealt_out(), rng)
     row = [CARDS[card] for cards in held for card in bits.members(cards)]
     if facts.turned != NO_CARD and facts.rules.turn_up != DEALERS_LAST:
         row.append(CARDS[facts.turned])
     row += stock
     row += (masked(facts.rules.deck, 0) - row).to_list()
-    if facts.rules.turn_up == DEALERS_LAST:  # After a pass, a sample may have it in any hand.
+    if facts.rules.turn_up == DEALERS_LAST:  # The hands are replaced, so this only shows it.
         row[(facts.dealer + 1) * facts.hand_size - 1] = CARDS[facts.turned]
     start = laid_out(facts.rules, row, facts.players, facts.hand_size, facts.dealer)
     start.hands = [Hand(masked(cards, 0)) for cards in held]
@@ -139,13 +139,15 @@ def rewound(now: TrickPosition, rng: Rng) -> tuple[TrickPosition, list[int]]:
     return start, moves
 
 
-def _take_back(held: list[int], gifts: list[int], passing: i64, rng: Rng) -> None:
-    """Undoes a pass, and fills in the gifts that are not known."""
+def _take_back(held: list[int], gifts: list[int], facts: Facts, turned: i64, rng: Rng) -> None:
+    """Undoes a pass, and fills in the gifts that are not known. `turned` was the dealer's."""
     players: i64 = len(held)
     for giver in range(players):
-        taker = (giver + passing) % players
+        taker = (giver + facts.passing) % players
+        if giver == facts.dealer and bits.count(gifts[giver]) < PASSED_CARDS:
+            gifts[giver] |= held[taker] & turned
         while bits.count(gifts[giver]) < PASSED_CARDS:
-            gifts[giver] |= bits.bit(rng._pick(held[taker] & ~gifts[giver]))
+            gifts[giver] |= bits.bit(rng._pick(held[taker] & ~gifts[giver] & ~turned))
         held[taker] &= ~gifts[giver]
     for giver in range(players):
         held[giver] |= gifts[giver]
