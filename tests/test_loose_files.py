@@ -179,6 +179,12 @@ def _class():
     reader("class/bob.py", ["model.npy"])
 
 
+def test_the_error_never_suggests_sharing_the_grades():
+    grades = {"class/Grades.json": ["ann.py", "bob.py"]}
+    assert "--share FILE\n" in str(FilesInDoubt(grades))
+    assert "--share class/w.json\n" in str(FilesInDoubt(grades | {"class/w.json": ["ann.py"]}))
+
+
 @confined
 @pytest.mark.usefixtures("_class")
 def test_one_error_lists_all_and_its_options_make_a_run_that_asks_no_more(caplog):

@@ -1,7 +1,9 @@
 """The question that only the user can answer: whose a loose file is."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 
+from cardsim.bots.files import RECORDS
 from cardsim.commands import quoted
 from cardsim.errors import UsageError, plain_text
 
@@ -14,7 +16,10 @@ class FilesInDoubt(UsageError):
         self.doubts = doubts
 
     def __str__(self) -> str:
-        file, bots = max(self.doubts.items(), key=lambda doubt: len(doubt[1]))
+        # The example may be pasted, so it is never a file that looks like the user's own records.
+        plain = [each for each in self.doubts if not RECORDS.search(Path(each).name.lower())]
+        file = max(plain, key=lambda each: len(self.doubts[each]), default="FILE")
+        bots = self.doubts.get(file, ["BOT"])
         refusals = quoted(*(word for each in self.doubts for word in ("--withhold", each)))
         lines = [
             self.listing(),
