@@ -190,6 +190,10 @@ def test_misuse_is_refused(asked, words):
         cardsim.analyse(**asked)
 
 
+def test_a_whole_hand_without_quotes_is_told_to_add_them(cli):
+    assert "Put quotes" in cli("analyse", "--hand", "AS", "KS", "4S", "2H", "7H", status=2).stderr
+
+
 @pytest.mark.parametrize("game", ["tricks", "crazy-eights"])
 def test_skilled_estimates_have_scores(game):
     deal = {"tricks": "AS KS / 2S 3S", "crazy-eights": "5S / 9D; turned=5H"}[game]

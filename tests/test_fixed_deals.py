@@ -139,6 +139,7 @@ def test_a_fixed_deal_at_the_keyboard(cli):
         ("AS KS QS JS", {"game": EXAMPLES / "briscola.py"}, "hand 1 has room for 3, not 4"),
         ("AS AH AD AC", {"game": EXAMPLES / "go_fish.py"}, "does not leave them"),
         ("AS / KS / QS / JS", {"game": "hearts"}, "Each hand needs 13 cards"),
+        ("AS AH 2C / KS KH", {}, "differ in size: they have 3 and 2 cards"),
         ("AS 2H / KS 3H", {"played": "AS 3H"}, "Move 2 .* must follow S"),
         ("AS 2H / KS 3H", {"played": "1"}, "Name a card"),
         ("AS / KS", {"played": "AS KS QS"}, "over after move 2"),

@@ -136,12 +136,17 @@ def test_a_rules_game_is_recalled_from_its_moves(game, players):
         "TH,qs,2C",
         "\ufeff10 h, queen of spades, two of clubs",
         "ThQs2c",
+        "♥10 ♠Q ♣2",
         "10h Q\udce2\udc99\udca0 2c",
         "10♥️ q♤; 2♣\r\n",
     ],
 )
 def test_cards_as_people_type_them(typed):
     assert recalled("tricks", typed).hand == cardsim.Cards("TH QS 2C")
+
+
+def test_a_hand_may_be_written_suit_by_suit():
+    assert recalled("hearts", "♠AK4 ♥J972 ♦q43♣1065").hand == cardsim.Cards(FULL)
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from cardsim.core.layout import bounded_text, read_layout
 from cardsim.core.options import Rule
 from cardsim.core.position import Position
 from cardsim.core.rng import Rng, Streams
-from cardsim.core.words import Slip
+from cardsim.core.words import Slip, joined
 from cardsim.errors import UsageError
 from cardsim.games import DEFAULT_GAME, GameLike
 from cardsim.runs.opening import open_game
@@ -36,9 +36,11 @@ def position(
     )
     layout = read_layout(deal)
     if not layout.is_open and min(map(len, layout.hands)) < settings.hand_size:
-        raise UsageError(
-            f"Each hand needs {settings.hand_size} cards. Add ? to one to have the rest dealt."
-        )
+        sizes = [len(hand) for hand in layout.hands]
+        why = f"Each hand needs {settings.hand_size} cards."
+        if len(set(sizes)) > 1:
+            why = f"The hands differ in size: they have {joined(sizes)} cards."
+        raise UsageError(f"{why} Add ? to one to have the rest dealt.")
     with silenced() if settings.own_game else nullcontext():
         now = settings.dealing(settings.size, Streams(settings.seed, "deal").stream(0))
         moves, words = Moves(bounded_text("played", played)), settings.rules.words

@@ -27,7 +27,8 @@ for function in (
     *(games.games, bots.strategies, bots.new, bots.train, bots.check),
     *(runs.replay, runs.explain, runs.report, runs.reproduce, runs.resume),
 ):
-    app.command()(function)
+    # `analyse` has its own answer to extra words, which are as a rule cards without their quotes.
+    app.command(context_settings={"allow_extra_args": function is analyse.analyse})(function)
 
 
 def _show_version(asked: bool) -> None:

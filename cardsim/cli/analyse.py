@@ -3,10 +3,11 @@
 import json
 from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 from cardsim.cli import options
 from cardsim.cli.asking import asking
+from cardsim.errors import UsageError
 from cardsim.games import DEFAULT_GAME
 from cardsim.runs.settings import DEFAULT_LOAD_TIME, DEFAULT_MEMORY, DEFAULT_MOVE_TIME
 
@@ -16,10 +17,11 @@ def _text(metavar: str, about: str, *names: str) -> Any:
 
 
 def analyse(
+    context: Context,
     source: Annotated[
-        str | None, Argument(metavar="[RUN]", help="A run folder, in place of --hand.")
+        str | None, Argument(metavar="RUN", help="A run folder, in place of --hand.")
     ] = None,
-    number: Annotated[str | None, Argument(metavar="[GAME]", help="A game of that run.")] = None,
+    number: Annotated[str | None, Argument(metavar="GAME", help="A game of that run.")] = None,
     move: Annotated[int | None, _text("N", "A move of that game, from 1.")] = None,
     hand: Annotated[str | None, _text("CARDS", "The cards that you hold now.")] = None,
     played: Annotated[
@@ -73,6 +75,8 @@ def analyse(
 ) -> None:
     """Find the best move from a hand, or at a move of a recorded game."""
     asked = locals().copy()  # The library call has the same names.
+    if asked.pop("context").args:
+        raise UsageError('Too many words. Put quotes round a list, as in --hand "AS KS 4S".')
     from cardsim.api.analyse import analysis
     from cardsim.display.choice import rows, show_analysis, summary
 

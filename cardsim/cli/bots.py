@@ -81,7 +81,7 @@ def train(
 
 def check(
     strategy: Annotated[
-        str | None, Argument(metavar="[STRATEGY]", help=options.STRATEGY_FORMS)
+        str | None, Argument(metavar="STRATEGY", help=options.STRATEGY_FORMS)
     ] = None,
     game: options.AnyGame = None,
     rule: options.Rule = [],  # noqa: B006

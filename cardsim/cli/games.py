@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 def games(
-    game: Annotated[str | None, Argument(metavar="[GAME]", help=options.GAME_NAMES)] = None,
+    game: Annotated[str | None, Argument(metavar="GAME", help=options.GAME_NAMES)] = None,
     rule: options.Rule = [],  # noqa: B006
 ) -> None:
     """List the games, or show one's rules, options and decisions."""

@@ -20,7 +20,7 @@ from cardsim.runs.settings import (
 
 def tournament(
     strategies: Annotated[
-        list[str] | None, Argument(metavar="[STRATEGY]...", help=options.STRATEGY_FORMS)
+        list[str] | None, Argument(metavar="STRATEGY", help=options.STRATEGY_FORMS)
     ] = None,
     game: options.GameName = DEFAULT_GAME,
     rule: options.Rule = [],  # noqa: B006

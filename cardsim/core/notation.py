@@ -21,7 +21,9 @@ _SUITS = {
     for spelling in (word, word[:-1], word[0], suit.symbol, outline)
 }
 _CARD = rf"({'|'.join(_RANKS)})\s*(?:of\s*)?({'|'.join(_SUITS)})"
-_SHORT_CARD = "(?:10|[2-9tjqka])[cdhs♣♦♥♠♧♢♡♤]"
+_SHORT_RANK, _SYMBOLS = "(?:10|[2-9tjqka])", "♣♦♥♠♧♢♡♤"
+_SHORT_CARD = f"{_SHORT_RANK}[cdhs{_SYMBOLS}]"
+_SUIT_FIRST = f"([{_SYMBOLS}])({_SHORT_RANK}+)"
 
 
 def _tidy(text: str) -> str:
@@ -61,13 +63,24 @@ def words_and_cards(words: Sequence[str]) -> list[str]:
 
 
 def typed_words(text: str) -> list[str]:
-    """The words of a list of cards or moves. Cards that are run together, `AsKs`, are parted."""
+    """The words of a list of cards or moves. Runs of cards, `AsKs` or `♠AK`, are parted."""
     tidy = unicodedata.normalize("NFKC", text.replace("\ufe0f", "").replace("\ufeff", ""))
     words: list[str] = []
     for word in re.findall(r"""[^\s,;/|.()\[\]'"]+""", tidy):
-        is_run = re.fullmatch(f"({_SHORT_CARD})+", word, re.IGNORECASE)
-        words += re.findall(_SHORT_CARD, word, re.IGNORECASE) if is_run else [word]
+        words += _parted(word)
     return words
+
+
+def _parted(word: str) -> list[str]:
+    if re.fullmatch(f"({_SHORT_CARD})+", word, re.IGNORECASE):
+        return re.findall(_SHORT_CARD, word, re.IGNORECASE)
+    if re.fullmatch(f"({_SUIT_FIRST})+", word, re.IGNORECASE):
+        return [
+            rank + suit
+            for suit, ranks in re.findall(_SUIT_FIRST, word, re.IGNORECASE)
+            for rank in re.findall(_SHORT_RANK, ranks, re.IGNORECASE)
+        ]
+    return [word]
 
 
 def bare(typed: str) -> str:

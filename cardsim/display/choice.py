@@ -91,7 +91,8 @@ def conclusion(found: Analysis) -> Line:
     if all(each.standing != "unclear" for each in left):
         return ["Too close to matter: ", *named, f" are within {margin} of the best.{rest}"]
     if found.verdict == "close":
-        return ["Close enough: ", *best, f" is within {margin} of the best of ", *named, f".{rest}"]
+        near = f" is within {margin} of the best, which is among "
+        return ["Close enough: ", *best, near, *named, f".{rest}"]
     risk = f" gives up at most {found.amount(found.risk)}. A higher --effort samples more."
     return ["Not settled between ", *named, f".{rest} Choosing ", *best, risk]
 
