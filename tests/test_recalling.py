@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 import cardsim
 from cardsim import Rng, UsageError
 from cardsim.api.questions import checked_fit, typed_question
+from cardsim.games import game_of
 from cardsim.runs.settings import checked_settings
 from cardsim.search import Sampler
 
@@ -81,6 +82,26 @@ def test_a_turned_card_may_have_been_passed_on():
         recalled(Passed, "9S JC JD", turned="9S", played="AS")
 
 
+@pytest.mark.parametrize(
+    ("hand", "seats", "is_weighted"),
+    [("9S JC JD", {0}, False), ("9S JC JD", {0}, True), ("9S JC JD 2H 3H", {0, 3}, False)],
+)
+def test_a_turned_card_is_with_the_dealer_or_the_seat_it_passed_to(hand, seats, is_weighted):
+    class Passed(cardsim.TrickRules):
+        trumps, passing, hand_size = "dealer's last", "left", len(hand.split())
+
+    view, queen = recalled(Passed, hand, turned="QS", played="AS"), cardsim.Card("QS")
+    sampler = Sampler(view, game_of(view).tactics(view) if is_weighted else None)
+    holders = set()
+    for seed in range(60):
+        sample = sampler.sample()
+        (holder,) = (seat for seat, each in enumerate(sample.hands) if queen in each.cards)
+        holders.add(holder)
+        assert len(sample.face_down()) == 52 - 4 * Passed.hand_size
+        assert queen in sample._rewound(Rng(seed))[0].hands[3].cards
+    assert holders == seats
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_draws_from_a_reshuffled_stock_are_named(seed):
     table = {"players": 5, "rule": "reshuffle=true", "decks": 1, "hand_size": 9}
@@ -115,12 +136,17 @@ def test_a_rules_game_is_recalled_from_its_moves(game, players):
         "TH,qs,2C",
         "\ufeff10 h, queen of spades, two of clubs",
         "ThQs2c",
+        "♥10 ♠Q ♣2",
         "10h Q\udce2\udc99\udca0 2c",
         "10♥️ q♤; 2♣\r\n",
     ],
 )
 def test_cards_as_people_type_them(typed):
     assert recalled("tricks", typed).hand == cardsim.Cards("TH QS 2C")
+
+
+def test_a_hand_may_be_written_suit_by_suit():
+    assert recalled("hearts", "♠AK4 ♥J972 ♦q43♣1065").hand == cardsim.Cards(FULL)
 
 
 @pytest.mark.parametrize(
