@@ -35,10 +35,7 @@ class TrickTactics(Tactics):
         self, view: TrickView, knowledge: Knowledge, table: Table, outlook: Outlook
     ) -> None:
         self._unseen: Final[i64] = view.unseen.mask
-        tricks = view._facts.hand_size
-        # Plain tricks have fewer features and no scoring, so their rollouts are quicker.
-        work = _WORK * (3 if view._facts.rules.score is None else 2) // 2
-        self._budget: Final = min(work // int(tricks * tricks * view._players), _MOST_ROLLOUTS)
+        self._view: Final = view
         self._knowledge: Final = knowledge
         self._outlook: Final = outlook
         self._policy: Final = Policy(knowledge.networks, table)
@@ -69,7 +66,13 @@ class TrickTactics(Tactics):
         }
 
     def budget(self) -> int:
-        return self._budget
+        facts = self._view._facts
+        work = _WORK
+        if facts.rules.score is None:  # Plain tricks have the fewest features to work out.
+            work = _WORK * 3 // 2
+        elif facts.rules.bidding is not None and facts.rules.team > 1:  # These have the most.
+            work = _WORK * 4 // 5
+        return min(work // int(facts.hand_size * facts.hand_size * facts.players), _MOST_ROLLOUTS)
 
     def finish(self, position: Position, move: i64, rng: Rng) -> None:
         game, styles = cast(TrickPosition, position), self._policy.styles
