@@ -280,3 +280,9 @@ def test_at_a_terminal_the_answers_become_options(monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.StringIO("y\ny\ny\n"))
     with pytest.raises(FilesInDoubt):
         asking(call, share=[], withhold=[])
+
+
+def test_a_pattern_does_not_share_what_is_named_like_the_users_records():
+    assert fate("Grades.json", share=["*.json"]) == "withheld"
+    assert fate("Grades.json", share=["Grades.json"]) == "given"
+    assert fate("book.json", share=["*.json"]) == "given"

@@ -187,7 +187,8 @@ class _Claim:
         if _is_document(path) or any(each in self._rivals for each in (path, *path.parents)):
             return Verdict.WITHHOLD
         owner = namesake(self._folder.top(path), self._stems)
-        if "folder" in ways or (ways and owner in ("", self._main.stem)):
+        may_match = owner in ("", self._main.stem) and not RECORDS.search(path.name.casefold())
+        if "folder" in ways or (ways and may_match):
             return Verdict.GIVE
         return Verdict.WITHHOLD if ways or any(w.by != "pattern" for w in wishes) else None
 

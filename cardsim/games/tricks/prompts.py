@@ -127,7 +127,7 @@ def _trumps(view: TrickView, names: Sequence[str]) -> list[Line]:
         highest = listed(([card] for card in bowers), " and then ")
         line = [*line, f", called by {names[view.caller]}{alone}. The highest are ", *highest, "."]
     elif view.turned is not None:
-        line = [*line, f". {names[view.dealer]} turned up ", view.turned, "."]
+        line = [*line, f", as {names[view.dealer]} turned up ", view.turned, "."]
     return [line]
 
 
