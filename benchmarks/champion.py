@@ -4,7 +4,7 @@ One side is the champion and the rest are one rival. Each deal is played once fo
 """
 
 import argparse
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from math import ceil
 from pathlib import Path
 from time import process_time
@@ -27,6 +27,16 @@ BEST_PLAIN = {
     "oh-hell": "exact-bidder",
     "euchre": "next-caller",
 }
+# The iterations that give `ismcts`, and then OpenSpiel, that many times the champion's time; and
+# the number of games.
+FOUR_TIMES = {
+    "hearts": (3900, 320),
+    "spades": (5000, 160),
+    "whist": (4600, 240),
+    "oh-hell": (7200, 160),
+    "euchre": (7500, 600),
+}
+TEN_TIMES = {"hearts": (2300, 100), "oh-hell": (2000, 360), "euchre": (3700, 400)}
 HEADER = (
     "| game | rival | score | lead | wins | thinks, ms | rival's | games |\n"
     "|---|---|---|---|---|---|---|---|"
@@ -140,15 +150,6 @@ def row(game: str, rival: str, found: Duel) -> str:
     return f"| {game} | {rival} | {' | '.join(figures)}% | {times} | {found.games:,} |"
 
 
-def given_time(game: str, make: Callable[[int], Any], times: float) -> int:
-    """The iterations with which a searching rival thinks a little over so many times as long."""
-    iterations = 1000
-    for games in (40, 8):
-        found = duel(game, make(iterations), games, 0)
-        iterations = 100 * ceil(iterations * 1.1 * times * found.ours / found.theirs / 100)
-    return iterations
-
-
 def plain(options: argparse.Namespace) -> Iterator[str]:
     rivals = [("tricks", "lowest-discard", 4000), ("tricks", "card-counter", 1000)]
     for game, bot, games in rivals + [(*each, 600) for each in BEST_PLAIN.items()]:
@@ -163,17 +164,17 @@ def usual(options: argparse.Namespace) -> Iterator[str]:
 
 
 def longer(options: argparse.Namespace) -> Iterator[str]:
-    for game, games in zip(BEST_PLAIN, (120, 160, 240, 160, 700), strict=True):
-        n = given_time(game, lambda n, game=game: Seat(game, "ismcts", n), 4)
-        found = duel(game, Seat(game, "ismcts", n), games * options.scale, options.seed)
-        yield row(game, f"`ismcts:iterations={n}`", found)
+    for game, (iterations, games) in FOUR_TIMES.items():
+        found = duel(game, Seat(game, "ismcts", iterations), games * options.scale, options.seed)
+        yield row(game, f"`ismcts:iterations={iterations}`", found)
 
 
 def openspiel(options: argparse.Namespace) -> Iterator[str]:
-    for game, games in ("hearts", 100), ("oh-hell", 100), ("euchre", 400):
-        n = given_time(game, lambda n, game=game: OpenSpielSeat(game, n), 10)
-        found = duel(game, OpenSpielSeat(game, n), games * options.scale, options.seed)
-        yield row(game, f"OpenSpiel, {n:,} iterations", found)
+    for game, (iterations, games) in TEN_TIMES.items():
+        rule = "pass=none" if game == "hearts" else ()  # Its search crashes in a pass.
+        rival = OpenSpielSeat(game, iterations)
+        found = duel(game, rival, games * options.scale, options.seed, rule=rule)
+        yield row(f"{game}, {rule}" if rule else game, f"OpenSpiel, {iterations:,}", found)
 
 
 def others(options: argparse.Namespace) -> Iterator[str]:

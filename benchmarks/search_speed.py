@@ -7,6 +7,7 @@ from statistics import median
 from time import process_time
 from typing import Any
 
+from cardsim import Cards
 from cardsim.bots.shipped import shipped_class
 from cardsim.core.game import Game
 from cardsim.core.rng import Streams
@@ -96,7 +97,8 @@ def think_times(game: Game, players: int = 4, games: int = 200, seed: int = 0) -
             began = process_time()
             move = view.ask(bots[view.seat]) if len(view.moves) > 1 else view.moves[0]
             seconds[seated[view.seat]] += process_time() - began
-            position.play(move)
+            for each in move if isinstance(move, Cards) else [move]:
+                position.play(each)
     return {name: seconds[name] / seats[name] for name in names}
 
 

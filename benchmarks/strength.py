@@ -24,7 +24,7 @@ SEARCHERS = ["monte-carlo", "ismcts", "champion"]
 # How many games each bot plays. The slow ones play fewer, and most go where the gaps are small.
 FAST_GAMES = 100_000
 SLOW_GAMES = 2_000
-CHAMPION_GAMES = {"tricks": 4_000, "crazy-eights": 12_000}
+CHAMPION_GAMES = {"crazy-eights": 12_000}  # champion.py measures it in the trick games.
 SCORED_GAMES = 20_000
 SCORED_SLOW_GAMES = 600
 FIELD_GAMES = {"tricks": 600, "crazy-eights": 1_500}
@@ -66,8 +66,8 @@ def baselines(options: argparse.Namespace) -> Iterator[str]:
         rows = []
         for bot in dict.fromkeys([*files_in(folder_of(GAMES[name])), *SEARCHERS]):
             games = SLOW_GAMES if bot in SEARCHERS else FAST_GAMES
-            games = CHAMPION_GAMES[name] if bot == "champion" else games
-            if bot != baseline:
+            games = CHAMPION_GAMES.get(name, 0) if bot == "champion" else games
+            if games and bot != baseline:
                 rows += summary(options, [bot], games, game=name, against=[baseline])
         yield f"| {name} | idea | against three `{baseline}` | games |\n|---|---|---|---|"
         lines = [(row.win_rate, row.strategy, rate(row), f"{row.games:,}") for row in rows]

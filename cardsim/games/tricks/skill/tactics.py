@@ -72,7 +72,9 @@ class TrickTactics(Tactics):
             work = _WORK * 3 // 2
         elif facts.rules.bidding is not None and facts.rules.team > 1:  # These have the most.
             work = _WORK * 4 // 5
-        return min(work // int(facts.hand_size * facts.hand_size * facts.players), _MOST_ROLLOUTS)
+        tricks = int(facts.hand_size)
+        work = work * 13 // max(tricks, 13)  # A larger hand has more cards to weigh at each move.
+        return min(work // (tricks * tricks * int(facts.players)), _MOST_ROLLOUTS)
 
     def finish(self, position: Position, move: i64, rng: Rng) -> None:
         game, styles = cast(TrickPosition, position), self._policy.styles
