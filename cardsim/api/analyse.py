@@ -36,6 +36,7 @@ from cardsim.runs.settings import (
     within_limits,
 )
 from cardsim.runs.workers.pool import lone_worker
+from cardsim.search.paired import choice_of
 from cardsim.usercode.silence import silenced
 
 if TYPE_CHECKING:
@@ -118,7 +119,7 @@ def analysis(**asked: Any) -> Analysis:
     margin = None if asked["margin"] is None else settings.with_margin(asked["margin"]).margin
     with silenced() if settings.own_game else nullcontext():
         fit = checked_fit(question)
-    made = tuple(sorted(view._reply(each).bit_length() - 1 for each in question.made))
+    made = tuple(sorted(choice_of(view, question.made)))
     if not COMPILED:
         log.warning(WHY_SLOW)
     with ExitStack() as stack:

@@ -7,7 +7,7 @@ from cardsim.core.layout import bounded_text, read_layout
 from cardsim.core.options import Rule
 from cardsim.core.position import Position
 from cardsim.core.rng import Rng, Streams
-from cardsim.core.words import Slip, joined
+from cardsim.core.words import Slip, joined, seat_names
 from cardsim.errors import UsageError
 from cardsim.games import DEFAULT_GAME, GameLike
 from cardsim.runs.opening import open_game
@@ -48,7 +48,7 @@ def position(
             if now.over:
                 raise UsageError(f"The game is over after move {moves.taken} of `played`.")
             view = now.view(Rng(0))
-            names = [f"seat {seat}" for seat in range(now.players)]
+            names = seat_names(now.players)
             try:
                 now.play(words.read_written(moves, view, names))
             except Slip as slip:

@@ -165,6 +165,11 @@ class Words(Generic[P, V]):
         raise NotImplementedError
 
 
+def seat_names(players: int) -> list[str]:
+    """What to call each seat where nobody has a name."""
+    return [f"seat {seat}" for seat in range(players)]
+
+
 def counted(number: int, noun: str) -> str:
     """`1 card` or `2 cards`."""
     return f"{number} {noun}{'' if number == 1 else 's'}"

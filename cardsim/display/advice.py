@@ -2,7 +2,7 @@
 
 from cardsim.core.moves import LISTED
 from cardsim.core.view import View
-from cardsim.search.flat import Estimate, estimates_of
+from cardsim.search.flat import Estimate, estimates
 from cardsim.search.sampling import Sampler
 
 FEWEST_DEALS = 4
@@ -10,8 +10,7 @@ FEWEST_DEALS = 4
 
 def rated(view: View, deals: int) -> list[Estimate]:
     """The estimates of a view's moves, best first, with each move as a history shows it."""
-    found = estimates_of(view._numbers(), view, deals, skilled=True)
-    return [each._replace(move=view._made(each.move)[0]) for each in found]
+    return [each._replace(move=view._made(each.move)[0]) for each in estimates(view, deals)]
 
 
 def affordable(view: View, deals: int, moves: int, steps: int) -> int:

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from cardsim.analysis.choice import Figure, Result, Verdict
 from cardsim.core.cards import Cards
 from cardsim.core.view import View
-from cardsim.core.words import Line, counted, listed, some_of
+from cardsim.core.words import Line, counted, listed, seat_names, some_of
 from cardsim.runs.job import Job
-from cardsim.search.paired import Choice
+from cardsim.search.paired import Choice, moves_of
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -38,7 +38,7 @@ class Analysis(NamedTuple):
     @property
     def names(self) -> list[str]:
         """What to call each seat."""
-        return [f"seat {seat}" for seat in range(self.view.players)]
+        return seat_names(self.view.players)
 
     @property
     def is_dealt_unusually(self) -> bool:
@@ -55,7 +55,7 @@ class Analysis(NamedTuple):
     def line(self, result: Result) -> Line:
         """A choice as people read it."""
         view, words = self.view, self.job.settings.rules.words
-        moves: list[Any] = [view._made(view._answer(n))[0] for n in self.choices[result.choice]]
+        moves: list[Any] = moves_of(view, self.choices[result.choice])
         if len(moves) > 1:
             return [f"{moves[0].kind} ", Cards(move.value for move in moves)]
         return words.choice(moves[0], view, self.names)
@@ -102,7 +102,7 @@ def method(found: Analysis) -> list[str]:
     job, view = found.job, found.view
     ours = "your side" if job.settings.size.team > 1 else "your seat"
     if job.entrants:
-        rivals = some_of([e.label.removesuffix(" (opponent)") for e in job.entrants if e.opponent])
+        rivals = some_of(job.opponent_names)
         play = f"Against {rivals}. After this move, {job.ranked_labels[0]} plays {ours}."
     elif job.settings.rules.tactics(view) is None:
         play = "After this move, every seat plays at random, yours too."
@@ -153,7 +153,7 @@ def summary(found: Analysis) -> dict[str, Any]:
         "margin": round(found.margin, 6),
         "risk": round(found.risk, 6) + 0.0,
         "choices": found.legal,
-        "against": [e.label.removesuffix(" (opponent)") for e in found.job.entrants if e.opponent],
+        "against": found.job.opponent_names,
         "then": next(iter(found.job.ranked_labels), None),
         "seed": settings.seed,
         "conclusion": "".join(map(str, conclusion(found))),

@@ -88,7 +88,6 @@ def heading(record: Record) -> str:
         count = f"PARTIAL: {played:,} of {job.total_games:,} games"
     elif job.is_gauntlet:
         count = f"{played // len(job.ranked):,} games for each entrant"
-    opponents = (each.label.removesuffix(" (opponent)") for each in job.entrants if each.opponent)
-    against = f", against {', '.join(opponents)}" if job.is_gauntlet else ""
+    against = f", against {', '.join(job.opponent_names)}" if job.is_gauntlet else ""
     dealt = f", dealt {job.settings.deal}" * bool(job.settings.deal)
     return f"{job.settings.table}, {count}{against}{dealt}"

@@ -17,6 +17,11 @@ class Job(NamedTuple):
     entrants: list[Entrant]
 
     @property
+    def opponent_names(self) -> list[str]:
+        """The opponents' labels, less what tells one from an entrant of the same name."""
+        return [each.label.removesuffix(" (opponent)") for each in self.entrants if each.opponent]
+
+    @property
     def is_gauntlet(self) -> bool:
         """Whether each entrant faces fixed opponents, and not the other entrants."""
         return any(entrant.opponent for entrant in self.entrants)

@@ -34,11 +34,7 @@ def estimates(
     Otherwise both are left to chance.
     """
     seen = expect(view, View)
-    return estimates_of(seen._numbers(), seen, check_iterations(iterations), bool(skilled))
-
-
-def estimates_of(moves: list[int], seen: View, deals: int, skilled: bool) -> list[Estimate]:
-    """The same, for only the moves with those numbers."""
+    moves, deals = seen._numbers(), check_iterations(iterations)
     tactics = game_of(seen).tactics(seen) if skilled else None
     sampler, seat = Sampler(seen, tactics), seen.seat
     wins, shares = [0] * len(moves), [0] * len(moves)

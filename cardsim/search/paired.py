@@ -1,9 +1,11 @@
 """Plays several choices to the end on the same deals, and adds up what comes of each."""
 
+from collections.abc import Iterable
 from typing import Final, TypeAlias, final
 
 from mypy_extensions import i64
 
+from cardsim.core.moves import Move
 from cardsim.core.position import OVER, Position
 from cardsim.core.rng import Rng, resumed
 from cardsim.core.view import View
@@ -14,6 +16,16 @@ from cardsim.search.sampling import Sampler
 Choice: TypeAlias = tuple[int, ...]  # The numbers of a move, or of all the cards of a pass.
 
 _TRIAL_GAMES: Final = 8
+
+
+def choice_of(view: View, moves: Iterable[Move]) -> Choice:
+    """The choice that makes those moves of a history."""
+    return tuple([view._reply(move).bit_length() - 1 for move in moves])
+
+
+def moves_of(view: View, choice: Iterable[int]) -> list[Move]:
+    """The reverse."""
+    return [view._made(view._answer(number))[0] for number in choice]
 
 
 @final

@@ -5,15 +5,16 @@ from math import sqrt
 from statistics import fmean, stdev
 from typing import Any, NamedTuple
 
-from cardsim.analysis.mistakes.trials import Choice, Trials, work_to_choose
+from cardsim.analysis.mistakes.trials import Trials, work_to_choose
 from cardsim.analysis.mistakes.yardstick import SECOND, Yardstick
 from cardsim.core.moves import Move, Turn
 from cardsim.core.position import Position
 from cardsim.core.rng import Streams
 from cardsim.core.said import made_together
 from cardsim.core.view import View
-from cardsim.core.words import Line, listed
+from cardsim.core.words import Line, listed, seat_names
 from cardsim.games import game_of
+from cardsim.search.paired import Choice, choice_of, moves_of
 
 BATCHES = 8
 CONFIDENCE = 3.5  # Student's t for a 99% interval from eight batches.
@@ -33,7 +34,7 @@ class Decision(NamedTuple):
 
     def moves(self, choice: Choice) -> list[Move]:
         """A choice as a history shows it."""
-        return [self.view._made(self.view._answer(number))[0] for number in sorted(choice)]
+        return moves_of(self.view, sorted(choice))
 
 
 class Option(NamedTuple):
@@ -81,8 +82,7 @@ def decisions(
         if turn.seat == seat and place >= due and len(position.moves) > 1:
             before = position.copy()
             view, made = before.view(luck.stream(place, seat)), made_together(history, place)
-            played = tuple(view._reply(move).bit_length() - 1 for move in made)
-            yield Decision(place, before, view, played)
+            yield Decision(place, before, view, choice_of(view, made))
             due = place + len(made)
         position.play(turn.move)
 
@@ -113,7 +113,7 @@ def regret(decision: Decision, yardstick: Yardstick, deals: int = 400) -> Regret
     loss, margin = fmean(gaps), CONFIDENCE * stdev(gaps) / sqrt(BATCHES)
     if loss < max(margin, SMALLEST_LOSS * yardstick.span):
         return None
-    words, names = game_of(view).words, [f"seat {seat}" for seat in range(view.players)]
+    words, names = game_of(view).words, seat_names(view.players)
 
     def option(choice: Choice, worth: float) -> Option:
         moves = decision.moves(choice)

@@ -3,17 +3,15 @@
 from collections.abc import Iterator
 from math import sqrt
 from operator import mul, sub
-from typing import TypeAlias
 
 from cardsim.analysis.mistakes.yardstick import Prices, Yardstick
 from cardsim.core.position import Position
 from cardsim.core.rng import Rng, resumed
 from cardsim.core.view import View
 from cardsim.games import game_of
+from cardsim.search.paired import Choice
 from cardsim.search.rollouts import play_randomly
 from cardsim.search.sampling import Sampler
-
-Choice: TypeAlias = tuple[int, ...]  # A move's number, or those of cards that are given together.
 
 _MOST_RIVALS = 26  # A user's game may list thousands of moves.
 _FINALISTS = 3

@@ -13,6 +13,7 @@ from functools import partial
 from pathlib import Path
 
 from cardsim.bots.remote.janitor import remove_folder
+from cardsim.core import bits
 from cardsim.core.game import Game
 from cardsim.core.moves import LISTED
 from cardsim.core.position import Position
@@ -134,8 +135,7 @@ class _Walk:
             return []
         if position.kind == LISTED:
             return list(range(len(position._listed())))
-        legal = position._legal()
-        return [move for move in range(legal.bit_length()) if legal >> move & 1]
+        return bits.members(position._legal())
 
     def take(self, kind: int, move: int) -> None:
         """A step that leaves nothing to chance."""

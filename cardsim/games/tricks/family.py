@@ -82,7 +82,7 @@ def trick_game(
         imagine=setups.imagine,
         holdings=evidence.holdings,
         tactics=_tactics,
-        learn=_learn,
+        learn=on_demand("cardsim.games.tricks.skill.learning", "learn"),
         describe=setups.describe,
         restore=restore,
         key=key,
@@ -96,12 +96,6 @@ def _tactics(view: TrickView, weights: bytes | None = None) -> Tactics:
 
     plan = view._facts.rules
     return TrickTactics(view, knowledge_of(plan, weights), *measured(plan))
-
-
-def _learn(*course: Any) -> bytes:
-    from cardsim.games.tricks.skill.learning import learn  # It needs NumPy, which is slow to load.
-
-    return learn(*course)
 
 
 def _extremes(plan: Variant, size: Size, least: int, most: int) -> tuple[int, int]:

@@ -16,7 +16,7 @@ from cardsim.core.moves import ALONE, BURY, CALL, GIVE, PASSING, PLAIN, SECRET, 
 from cardsim.core.piles import Hand
 from cardsim.core.rng import Rng
 from cardsim.core.view import View
-from cardsim.core.words import Slip, counted
+from cardsim.core.words import Slip, counted, seat_names
 from cardsim.errors import UsageError
 from cardsim.games.tricks.arranging import Arrangement, parts_of
 from cardsim.games.tricks.evidence import out_of_reach
@@ -69,7 +69,7 @@ class _Recollection:
         self._account, self._size, self._leader = account, size, leader
         self._words: Any = account.words
         self._rules: Variant = size.plan
-        self._names = [f"seat {seat}" for seat in range(size.players)]
+        self._names = seat_names(size.players)
         self._steps: list[_Step] = []
         self._moves = Moves(account.played)
         passing = self._start(None).facts.passing

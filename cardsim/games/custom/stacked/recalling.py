@@ -15,7 +15,7 @@ from cardsim.core.layout import check_copies, spaced
 from cardsim.core.notation import bare, typed_words, words_and_cards
 from cardsim.core.rng import Rng
 from cardsim.core.view import View
-from cardsim.core.words import Slip, counted
+from cardsim.core.words import Slip, counted, seat_names
 from cardsim.errors import UsageError
 from cardsim.games.custom.pictures import picture
 from cardsim.games.custom.position import RulesPosition
@@ -86,7 +86,7 @@ def _check_alike(one: Any, other: Any, account: Account) -> None:
 class _Search:
     def __init__(self, account: Account, setup: Setup) -> None:
         self._account, self._setup, self._words = account, setup, account.words
-        self._names = [f"seat {seat}" for seat in range(setup.players)]
+        self._names = seat_names(setup.players)
         self._moves = Moves(account.played).phrases
         self._parts = [[card_in(w) for w in words_and_cards(typed_words(m))] for m in self._moves]
         named = {*account.hand, *account.layout.turned, *(c for p in self._parts for c in p if c)}

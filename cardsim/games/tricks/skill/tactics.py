@@ -34,20 +34,20 @@ class TrickTactics(Tactics):
     def __init__(
         self, view: TrickView, knowledge: Knowledge, table: Table, outlook: Outlook
     ) -> None:
-        self._unseen: Final[i64] = view.unseen.mask
         self._view: Final = view
         self._knowledge: Final = knowledge
         self._outlook: Final = outlook
         self._policy: Final = Policy(knowledge.networks, table)
         self._tells: Final = Tells(view, table)
+        careful = [float(style == CAREFUL) for style in range(STYLES)]
+        side = table.sides[view._seat]  # A partner is taken to play as we do.
         self._styles: Final = [
-            knowledge.styles(self._tells.habits(seat)) for seat in range(view._players)
+            careful if side >> seat & 1 else knowledge.styles(self._tells.habits(seat))
+            for seat in range(len(table.sides))
         ]
-        for seat in bits.members(table.sides[view._seat]):  # A partner is taken to play as we do.
-            self._styles[seat] = [float(style == CAREFUL) for style in range(STYLES)]
 
     def odds(self, holding: Holding) -> list[list[float]]:
-        found, cards = [0.0] * 52, bits.members(self._unseen & ~holding.barred)
+        found, cards = [0.0] * 52, bits.members(self._view.unseen.mask & ~holding.barred)
         tells = [self._tells.about(holding.seat, card) for card in cards]
         for place, odds in enumerate(self._knowledge.odds(tells, self._styles[holding.seat])):
             found[cards[place]] = odds

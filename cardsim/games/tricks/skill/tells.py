@@ -87,7 +87,7 @@ class Tells:
         if not course.in_trick:
             kind = _LEAD + min(over, 3)
         elif not course.lead_suit >> card & 1:
-            kind = _DISCARD + wins
+            kind = i64(_RUFF) if wins else i64(_DISCARD)
         else:
             kind = (i64(_BEAT) if over else i64(_BEAT_ALL)) if wins else i64(_DUCK)
             kind += i64(course.in_trick + i64(facts.resting != NO_SEAT) + 1 == course.players)
