@@ -109,7 +109,7 @@ def peak_of_family(measurement):
             with suppress(psutil.Error):
                 sizes = [p.memory_full_info() for p in psutil.Process().children(recursive=True)]
                 totals = sum(each.pss for each in sizes), sum(each.rss for each in sizes)
-                peaks = list(map(max, peaks, totals))
+                peaks = list(map(max, peaks, totals, strict=True))
             time.sleep(0.1)
         running.result()
     return [peak / 1e6 for peak in peaks]

@@ -38,7 +38,9 @@ def enumerate_deals(cards, sizes, may_hold):
     """How many orders of the cards give each set of hands."""
     owners = [hand for hand, size in enumerate(sizes) for _ in range(size)]
     orders = permutations(cards, len(owners))
-    return Counter(split(row, sizes) for row in orders if all(map(may_hold, owners, row)))
+    return Counter(
+        split(row, sizes) for row in orders if all(map(may_hold, owners, row, strict=True))
+    )
 
 
 @pytest.mark.parametrize(

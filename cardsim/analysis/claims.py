@@ -49,7 +49,7 @@ def _far_apart(summary: pd.DataFrame, by: Measure) -> NDArray[np.bool_]:
     return np.asarray(low[:-1] - high[1:] > np.maximum(width[:-1], width[1:]))
 
 
-def _upsets(played: "pd.Series[str]", head_to_head: pd.DataFrame) -> pd.DataFrame:
+def _upsets(played: pd.Series[str], head_to_head: pd.DataFrame) -> pd.DataFrame:
     """Those of the highest losers come first, as they matter most."""
     wins = head_to_head[head_to_head["verdict"] == "better"]
     winner, loser = (_places(played, wins[side]) for side in ("strategy", "opponent"))
@@ -57,5 +57,5 @@ def _upsets(played: "pd.Series[str]", head_to_head: pd.DataFrame) -> pd.DataFram
     return wins.iloc[order[(winner > loser)[order]]]
 
 
-def _places(among: Any, labels: "pd.Series[str]") -> NDArray[Any]:
+def _places(among: Any, labels: pd.Series[str]) -> NDArray[Any]:
     return np.asarray(pd.Index(among).get_indexer(pd.Index(labels)))

@@ -21,7 +21,7 @@ class CrossSums:
         for i, j in np.ndindex(self._sums.shape[:2]):
             np.add.at(self._sums[i, j], pair, of_a[i] * of_b[j])
 
-    def along(self, line: Line) -> "CrossSums":
+    def along(self, line: Line) -> CrossSums:
         """Sums that have forfeits, as they would be had every value been put through the line."""
         mix = np.array([[line.slope, line.slope * line.charge, line.offset], [0, 0, 1]])
         rates = CrossSums(self._size)

@@ -43,7 +43,7 @@ def damage_explained(path: Path) -> Iterator[None]:
         cause = "is missing."
     except UnicodeError:
         cause = f"{_NOT_UTF8}. {_SUSPICION}"
-    except (pd.errors.EmptyDataError, pd.errors.ParserError):
+    except pd.errors.EmptyDataError, pd.errors.ParserError:
         cause = f"is empty or has ragged rows. {_SUSPICION}"
     except Mistrust as error:
         cause = f"{error}. {_SUSPICION}"
@@ -117,14 +117,14 @@ def _results(chunk: pd.DataFrame, players: int, numbers: dict[str, int]) -> Resu
     return results
 
 
-def _decoded(column: "pd.Series[str]", decode: Callable[[str], object]) -> np.ndarray:
+def _decoded(column: pd.Series[str], decode: Callable[[str], object]) -> np.ndarray:
     """Decodes each different cell once."""
     codes, cells = pd.factorize(column.to_numpy())
     values = []
     for cell in cells:
         try:
             values.append(decode(cell))
-        except (KeyError, ValueError, OverflowError):
+        except KeyError, ValueError, OverflowError:
             stranger = f"has {cell!r} under {column.name}, which the run never wrote"
             raise Mistrust(_NOT_UTF8 if _UNDECODED in cell else stranger) from None
     return np.array(values)[codes]

@@ -45,12 +45,12 @@ class RateSums:
     @property
     def deals(self) -> Floats:
         """The number of deals behind each rate."""
-        return self._sums[0]  # type: ignore[no-any-return]
+        return self._sums[0]
 
     @property
     def games(self) -> NDArray[np.int64]:
         """The total of `games` for each rate."""
-        return self._sums[2].astype(np.int64)  # type: ignore[no-any-return]
+        return self._sums[2].astype(np.int64)
 
     def add(self, which: NDArray[Any], won: NDArray[Any], games: Floats) -> None:
         """Adds one deal to the rate `which[i]` for each i. A second row of `won` has forfeits."""
@@ -70,7 +70,7 @@ class RateSums:
         total = self._sums[1] + (0 if self._forfeits is None else charge * self._forfeits[0])
         return np.asarray(total / np.where(self.deals, self._sums[2], np.nan))
 
-    def along(self, line: Line) -> "RateSums":
+    def along(self, line: Line) -> RateSums:
         """The sums as they would be had every game's value been put through the line."""
         if line == Line() and self._forfeits is None:
             return self

@@ -127,8 +127,8 @@ class Ratings:
             slope += np.bincount(who.ravel(), (won - expected).ravel(), size)
             a, b = np.triu_indices(len(who), 1)
             np.add.at(links, (who[a] * size + who[b]).ravel(), (expected[a] * chance[b]).ravel())
-        links = links.reshape(size, size) + links.reshape(size, size).T
-        return slope, np.diag(links.sum(axis=1) + 2 * _PRIOR * even * (1 - even)) - links
+        pairs = links.reshape(size, size) + links.reshape(size, size).T
+        return slope, np.diag(pairs.sum(axis=1) + 2 * _PRIOR * even * (1 - even)) - pairs
 
     def _scatter(self, strength: Floats) -> tuple[Floats, Floats]:
         """How wins strayed from the model deal by deal, and how many deals each entrant had."""

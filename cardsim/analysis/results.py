@@ -1,7 +1,7 @@
 """Games as arrays: a row for each game, and for each seat its entrant, score and flags."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from cardsim.analysis.intervals import Floats
 from cardsim.runs.play.rows import FIRST, SEAT_RECORD, WON
 
-Results: TypeAlias = NDArray[Any]
+type Results = NDArray[Any]
 
 SEAT = np.dtype(SEAT_RECORD)
 
@@ -31,13 +31,14 @@ def by_side(results: Results, sides: int) -> Results:
 
 def flagged(results: Results, flag: int) -> NDArray[np.bool_]:
     """Which seats have a flag."""
-    return results["flags"] & flag != 0  # type: ignore[no-any-return]
+    return results["flags"] & flag != 0
 
 
 def shares(results: Results) -> Floats:
     """Each side's share of the win: 1/k where k sides won."""
     won = flagged(results, WON).astype(np.float64)
-    return won / np.maximum(won @ np.ones(won.shape[1]), 1)[:, None]
+    winners: Floats = np.maximum(won @ np.ones(won.shape[1]), 1)
+    return won / winners[:, None]
 
 
 def totals(groups: NDArray[Any], terms: Floats) -> Floats:

@@ -33,7 +33,7 @@ class Sums:
         self.duel = None if record.job.settings.margin is None else Duel(record.job)
 
     @classmethod
-    def of(cls, folder: Path, record: Record) -> "Sums":
+    def of(cls, folder: Path, record: Record) -> Sums:
         """The sums of the games that a folder holds."""
         sums = cls(record)
         for results in read_games(folder, record):

@@ -51,7 +51,7 @@ class Tally:
         for start in range(0, len(deals), step):
             self._add_deals(deals[start : start + step])
 
-    def completed(self) -> "Tally":
+    def completed(self) -> Tally:
         """The tally with its unfinished deal counted too."""
         if not len(self._deals.rest):
             return self
@@ -59,7 +59,7 @@ class Tally:
         whole._add_deals(self._deals.rest)
         return whole
 
-    def as_rates(self) -> "Tally":
+    def as_rates(self) -> Tally:
         """A completed tally to read, in which `entrants`, `pairs` and `cross` are rates."""
         rates, scale = copy.copy(self), self.by.scale
         if self.by.name != "wins":

@@ -62,7 +62,7 @@ _LIMITS = ("seed", "move_time", "load_time", "memory", "isolate", "trust")
 
 
 def analyse(
-    source: "View | Position | Run | str | os.PathLike[str] | None" = None,
+    source: View | Position | Run | str | os.PathLike[str] | None = None,
     number: int | str | None = None,
     *,
     move: int | None = None,
@@ -95,7 +95,7 @@ def analyse(
     share: Files = (),
     withhold: Files = (),
     progress: bool | None = None,
-) -> "pd.DataFrame":
+) -> pd.DataFrame:
     """A row for each legal move of one decision, best first, with the verdict in `attrs`.
 
     The decision is a `hand` and the moves `played` so far; or a `move` of game `number` of the run

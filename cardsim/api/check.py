@@ -69,7 +69,7 @@ def check(
     trust: bool = False,
     share: Files = (),
     withhold: Files = (),
-) -> "pd.DataFrame":
+) -> pd.DataFrame:
     """Tries each bot in a STRATEGY at several sizes of table, and returns a row for each remark.
 
     Without `game`, each bot is tried in its own. Without a STRATEGY, the game itself is checked.

@@ -78,7 +78,7 @@ class Conductor:
         self._pool.close()
 
     def conduct(
-        self, writer: Writer, stop: int, progress: bool | None, sums: "Sums | None" = None
+        self, writer: Writer, stop: int, progress: bool | None, sums: Sums | None = None
     ) -> Run:
         """The run, played up to game `stop`. `sums` are those of the games that it has already.
 
@@ -209,7 +209,7 @@ class Conductor:
                 snapshot = self._job.entrants[usage.entrant].snapshot
                 keep_data(self._writer.folder, replace(new, snapshot=snapshot), names)
 
-    def _added_up(self) -> "Sums":
+    def _added_up(self) -> Sums:
         self._loading.result()
         from cardsim.analysis.results import unpack
         from cardsim.analysis.sums import Sums

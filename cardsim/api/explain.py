@@ -1,7 +1,5 @@
 """`cardsim.explain`, and the Explanation that it returns."""
 
-from __future__ import annotations
-
 import html
 import os
 from contextlib import closing

@@ -30,7 +30,7 @@ class Profile(NamedTuple):
     decisions: dict[str, str]  # What each method of that class does.
 
 
-def list_games(game: GameLike | None = None, *, rule: Rule = ()) -> "pd.DataFrame":
+def list_games(game: GameLike | None = None, *, rule: Rule = ()) -> pd.DataFrame:
     """A row for one game, or for each: its table sizes, rules, options and decisions."""
     import pandas as pd
 

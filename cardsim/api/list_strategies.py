@@ -26,7 +26,7 @@ class Listing(NamedTuple):
     default: bool  # Whether it is in the default line-up.
 
 
-def list_strategies(game: GameLike | None = None) -> "pd.DataFrame":
+def list_strategies(game: GameLike | None = None) -> pd.DataFrame:
     """The shipped strategies of one game, or of all with the shared ones under "every game"."""
     import pandas as pd
 

@@ -1,7 +1,5 @@
 """`cardsim.load`, and the Run that it and the other calls return."""
 
-from __future__ import annotations
-
 import html
 import os
 from functools import cached_property

@@ -77,7 +77,7 @@ def _seat(given: object, players: int) -> int | None:
 
 
 def recorded_question(
-    run: "Run | str | os.PathLike[str]", game: int | str, move: int | None, trust: bool
+    run: Run | str | os.PathLike[str], game: int | str, move: int | None, trust: bool
 ) -> Question:
     """A move of a recorded game, counted from 1, as its seat saw it."""
     from cardsim.api.load import load

@@ -38,7 +38,7 @@ def replay(
     current: bool = False,
     trust: bool = False,
     review: int | None = None,
-) -> "pd.DataFrame":
+) -> pd.DataFrame:
     """Plays games of a run again. `games` are numbers or ranges such as "0-9".
 
     Returns a row for each, with the fields of `replay --json`. Recorded hangs and crashes are

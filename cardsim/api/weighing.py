@@ -5,7 +5,7 @@ import pickle
 import time
 from collections.abc import Callable
 from itertools import combinations
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from cardsim.analysis.choice import GROWTH, Race, Result, Verdict
 from cardsim.bots.select.lineup import isolation_hint
@@ -18,8 +18,6 @@ from cardsim.runs import rollouts
 from cardsim.runs.faults import Breakdown, Fault, blamed_on_the_game
 from cardsim.runs.workers.process import Worker, WorkerLost
 from cardsim.search.paired import Choice
-
-T = TypeVar("T")
 
 # Work is in the units of cardsim.runs.rollouts, of which a million take about a second.
 MODEL_WORK = 1.1e6
@@ -119,7 +117,7 @@ class Weighing:
             raise self._blame(lap)
         return lap
 
-    def _call(self, task: Callable[..., T], *arguments: Any) -> T:
+    def _call[T](self, task: Callable[..., T], *arguments: Any) -> T:
         try:
             return self._worker.call(task, *arguments)
         except WorkerLost as loss:

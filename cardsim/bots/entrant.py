@@ -74,7 +74,7 @@ class Entrant(Struct, frozen=True):
         """The current directory when it plays."""
         return (self.folder / self.source).parent if self.kind == "file" else self.folder
 
-    def with_code(self, code: Mapping[str, bytes]) -> "Entrant":
+    def with_code(self, code: Mapping[str, bytes]) -> Entrant:
         """The entrant with this code and its hashes."""
         hashes = {name: fingerprint(code[name]) for name in sorted(code)}
         return replace(self, code=dict(code), hashes=hashes)

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 from typer import Abort
 
@@ -11,10 +11,8 @@ from cardsim.commands import quoted
 
 MOST_QUESTIONS = 20  # For more, a pattern is quicker.
 
-T = TypeVar("T")
 
-
-def asking(call: Callable[..., T], **arguments: Any) -> T:
+def asking[T](call: Callable[..., T], **arguments: Any) -> T:
     """Calls the library. The answers become its `share` and `withhold`, so a run records them."""
     try:
         return call(**arguments)

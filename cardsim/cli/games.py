@@ -34,7 +34,7 @@ def games(
     console.print("\nFor the rules, options and decisions of one: cardsim games GAME")
 
 
-def _show(console: "Console", game: "Profile", option: str) -> None:
+def _show(console: Console, game: Profile, option: str) -> None:
     console.print(game.title, style="bold")
     console.print("\n".join(game.rules), soft_wrap=not console.is_terminal)
     console.print(f"\nPlayers: {_players(game)}. Strategies are ranked by {game.by}.")
@@ -52,7 +52,7 @@ def _show(console: "Console", game: "Profile", option: str) -> None:
     console.print(f"Write a bot: {command('new', 'mybot.py', *which)}")
 
 
-def _players(game: "Profile") -> str:
+def _players(game: Profile) -> str:
     first, last = game.players[0], game.players[-1]
     numbers = f"{first} to {last}" if first < last else str(first)
     if len(game.players) <= last - first:

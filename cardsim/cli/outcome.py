@@ -9,7 +9,7 @@ from typer import Exit
 import cardsim
 
 
-def show_outcome(play: Callable[[], "cardsim.Run"], as_json: bool = False) -> None:
+def show_outcome(play: Callable[[], cardsim.Run], as_json: bool = False) -> None:
     """Plays, and prints the results, also those of a run that Ctrl-C cut short."""
     from cardsim.api.notices import Interrupted
 
@@ -21,7 +21,7 @@ def show_outcome(play: Callable[[], "cardsim.Run"], as_json: bool = False) -> No
         raise Exit(130) from None
 
 
-def _show(run: "cardsim.Run", as_json: bool) -> None:
+def _show(run: cardsim.Run, as_json: bool) -> None:
     from cardsim.display.console import out_console
     from cardsim.display.notes import slowest
     from cardsim.display.ranking import show_ranking

@@ -5,21 +5,19 @@ it at all. So a public call takes types that mypyc leaves alone, and checks them
 """
 
 from operator import index
-from typing import Protocol, TypeAlias, TypeVar
+from typing import Protocol
 
 from mypy_extensions import i64
-
-T = TypeVar("T")
 
 
 class _Unmatched(Protocol):
     def _matches_nothing(self) -> None: ...
 
 
-Given: TypeAlias = T | _Unmatched  # `Given[Rng]` is an Rng to mypy, and any object to mypyc.
+type Given[T] = T | _Unmatched  # `Given[Rng]` is an Rng to mypy, and any object to mypyc.
 
 
-def expect(value: object, kind: type[T]) -> T:
+def expect[T](value: object, kind: type[T]) -> T:
     """The value, which must be of that class."""
     if not isinstance(value, kind):
         raise TypeError(f"Expected a cardsim {kind.__name__}, not {shown(value)}.")

@@ -1,6 +1,6 @@
 """One playing card."""
 
-from typing import Final, SupportsIndex, TypeAlias, final
+from typing import Final, SupportsIndex, final
 
 from mypy_extensions import i64, mypyc_attr
 
@@ -9,9 +9,9 @@ from cardsim.core.equality import refuse_text
 from cardsim.core.notation import RANK_LETTERS, read_card, read_rank, read_suit
 from cardsim.core.suits import SUITS, Rank, Suit
 
-CardLike: TypeAlias = "Given[Card | str]"
-RankLike: TypeAlias = SupportsIndex | str
-SuitLike: TypeAlias = SupportsIndex | str
+type CardLike = Given[Card | str]
+type RankLike = SupportsIndex | str
+type SuitLike = SupportsIndex | str
 
 _RANKS: Final = [Rank(rank) for rank in range(2, 15)]
 
@@ -89,16 +89,16 @@ class Card:
             refuse_text(self, other)
         return False
 
-    def __lt__(self, other: "Given[Card]") -> bool:
+    def __lt__(self, other: Given[Card]) -> bool:
         return self._number < _place(other)
 
-    def __le__(self, other: "Given[Card]") -> bool:
+    def __le__(self, other: Given[Card]) -> bool:
         return self._number <= _place(other)
 
-    def __gt__(self, other: "Given[Card]") -> bool:
+    def __gt__(self, other: Given[Card]) -> bool:
         return self._number > _place(other)
 
-    def __ge__(self, other: "Given[Card]") -> bool:
+    def __ge__(self, other: Given[Card]) -> bool:
         return self._number >= _place(other)
 
     def __hash__(self) -> int:

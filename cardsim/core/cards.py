@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from importlib import import_module
 from types import EllipsisType
-from typing import Any, Final, SupportsIndex, TypeAlias, final, overload
+from typing import Any, Final, SupportsIndex, final, overload
 
 from mypy_extensions import i64, mypyc_attr
 
@@ -23,7 +23,7 @@ from cardsim.core.equality import refuse_text
 from cardsim.core.hints import NO_ASSIGNING, add_hints
 from cardsim.core.suits import SUITS, Suit
 
-CardsLike: TypeAlias = "str | Card | Iterable[CardLike]"
+type CardsLike = str | Card | Iterable[CardLike]
 
 
 @final
@@ -37,7 +37,7 @@ class Cards:
     __slots__ = ("doubles", "mask")
 
     def __init__(
-        self, cards: "CardsLike | EllipsisType | None" = None, *, mask: i64 = 0, doubles: i64 = 0
+        self, cards: CardsLike | EllipsisType | None = None, *, mask: i64 = 0, doubles: i64 = 0
     ) -> None:
         if cards is not ...:  # The keywords are for `masked` alone.
             mask, doubles = _masks(cards)
@@ -52,35 +52,35 @@ class Cards:
         """The card of lowest rank. Clubs, diamonds, hearts, spades is the order of ties."""
         return CARDS[bits.lowest(self._filled())]
 
-    def of_suit(self, suit: SuitLike) -> "Cards":
+    def of_suit(self, suit: SuitLike) -> Cards:
         """The cards of one suit."""
         return self._within(bits.suit_mask(suit_number(suit)))
 
-    def without_suit(self, suit: SuitLike) -> "Cards":
+    def without_suit(self, suit: SuitLike) -> Cards:
         """The cards of the other suits."""
         return self._within(~bits.suit_mask(suit_number(suit)))
 
-    def of_rank(self, rank: RankLike) -> "Cards":
+    def of_rank(self, rank: RankLike) -> Cards:
         """The cards of one rank."""
         return self._within(_rank_mask(rank))
 
-    def without_rank(self, rank: RankLike) -> "Cards":
+    def without_rank(self, rank: RankLike) -> Cards:
         """The cards of the other ranks."""
         return self._within(~_rank_mask(rank))
 
-    def above(self, card: CardLike) -> "Cards":
+    def above(self, card: CardLike) -> Cards:
         """The cards of higher rank than `card`, in any suit."""
         return self._within(-bits.bit((as_card(card).number | 3) + 1))
 
-    def below(self, card: CardLike) -> "Cards":
+    def below(self, card: CardLike) -> Cards:
         """The cards of lower rank than `card`, in any suit."""
         return self._within(bits.bit(as_card(card).number & ~3) - 1)
 
-    def unbeaten_by(self, others: CardsLike) -> "Cards":
+    def unbeaten_by(self, others: CardsLike) -> Cards:
         """The cards for which `others` has no higher card of the same suit."""
         return self._within(~bits.beaten_by(as_cards(others).mask))
 
-    def _within(self, mask: i64) -> "Cards":
+    def _within(self, mask: i64) -> Cards:
         return masked(self.mask & mask, self.doubles & mask)
 
     def suit_lengths(self) -> tuple[int, int, int, int]:
@@ -169,8 +169,8 @@ class Cards:
     @overload
     def __getitem__(self, place: SupportsIndex) -> Card: ...
     @overload
-    def __getitem__(self, place: slice) -> "Cards": ...
-    def __getitem__(self, place: Any) -> "Card | Cards":
+    def __getitem__(self, place: slice) -> Cards: ...
+    def __getitem__(self, place: Any) -> Card | Cards:
         if isinstance(place, int) and 0 <= place < int(self.size()):
             return self._at(place)
         chosen: Any = self.to_list()[place]
@@ -182,24 +182,24 @@ class Cards:
     def __delitem__(self, place: object) -> None:
         raise TypeError(NO_ASSIGNING)
 
-    def __or__(self, cards: CardsLike) -> "Cards":
+    def __or__(self, cards: CardsLike) -> Cards:
         other = as_cards(cards)
         return masked(self.mask | other.mask, self.doubles | other.doubles)
 
-    def __and__(self, cards: CardsLike) -> "Cards":
+    def __and__(self, cards: CardsLike) -> Cards:
         other = as_cards(cards)
         return masked(self.mask & other.mask, self.doubles & other.doubles)
 
-    def __sub__(self, cards: CardsLike) -> "Cards":
+    def __sub__(self, cards: CardsLike) -> Cards:
         other = as_cards(cards)
         left = self.mask & ~other.mask | self.doubles & ~other.doubles
         return masked(left, self.doubles & ~other.mask)
 
-    def __xor__(self, cards: CardsLike) -> "Cards":
+    def __xor__(self, cards: CardsLike) -> Cards:
         other = as_cards(cards)
         return (self - other) | (other - self)
 
-    def __add__(self, cards: CardsLike) -> "Cards":
+    def __add__(self, cards: CardsLike) -> Cards:
         return Cards(self.to_list() + as_cards(cards).to_list())
 
     def __le__(self, other: CardsLike) -> bool:
@@ -222,7 +222,7 @@ class Cards:
         if isinstance(other, list | set):  # Neither has a hash that this one would have to match.
             try:
                 return self == Cards(other)
-            except (TypeError, ValueError):
+            except TypeError, ValueError:
                 return False
         return False
 
@@ -264,7 +264,7 @@ def in_order(cards: CardsLike) -> list[Card]:
     return [as_card(card) for card in cards]
 
 
-def _masks(cards: "CardsLike | None") -> tuple[i64, i64]:
+def _masks(cards: CardsLike | None) -> tuple[i64, i64]:
     mask: i64 = 0
     doubles: i64 = 0
     for card in [] if cards is None else in_order(cards):

@@ -72,7 +72,7 @@ class Game(NamedTuple):
     deal: Deal
     # These two raise a UsageError that names any contradiction in what they are given.
     arrange: Callable[[Size, Layout], Deal]  # The deals that have a layout, all equally likely.
-    recall: Callable[["Account"], tuple[Size, View]]  # The view that someone has told of.
+    recall: Callable[[Account], tuple[Size, View]]  # The view that someone has told of.
     imagine: Callable[[Any], Position]  # The position of a view, with the hidden cards left out.
     holdings: Callable[[Any], list[Holding]]  # What a view proves about the other hands.
     tactics: Callable[..., Tactics | None]  # Advice on a view, with any weights from `learn`.

@@ -22,7 +22,7 @@ class Pages:
 
     __slots__ = ("earlier", "page")
 
-    def __init__(self, earlier: "Pages | None", page: i64) -> None:
+    def __init__(self, earlier: Pages | None, page: i64) -> None:
         self.earlier: Final = earlier
         self.page: Final = page
 

@@ -7,7 +7,7 @@ thus fit in one bit mask. A history keeps each number with its kind above it.
 
 from collections.abc import Iterable, Sequence
 from enum import Enum
-from typing import Any, Final, NamedTuple, TypeAlias
+from typing import Any, Final, NamedTuple
 
 from mypy_extensions import i64
 
@@ -56,8 +56,8 @@ class Action(Enum):
 
 DRAW: Final = Action.DRAW
 PASS: Final = Action.PASS
-Move: TypeAlias = Card | Action | Suit | Said
-Answer: TypeAlias = Any  # What a bot returns: also a number for a bid, None or a bool.
+Move = Card | Action | Suit | Said  # Not a `type` statement, so that `isinstance` takes it.
+type Answer = Any  # What a bot returns: also a number for a bid, None or a bool.
 
 MOVES: Final[tuple[Move, ...]] = (*CARDS, DRAW, PASS, *SUITS)
 

@@ -1,13 +1,13 @@
 """A game's named options, which `--rule NAME=VALUE` sets."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from cardsim.errors import UsageError, suggest
 
-Value: TypeAlias = bool | int | str | None
-Rule: TypeAlias = str | Iterable[str] | Mapping[str, object] | None
-Chosen: TypeAlias = tuple[tuple[str, Value], ...]  # Every option of a game, with its value.
+type Value = bool | int | str | None
+type Rule = str | Iterable[str] | Mapping[str, object] | None
+type Chosen = tuple[tuple[str, Value], ...]  # Every option of a game, with its value.
 
 _TRUTHS = {"yes": "true", "on": "true", "no": "false", "off": "false"}
 

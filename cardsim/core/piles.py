@@ -23,7 +23,7 @@ class Deck:
     """Face-down cards, drawn from the first. `Deck()` is a sorted pack and `Deck(decks=2)` two."""
 
     def __init__(
-        self, cards: "CardsLike | EllipsisType | None" = None, decks: SupportsIndex = 1
+        self, cards: CardsLike | EllipsisType | None = None, decks: SupportsIndex = 1
     ) -> None:
         self._cards: list[Card] = CARDS  # Decks share lists, so it is replaced and never changed.
         if cards is not ...:  # That is how `stacked` skips the checks.
@@ -43,7 +43,7 @@ class Deck:
         self.left -= 1
         return self._cards[-1 - self.left]
 
-    def deal(self, players: SupportsIndex, size: SupportsIndex) -> list["Hand"]:
+    def deal(self, players: SupportsIndex, size: SupportsIndex) -> list[Hand]:
         """Takes `size` cards for each of `players` hands."""
         seats, each = between("players", players, 0, _MOST), between("size", size, 0, _MOST)
         self._need(seats * each)
@@ -52,7 +52,7 @@ class Deck:
             hand._draw(self, each)
         return hands
 
-    def copy(self) -> "Deck":
+    def copy(self) -> Deck:
         """A deck that will give the same cards."""
         twin = stacked(self._cards)
         twin.left = self.left
@@ -91,7 +91,7 @@ def stacked(cards: list[Card]) -> Deck:
 class Hand:
     """The cards that one player holds: `Hand("2C QH")`."""
 
-    def __init__(self, cards: "CardsLike | None" = None) -> None:
+    def __init__(self, cards: CardsLike | None = None) -> None:
         self.mask: i64 = 0
         self.doubles: i64 = 0
         if cards is not None:
@@ -140,7 +140,7 @@ class Hand:
         self.mask &= ~bit | self.doubles
         self.doubles &= ~bit
 
-    def copy(self) -> "Hand":
+    def copy(self) -> Hand:
         """Another hand with the same cards."""
         twin = Hand()
         twin.mask, twin.doubles = self.mask, self.doubles

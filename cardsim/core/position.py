@@ -93,7 +93,7 @@ class Position:
         """What the seat to move can see. `legal` is the mask of its legal moves."""
         raise NotImplementedError
 
-    def copy(self) -> "Position":
+    def copy(self) -> Position:
         """An independent position that is the same in every way."""
         raise NotImplementedError
 
@@ -158,7 +158,7 @@ class Position:
     def _prolong(self, rng: Rng) -> None:
         """Lets a sampled match go on to its end, where it would have ended with this deal."""
 
-    def _rewound(self, rng: Rng) -> tuple["Position", list[int]]:
+    def _rewound(self, rng: Rng) -> tuple[Position, list[int]]:
         """The start of a deal, and moves that would lead from it to this sampled position.
 
         Where a game cannot tell, that is a copy of this position, and no moves.
@@ -296,8 +296,8 @@ class Position:
         state = "game over" if self.over else f"seat {self.turn} to move"
         return f"<{state}, hands {' / '.join([str(hand) for hand in self.hands])}>"
 
-    def __copy__(self) -> "Position":
+    def __copy__(self) -> Position:
         return self.copy()
 
-    def __deepcopy__(self, memo: object) -> "Position":
+    def __deepcopy__(self, memo: object) -> Position:
         return self.copy()

@@ -3,7 +3,7 @@
 from collections.abc import MutableSequence, Sequence
 from operator import index
 from types import EllipsisType
-from typing import Any, Final, SupportsIndex, TypeVar, final, overload
+from typing import Any, Final, SupportsIndex, final, overload
 
 from mypy_extensions import i64, mypyc_attr, u64
 
@@ -11,8 +11,6 @@ from cardsim.core import bits
 from cardsim.core.arguments import between, shown, whole
 from cardsim.core.card import Card
 from cardsim.core.cards import Cards
-
-T = TypeVar("T")
 
 _WORD: Final = 0xFFFF_FFFF_FFFF_FFFF
 _STEP: Final = 0x9E37_79B9_7F4A_7C15
@@ -71,7 +69,7 @@ class Rng:
     @overload
     def choice(self, options: Cards) -> Card: ...
     @overload
-    def choice(self, options: Sequence[T]) -> T: ...
+    def choice[T](self, options: Sequence[T]) -> T: ...
     def choice(self, options: Any) -> Any:
         """One of the options, each as likely as the next."""
         if isinstance(options, Cards) and options.mask:

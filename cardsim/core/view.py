@@ -181,10 +181,10 @@ class View:
     def _reader(self) -> Reader:
         return Reader(self._pages, self._page)
 
-    def __copy__(self) -> "View":
+    def __copy__(self) -> View:
         return self
 
-    def __deepcopy__(self, memo: object) -> "View":
+    def __deepcopy__(self, memo: object) -> View:
         return self
 
     def __repr__(self) -> str:

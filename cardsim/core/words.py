@@ -5,7 +5,7 @@ How it looks on a screen is up to cardsim.display.
 
 from collections.abc import Iterable, Sequence
 from itertools import accumulate, takewhile
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from cardsim.core.card import Card
 from cardsim.core.cards import Cards
@@ -19,11 +19,8 @@ if TYPE_CHECKING:
     from cardsim.core.game import Size
 
 # Cards and suits stay objects inside a line, so that they can be coloured and names never are.
-Piece: TypeAlias = str | Move | Cards
-Line: TypeAlias = Sequence[Piece]
-
-P = TypeVar("P", bound=Position)
-V = TypeVar("V", bound=View)
+type Piece = str | Move | Cards
+type Line = Sequence[Piece]
 
 
 class Entry(NamedTuple):
@@ -49,7 +46,7 @@ class Slip(Exception):
         self.line = line
 
 
-class Words(Generic[P, V]):
+class Words[P: Position, V: View]:
     """The sentences of one game. `names` always has a name for each seat.
 
     A game is told in passages, such as a trick or a turn, each of one or more moves.
@@ -59,7 +56,7 @@ class Words(Generic[P, V]):
 
     # Telling a game.
 
-    def rules(self, size: "Size") -> list[str]:
+    def rules(self, size: Size) -> list[str]:
         """How to play under the options in force, a few sentences at a time."""
         raise NotImplementedError
 
@@ -87,7 +84,7 @@ class Words(Generic[P, V]):
         """Why the game is over, where that needs saying."""
         return []
 
-    def score(self, points: int, size: "Size") -> str:
+    def score(self, points: int, size: Size) -> str:
         """A score with its unit."""
         raise NotImplementedError
 
@@ -121,7 +118,7 @@ class Words(Generic[P, V]):
         """The legal move that a player means, or the cards to give. Raises Slip for any other."""
         raise NotImplementedError
 
-    def read_written(self, moves: "Moves", view: V, names: Sequence[str]) -> Move:
+    def read_written(self, moves: Moves, view: V, names: Sequence[str]) -> Move:
         """Takes the next of a list of moves, where a number is never a place in a menu.
 
         Raises Slip unless it is legal.

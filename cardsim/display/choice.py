@@ -161,7 +161,7 @@ def summary(found: Analysis) -> dict[str, Any]:
     }
 
 
-def show_analysis(found: Analysis, console: "Console") -> None:
+def show_analysis(found: Analysis, console: Console) -> None:
     """Prints the position as it was understood, the table and the verdict."""
     from cardsim.display.lines import say
 
@@ -175,7 +175,7 @@ def show_analysis(found: Analysis, console: "Console") -> None:
     say(console, *([note] for note in method(found)), style="dim")
 
 
-def _show_table(found: Analysis, console: "Console") -> None:
+def _show_table(found: Analysis, console: Console) -> None:
     from rich.table import Table
 
     from cardsim.display.lines import render

@@ -28,7 +28,7 @@ def sentence(record: Record) -> str:
     return f"{claim}: {finding}{' Lower is better.' * words.lower_is_better}"
 
 
-def show_verdict(record: Record, folder: Path, console: "Console") -> None:
+def show_verdict(record: Record, folder: Path, console: Console) -> None:
     """Prints the verdict, and the deals on which the two fared most differently."""
     assert record.comparison is not None
     console.print(sentence(record), style="bold")
@@ -43,7 +43,7 @@ def show_verdict(record: Record, folder: Path, console: "Console") -> None:
         console.print(f"    {command('replay', folder, example['game'], example['game'] + 1)}")
 
 
-def _show_example(record: Record, example: dict[str, Any], console: "Console") -> None:
+def _show_example(record: Record, example: dict[str, Any], console: Console) -> None:
     a, b = record.job.ranked_labels
     words, games = wording(record.settings), record.settings.size.sides
     lead = example["difference"] * games * words.sign

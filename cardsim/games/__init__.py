@@ -1,7 +1,6 @@
 """The games, by name."""
 
 import os
-from typing import TypeAlias
 
 from cardsim.core.game import Game
 from cardsim.core.view import View
@@ -13,7 +12,7 @@ from cardsim.games.spades import SPADES
 from cardsim.games.tricks import TRICKS
 from cardsim.games.whist import WHIST
 
-GameLike: TypeAlias = str | os.PathLike[str] | type | Game
+type GameLike = str | os.PathLike[str] | type | Game
 
 GAMES = {game.name: game for game in (TRICKS, EIGHTS, HEARTS, SPADES, WHIST, OH_HELL, EUCHRE)}
 DEFAULT_GAME = TRICKS.name

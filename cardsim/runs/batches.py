@@ -54,7 +54,7 @@ class Batch(NamedTuple):
     seconds: float = 0.0
     gaps: Sequence[str] = ()  # In the isolation, on the machine that played them.
 
-    def split(self, game: int) -> "tuple[Batch, Batch]":
+    def split(self, game: int) -> tuple[Batch, Batch]:
         """The part before that game, and the rest."""
         count = len(range(self.games.start, game, self.games.step))
         lines = self.lines.splitlines(keepends=True)

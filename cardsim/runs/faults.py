@@ -49,7 +49,7 @@ class Breakdown(GameError):
     game = -1  # The number of the game that was being played, if one was.
 
     @classmethod
-    def in_game(cls, game: int, problem: str, remedy: str, detail: str = "") -> "Breakdown":
+    def in_game(cls, game: int, problem: str, remedy: str, detail: str = "") -> Breakdown:
         """The error, with that number."""
         error = cls(problem, remedy, detail)
         error.game = game
@@ -87,7 +87,7 @@ def illegal(view: View, answer: object, step: int) -> Fault:
 
 
 def _is_quit(error: BaseException) -> bool:
-    """The debugger raises BdbQuit, or from Python 3.14 SystemExit."""
+    """The debugger quits by raising BdbQuit or SystemExit."""
     files = [frame.f_code.co_filename for frame, _ in traceback.walk_tb(error.__traceback__)]
     return any(PurePath(file).name in ("bdb.py", "pdb.py") for file in files[-1:])
 

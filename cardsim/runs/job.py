@@ -66,7 +66,7 @@ class Job(NamedTuple):
         """Whether that entrant plays in one process with a user's bot other than itself."""
         return not self.entrants[entrant].remote and any(n != entrant for n in self.sharing)
 
-    def parted(self, numbers: Collection[int]) -> "Job":
+    def parted(self, numbers: Collection[int]) -> Job:
         """The job with those entrants in processes of their own."""
         entrants = [
             replace(each, apart=True) if number in numbers else each

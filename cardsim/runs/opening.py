@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import closing
-from typing import Any, TypeVar
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -20,8 +20,6 @@ from cardsim.runs.workers import game_trials
 from cardsim.runs.workers.process import ProcessWorker, WorkerLost
 from cardsim.usercode.importing import refuse_while_importing
 from cardsim.usercode.silence import silenced
-
-T = TypeVar("T")
 
 _sound: set[str] = set()  # The packages of the games that have been tried.
 
@@ -53,7 +51,7 @@ def with_extremes(settings: Settings) -> Settings:
     return replace(settings, own_game=replace(own, extremes=(min(scores), max(scores))))
 
 
-def _apart(settings: Settings, task: Callable[..., T], *arguments: Any) -> T:
+def _apart[T](settings: Settings, task: Callable[..., T], *arguments: Any) -> T:
     with closing(Janitor()) as janitor:
         worker = ProcessWorker(Job(settings, []), janitor, None)
         try:

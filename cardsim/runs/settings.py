@@ -102,12 +102,12 @@ class Settings(Struct, frozen=True):
         """What ranks the entrants. Partners' scores count as a margin over the other side."""
         return "margin" if self.by == "score" and self.size.team > 1 else self.by
 
-    def with_size(self, game: Game, size: Size) -> "Settings":
+    def with_size(self, game: Game, size: Size) -> Settings:
         """The settings at another table, or for another version of a user's game."""
         shape = {"players": size.players, "hand_size": size.hand_size, "decks": size.decks}
         return replace(self, **shape, own_game=described(game, size))
 
-    def with_margin(self, margin: float | None) -> "Settings":
+    def with_margin(self, margin: float | None) -> Settings:
         """The settings of a comparison. Scores have no usual size, so their default is a share."""
         if margin is None:
             return replace(self, margin=DEFAULT_MARGIN, relative_margin=self.by == "score")
@@ -118,7 +118,7 @@ class Settings(Struct, frozen=True):
         usual = ISOLATED_TIME_BUDGET if entrant.isolated else math.inf
         return math.inf if entrant.ours else self.time_budget or usual
 
-    def with_games(self, games: int) -> "Settings":
+    def with_games(self, games: int) -> Settings:
         """The settings for a --games. A comparison splits it between its bots, in whole deals."""
         if self.margin is None:
             return replace(self, games=bounded("games", games, 1, MOST_GAMES))

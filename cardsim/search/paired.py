@@ -1,7 +1,7 @@
 """Plays several choices to the end on the same deals, and adds up what comes of each."""
 
 from collections.abc import Iterable
-from typing import Final, TypeAlias, final
+from typing import Final, final
 
 from mypy_extensions import i64
 
@@ -13,7 +13,7 @@ from cardsim.games import game_of
 from cardsim.search.rollouts import play_randomly
 from cardsim.search.sampling import Sampler
 
-Choice: TypeAlias = tuple[int, ...]  # The numbers of a move, or of all the cards of a pass.
+type Choice = tuple[int, ...]  # The numbers of a move, or of all the cards of a pass.
 
 _TRIAL_GAMES: Final = 8
 

@@ -33,7 +33,7 @@ class _Runner:
         self.values: list[int] = []
         self.earlier: dict[int, int] = {}  # The `squares` of the deals before those, by rival move.
 
-    def squares(self, rival: "_Runner") -> int:
+    def squares(self, rival: _Runner) -> int:
         """The sum of the squared gaps between the two moves' values, over every deal so far."""
         total = self.earlier.get(rival.move, 0)
         for deal in range(len(self.values)):
@@ -41,7 +41,7 @@ class _Runner:
             total += gap * gap
         return total
 
-    def trails(self, leader: "_Runner") -> bool:
+    def trails(self, leader: _Runner) -> bool:
         """Whether this move is too far behind to be worth more deals."""
         squares = _DOUBT + self.squares(leader)
         return float(leader.total - self.total) > _PATIENCE * sqrt(float(squares))

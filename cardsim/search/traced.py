@@ -81,7 +81,7 @@ class TracedPosition(Position):
     def key(self) -> tuple[object, ...]:
         return self._real().key()
 
-    def copy(self) -> "TracedPosition":
+    def copy(self) -> TracedPosition:
         path = TRAIL.branch(self._path, trail.COPY, 0, None)
         return TracedPosition(self._real().copy(), path)
 

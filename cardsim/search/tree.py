@@ -42,7 +42,7 @@ class _Spreads:
 class _Node:
     """A move in the tree, and how it has gone for the seat that makes it."""
 
-    def __init__(self, seat: i64, move: i64, sibling: "_Node | None") -> None:
+    def __init__(self, seat: i64, move: i64, sibling: _Node | None) -> None:
         self.seat: Final = seat
         self.move = move
         self.sibling: Final = sibling
@@ -53,7 +53,7 @@ class _Node:
         self.visits = 0.0
         self.wins = 0.0
 
-    def expand(self, seat: i64, move: i64, legal: i64) -> "_Node":
+    def expand(self, seat: i64, move: i64, legal: i64) -> _Node:
         """Adds a child for a move that has not been tried."""
         self.tried |= bits.bit(move)
         added = _Node(seat, move, self.child)
@@ -64,7 +64,7 @@ class _Node:
             child = child.sibling
         return added
 
-    def select(self, legal: i64, spreads: _Spreads) -> "_Node":
+    def select(self, legal: i64, spreads: _Spreads) -> _Node:
         """The legal child with the highest upper confidence bound."""
         best, highest = self, -1.0
         child = self.child
@@ -76,7 +76,7 @@ class _Node:
             child = child.sibling
         return best
 
-    def among(self, position: Position, spreads: _Spreads, rng: Rng) -> "_Node":
+    def among(self, position: Position, spreads: _Spreads, rng: Rng) -> _Node:
         """`expand` or `select`, for moves whose numbers change from one deal to the next."""
         children, seat, moves = self.listed or {}, position.turn, position._listed()
         best, highest = self, -1.0
@@ -98,7 +98,7 @@ class _Node:
         self.offers += 1
         return self.wins / self.visits + sqrt(spreads.of(self.offers - 1) / self.visits)
 
-    def favourite(self) -> "_Node":
+    def favourite(self) -> _Node:
         """The child with the most visits, and among those the most wins."""
         best = child = self.child
         assert best is not None

@@ -3,13 +3,10 @@
 import ast
 import hashlib
 import os
-import threading
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
 from types import CodeType
-
-PARSING = threading.Lock()  # Python 3.11 fails if two threads parse at once.
 
 
 def with_helpers(
@@ -57,9 +54,8 @@ def imports_in(code: bytes) -> Iterator[tuple[int, list[str]]]:
 def nodes_of(code: bytes) -> tuple[ast.AST, ...]:
     """All of the code's syntax tree."""
     try:
-        with PARSING:
-            return tuple(ast.walk(ast.parse(code)))
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return tuple(ast.walk(ast.parse(code)))
+    except SyntaxError, ValueError, RecursionError, MemoryError:
         return ()  # Importing the file reports this.
 
 

@@ -56,6 +56,6 @@ class NoInput(io.TextIOBase):
     readline = read
 
     @property
-    def buffer(self) -> "NoInput":
+    def buffer(self) -> NoInput:
         """The same, for those who ask for bytes."""
         return self

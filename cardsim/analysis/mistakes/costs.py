@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Mapping
 from math import fsum, hypot, sqrt
 from operator import attrgetter
 from statistics import fmean
-from typing import TypeAlias
 
 import numpy as np
 
@@ -16,7 +15,7 @@ from cardsim.analysis.mistakes.regrets import SMALLEST_LOSS
 
 FEWEST_DEALS = 5  # With fewer there is no interval.
 
-Losses: TypeAlias = list[tuple[int, Loss]]  # Each with its deal.
+type Losses = list[tuple[int, Loss]]  # Each with its deal.
 
 
 class Costs:

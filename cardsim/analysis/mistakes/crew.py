@@ -5,15 +5,11 @@ from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from queue import LifoQueue
 from threading import Event
-from typing import TypeVar
 
 from cardsim.bots.remote.janitor import Janitor
 from cardsim.runs.job import Job
 from cardsim.runs.workers.pool import shippable
 from cardsim.runs.workers.process import ProcessWorker, Worker
-
-A = TypeVar("A")
-T = TypeVar("T")
 
 
 class Crew:
@@ -29,7 +25,7 @@ class Crew:
             self._idle.put(worker)
         self._threads = ThreadPoolExecutor(size)
 
-    def each(self, work: Callable[[Worker, A], T], items: Iterable[A]) -> Generator[T, None, None]:
+    def each[A, T](self, work: Callable[[Worker, A], T], items: Iterable[A]) -> Generator[T]:
         """The work's result for each item. It gets only a little ahead of whoever reads them."""
         begun: deque[Future[T]] = deque()
         try:
@@ -51,7 +47,7 @@ class Crew:
             worker.reset()
         self._janitor.close()
 
-    def _on_idle_worker(self, work: Callable[[Worker, A], T], item: A) -> T:
+    def _on_idle_worker[A, T](self, work: Callable[[Worker, A], T], item: A) -> T:
         worker = self._idle.get()
         try:
             return work(worker, item)
@@ -59,7 +55,7 @@ class Crew:
             self._idle.put(worker)
 
 
-def _result(future: "Future[T]") -> T:
+def _result[T](future: Future[T]) -> T:
     while not wait([future], 0.1).done:  # On Windows, Ctrl-C cannot end a wait without a limit.
         pass
     return future.result()

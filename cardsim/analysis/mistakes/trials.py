@@ -125,5 +125,5 @@ def _laps(rivals: int, deals: int) -> Iterator[tuple[int, int]]:
 
 def _lead(ours: list[int], theirs: list[int]) -> float:
     """In standard errors, between values on the same deals."""
-    gaps = list(map(sub, ours, theirs))
-    return sum(gaps) / (sqrt(sum(map(mul, gaps, gaps))) or 1)
+    gaps = list(map(sub, ours, theirs, strict=True))
+    return sum(gaps) / (sqrt(sum(map(mul, gaps, gaps, strict=True))) or 1)

@@ -1,7 +1,7 @@
 """What the moves of a run are valued in, and how much work it is to value them."""
 
 from statistics import fmean
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple
 
 from cardsim.core.game import Game, Size
 from cardsim.core.moves import LISTED
@@ -9,7 +9,7 @@ from cardsim.core.position import WIN, Position
 from cardsim.core.rng import Rng, Streams
 
 # A side's share of the win, its own score, or its lead over the average of the other sides.
-Stake: TypeAlias = Literal["wins", "score", "lead"]
+type Stake = Literal["wins", "score", "lead"]
 
 # Work is counted, and never timed, so that a seed gives the same answer everywhere. Its unit is
 # about a microsecond of the compiled engine.

@@ -12,7 +12,6 @@ from cardsim.errors import UsageError
 from cardsim.games.custom.description import Description
 from cardsim.games.custom.rules import RulesPlayer
 from cardsim.usercode.pickling import by_value
-from cardsim.usercode.reading import PARSING
 
 
 def class_entrant(game: Game, player: type) -> Entrant:
@@ -32,9 +31,8 @@ def class_entrant(game: Game, player: type) -> Entrant:
         )
     entrant = Entrant("class", name, str(Path.cwd()), name, player=player)
     try:
-        with PARSING:
-            source = textwrap.dedent(inspect.getsource(player))
-    except (OSError, TypeError):  # It was typed at a prompt.
+        source = textwrap.dedent(inspect.getsource(player))
+    except OSError, TypeError:  # It was typed at a prompt.
         return entrant
     return entrant.with_code({name: source.encode()})
 

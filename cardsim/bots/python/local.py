@@ -45,7 +45,7 @@ class Habits(Struct):
     data: dict[str, str] = {}  # The hash of each file that it has opened since it was last asked.
     writable: set[str] = set()  # Those of them that it may have changed itself.
 
-    def add(self, newer: "Habits") -> None:
+    def add(self, newer: Habits) -> None:
         """Takes in what it has done since."""
         self.keeps_state |= newer.keeps_state
         self.data |= newer.data

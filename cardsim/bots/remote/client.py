@@ -80,7 +80,7 @@ class BotProcess(ABC):
     def decide(self, view: View) -> object:
         """The bot's answer. Raises RemoteFault."""
 
-    def new_player(self) -> "BotProcess":
+    def new_player(self) -> BotProcess:
         """Starts a game. The process stands in for a Player whose every method is `decide`."""
         self._new_game = True
         return self
@@ -233,7 +233,7 @@ class HostedBot(BotProcess):
         """The host's next report. Raises the fault or the UsageError that it tells of."""
         try:
             report = msgspec.convert(json.loads(self._line(LONGEST_REPORT)), Report)
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             raise self._incident("protocol", "wrote into the pipe that is cardsim's own") from None
         if report.kind == "memory":
             self._look_into_it()

@@ -73,7 +73,7 @@ class Evidence:
         self._file.close()
         remove_folder(self.path.parent)
 
-    def _words(self, count: int) -> "array[int]":
+    def _words(self, count: int) -> array[int]:
         self._file.seek(0)
         return array("Q", self._file.read(min(count, trail.WORDS) * _WORD))
 
@@ -100,7 +100,7 @@ class Evidence:
             yield
         walk.moves()
 
-    def _states(self, place: int) -> "array[int]":
+    def _states(self, place: int) -> array[int]:
         """Those of a sampler's Rng before each sample, up to the one at that place."""
         words, states = self._words(place + 2), array("Q")
         while place:

@@ -27,7 +27,7 @@ class Janitor:
         self._process: subprocess.Popen[bytes] | None = None
         self._folder: Path | None = None
 
-    def new_folder(self) -> "Path":
+    def new_folder(self) -> Path:
         """An empty folder that lasts no longer than the janitor."""
         import tempfile
         from pathlib import Path
@@ -76,7 +76,7 @@ class Janitor:
 
 
 # In a group of its own, a process ignores Ctrl-C and can be ended with all its children.
-OWN_GROUP: "dict[str, Any]" = (
+OWN_GROUP: dict[str, Any] = (
     {"creationflags": 0x200} if sys.platform == "win32" else {"start_new_session": True}
 )
 
@@ -93,7 +93,7 @@ def kill_family(pid: int) -> None:
                 kill(pid, signal.SIGKILL)
 
 
-def remove_folder(folder: "Path | str") -> None:
+def remove_folder(folder: Path | str) -> None:
     """Removes a folder, even if a bot has made it very deep or hard to read."""
     import shutil
     import subprocess

@@ -28,7 +28,7 @@ def private_pipes() -> tuple[int, int]:
 
 def let_bots_fork() -> None:
     """A bot's module has a private name, by which only a forked child can find it."""
-    if sys.platform == "linux" and sys.version_info >= (3, 14):  # Earlier ones fork anyway.
+    if sys.platform == "linux":
         import multiprocessing
 
         multiprocessing.set_start_method("fork", force=True)

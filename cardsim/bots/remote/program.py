@@ -71,7 +71,7 @@ class Program(BotProcess):
         line = self._line(LONGEST_LINE)
         try:
             reply = msgspec.json.decode(line.removeprefix(b"\xef\xbb\xbf"), type=dict[str, Any])
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             text = line.decode(errors="replace").strip()[:80]
             cause = f"sent {text!r}, not a JSON object; log to standard error instead"
             raise self._fault("protocol", cause) from None

@@ -125,7 +125,7 @@ def _landlock_version() -> int:
 
     try:
         return int(landlock_sys.get_abi_version())
-    except (LandlockError, OSError):
+    except LandlockError, OSError:
         return 0
 
 
@@ -172,7 +172,7 @@ def _call_filter() -> Any:
 
         if seccomp.get_api() < 2:  # The kernel has no seccomp.
             return None
-    except (RuntimeError, OSError):  # The system has no libseccomp, or a very old one.
+    except RuntimeError, OSError:  # The system has no libseccomp, or a very old one.
         return None
     calls, refuse = seccomp.SyscallFilter(seccomp.ALLOW), seccomp.ERRNO(errno.EPERM)
 

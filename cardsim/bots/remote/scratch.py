@@ -43,7 +43,7 @@ def holds_over(pid: int, most: int) -> bool:
                     with suppress(FileNotFoundError):
                         most -= max(entry.stat(follow_symlinks=False).st_size, _BLOCK)
                     waiting += [entry.path] * entry.is_dir(follow_symlinks=False)
-        except (FileNotFoundError, NotADirectoryError):  # The bot has just removed it.
+        except FileNotFoundError, NotADirectoryError:  # The bot has just removed it.
             continue
         except OSError:
             return True

@@ -145,7 +145,7 @@ class _Server:
         try:
             socket.send_fds(self._line, [_NUMBER.pack(request)], descriptors)
             answer: int = _NUMBER.unpack(self._line.recv(_NUMBER.size))[0]
-        except (OSError, struct.error):
+        except OSError, struct.error:
             raise CardsimError(
                 "A process for a bot could not be started. Is the machine out of memory? "
                 "Try fewer --workers."

@@ -35,7 +35,7 @@ def _read(player: type, name: str, text: str, parameter: inspect.Parameter | Non
         return text
     try:
         value = _WORDS[text.lower()] if text.lower() in _WORDS else ast.literal_eval(text)
-    except (ValueError, SyntaxError, TypeError):
+    except ValueError, SyntaxError, TypeError:
         value = text
     if not isinstance(value, int | float | str | None):
         value = text  # run.json must give back exactly what it was given.

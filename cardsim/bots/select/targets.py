@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple
 
 from cardsim.bots.entrant import kebab
 from cardsim.bots.remote.protocol import split_command
@@ -18,7 +18,7 @@ from cardsim.games import GAMES
 from cardsim.games.custom.files.loading import option_for
 from cardsim.usercode.installed import is_installed
 
-Strategy: TypeAlias = str | os.PathLike[str] | type[Player]
+type Strategy = str | os.PathLike[str] | type[Player]
 
 
 class Target(NamedTuple):

@@ -48,7 +48,7 @@ class Terminal:
         self.console.print(f"{question}: ", end="", style="bold", markup=False, soft_wrap=True)
         try:
             answer = _read_line()
-        except (Leaving, KeyboardInterrupt):
+        except Leaving, KeyboardInterrupt:
             self.console.line()
             raise
         if not self.live:
@@ -113,7 +113,7 @@ def _read_line() -> str:
         raise Leaving
     try:
         line = input()
-    except (EOFError, OSError):
+    except EOFError, OSError:
         raise Leaving from None
     # Text piped in is usually UTF-8, even where the system's own encoding is not.
     encoding = sys.stdin.encoding or "utf-8"

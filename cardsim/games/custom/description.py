@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from typing import Any, TypeVar
+from typing import Any
 
 from cardsim.core.arguments import shown, whole
 from cardsim.core.card import CARDS, Card, as_card
@@ -14,8 +14,6 @@ from cardsim.core.notation import read_rank
 from cardsim.core.options import Option
 from cardsim.core.suits import SUITS
 from cardsim.games.custom.guard import GUARD, broken, raised
-
-D = TypeVar("D", bound="Description")
 
 MOST_SEATS = 16
 _ANY_NUMBER = range(1_000_001)
@@ -82,7 +80,7 @@ def running(game: type) -> Iterator[None]:
         GUARD.leave()
 
 
-def at_table(game: type[D], players: int, rules: dict[str, Any]) -> D:
+def at_table[D: "Description"](game: type[D], players: int, rules: dict[str, Any]) -> D:
     """An instance for that many players and those options. This runs the game's code."""
     table = game.__new__(game)
     table.players = players

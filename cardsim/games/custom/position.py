@@ -156,10 +156,10 @@ class RulesPosition(Position):
         setup = self.setup
         return setup.key, setup.options, self.players, self.turn, picture(self.state)
 
-    def copy(self) -> "RulesPosition":
+    def copy(self) -> RulesPosition:
         return self.with_luck(0 if self.state is None else self.state.rng.state)
 
-    def with_luck(self, stream: int) -> "RulesPosition":
+    def with_luck(self, stream: int) -> RulesPosition:
         """A copy in which what is still to be shuffled or drawn by lot follows another stream."""
         twin = RulesPosition(self.setup, None, self.trust)
         if self.state is not None:

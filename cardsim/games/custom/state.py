@@ -1,7 +1,7 @@
 """Reads the state of a user's game, and holds what it finds there to the contract."""
 
 from itertools import islice
-from typing import Any, Final, TypeAlias, final
+from typing import Any, Final, final
 from weakref import ref
 
 from mypy_extensions import i64
@@ -22,7 +22,7 @@ MOST_MOVES: Final = 10_000  # In one game.
 
 # A seat's hand, what `visible` shows it, and its legal moves.
 # With a type for each, compiled code would make the tuple anew whenever it is stored.
-Sight: TypeAlias = tuple[Any, ...]
+type Sight = tuple[Any, ...]
 
 _VIEWS_OWN: Final = {
     *("allows", "announcements", "ask", "chosen", "decision", "game", "hand", "history", "legal"),

@@ -2,7 +2,7 @@
 
 import pickle
 from importlib import import_module
-from typing import Any, Final, TypeAlias, final
+from typing import Any, Final, final
 
 from mypy_extensions import i64
 
@@ -21,10 +21,10 @@ from cardsim.games.custom.values import cards_in, place_meant
 
 # A public log has an entry for the deal, and then one for each move: the seat, what the others saw
 # of the move, and what the game announced.
-Entry: TypeAlias = tuple[int, Any, Any]
+type Entry = tuple[int, Any, Any]
 # A seat's own diary has, by the place of each of its moves in that log, the move as it really was
 # and the Sight that it chose from. A forced move has no Sight.
-Note: TypeAlias = tuple[int, Any, Any]
+type Note = tuple[int, Any, Any]
 
 _NO_HAND: Final = Hand()
 

@@ -239,7 +239,7 @@ class EightsPosition(Position):
         later: object = None if shuffler is None else (self.turns, shuffler.luck.state)
         return self.house.number, hands, tuple(self.stock.to_list()), pile, course, later
 
-    def copy(self) -> "EightsPosition":
+    def copy(self) -> EightsPosition:
         twin = EightsPosition(self.copy_hands(), self.stock.copy(), self.opening)
         twin.pages, twin.page = self.pages, self.page
         twin.turn = self.turn

@@ -34,7 +34,7 @@ class Shuffler:
         if self.stocks:
             self.taken[seat] += (card.number,)
 
-    def copy(self) -> "Shuffler":
+    def copy(self) -> Shuffler:
         """An independent shuffler with the same luck to come."""
         twin = Shuffler(resumed(self.luck.state), self.stocks, self.taken.copy())
         twin.origins = self.origins

@@ -27,7 +27,7 @@ _FORMS = {BID: "a number of tricks", CALL: "c, d, h, s or pass", ALONE: "y or n"
 _VERB = re.compile(r"^(bid|give|pass|bury|call)[\s:]+(the )?")
 
 
-def read_answer(typed: str, view: View, words: "StandardWords[Any, Any]") -> list[Move]:
+def read_answer(typed: str, view: View, words: StandardWords[Any, Any]) -> list[Move]:
     """The legal move that a player means, or the cards to give. Raises Slip if there is none."""
     text = _VERB.sub("", plain(typed)) if view._kind else plain(typed)
     if view._kind in _SAYINGS:
@@ -82,7 +82,7 @@ def _cards_in(text: str) -> list[str]:
     return words_and_cards(words) or [""]
 
 
-def _read_move(text: str, view: View, words: "StandardWords[Any, Any]") -> Move:
+def _read_move(text: str, view: View, words: StandardWords[Any, Any]) -> Move:
     legal = [made for answer in view.moves for made in view._made(answer)]
     meanings = _meanings(text, view)
     # `d` is both draw and diamonds, and never more than one of them is legal.

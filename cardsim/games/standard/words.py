@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 from cardsim.core import bits
 from cardsim.core.moves import Answer, Move, Turn, read_move, said, write_history
+from cardsim.core.position import Position
 from cardsim.core.tracebacks import describe_answer
 from cardsim.core.view import View
-from cardsim.core.words import Entry, Line, Menu, P, Slip, V, Words, as_held
+from cardsim.core.words import Entry, Line, Menu, Slip, Words, as_held
 from cardsim.games.standard.answers import read_answer, wants_cards
 
 if TYPE_CHECKING:
@@ -23,7 +24,7 @@ _KEYS = {
 _CHOOSING = ("h", "choose hearts as trumps; c, d and s are the other suits")
 
 
-class StandardWords(Words[P, V]):
+class StandardWords[P: Position, V: View](Words[P, V]):
     """A player's menu is their hand, with a number for each card."""
 
     other_moves: tuple[tuple[str, str], ...] = ()  # What to type besides a card, and what it does.
@@ -59,7 +60,7 @@ class StandardWords(Words[P, V]):
     def read_typed(self, typed: str, view: V, names: Sequence[str]) -> list[Move]:
         return read_answer(typed, view, self)
 
-    def read_written(self, moves: "Moves", view: V, names: Sequence[str]) -> Move:
+    def read_written(self, moves: Moves, view: V, names: Sequence[str]) -> Move:
         if not wants_cards(view):
             return read_answer(moves.word(), view, self)[0]
         if (text := moves.take()).rpartition(":")[2].isdecimal():

@@ -45,7 +45,7 @@ class Facts:
         self.taken = self.barred = self.scores = self.gains = self.bags = _ZEROS[players]
         self._packed: bytes | None = None
 
-    def copy(self) -> "Facts":
+    def copy(self) -> Facts:
         """The same facts, to be changed."""
         twin = Facts(self.rules, self.order, self.players, self.hand_size, self.dealer)
         twin.number, twin.turned, twin.table = self.number, self.turned, self.table

@@ -14,7 +14,7 @@ class Trick:
 
     __slots__ = ("cards", "earlier", "taker")
 
-    def __init__(self, earlier: "Trick | None", cards: i64, taker: i64) -> None:
+    def __init__(self, earlier: Trick | None, cards: i64, taker: i64) -> None:
         self.earlier: Final = earlier
         self.cards: Final = cards
         self.taker: Final = taker

@@ -500,12 +500,12 @@ class TrickPosition(Position):
         course = self.turn, self.kind, self.unplayed, self.won, self.luck
         return facts.rules.key, deal, calls, trick, course, tuple([tuple(each) for each in lists])
 
-    def copy(self) -> "TrickPosition":
+    def copy(self) -> TrickPosition:
         twin = TrickPosition(self.copy_hands(), self.facts)
         self._copy_into(twin)
         return twin
 
-    def _copy_into(self, twin: "TrickPosition") -> None:
+    def _copy_into(self, twin: TrickPosition) -> None:
         twin.turn, twin.kind, twin.pages, twin.page = self.turn, self.kind, self.pages, self.page
         twin.stock, twin.hidden, twin.secrets = self.stock, self.hidden, self.secrets
         twin.luck, twin.previous, twin.voids = self.luck, self.previous, self.voids

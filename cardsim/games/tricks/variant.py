@@ -45,7 +45,7 @@ def up_to(bid: int) -> int:
     return (2 << bid) - 1
 
 
-def any_bid(deal: "Facts", seat: int) -> int:
+def any_bid(deal: Facts, seat: int) -> int:
     """The mask of the bids from none of the tricks to all."""
     return up_to(deal.hand_size)
 
@@ -76,7 +76,7 @@ class Variant:
     def __init__(
         self,
         *,
-        score: "Callable[[Outcome], list[int]] | None" = None,
+        score: Callable[[Outcome], list[int]] | None = None,
         keeps_tricks: bool = False,
         lowest_wins: bool = False,
         spread: i64 = 0,
@@ -89,7 +89,7 @@ class Variant:
         top_trumps: tuple[int, ...] = (),
         bowers: bool = False,
         passing: tuple[int, ...] = (0,),
-        bidding: "Callable[[Facts, int], int] | None" = None,
+        bidding: Callable[[Facts, int], int] | None = None,
         bid_rule: str = "",
         auction: bool = False,
         calling: bool = False,
@@ -108,7 +108,7 @@ class Variant:
         target: int | None = None,
         floor: int | None = None,
         shrinks: bool = False,
-        remark: "Callable[[Facts, int], str] | None" = None,
+        remark: Callable[[Facts, int], str] | None = None,
         skill: str = "",
     ) -> None:
         self.score: Final = score

@@ -18,7 +18,7 @@ from cardsim.usercode.reading import codes_in
 
 _LOADS = ("LOAD_GLOBAL", "LOAD_FAST", "LOAD_DEREF")
 _DOTS = ("LOAD_ATTR", "LOAD_METHOD")
-_authors: dict[str, "Author"] = {}  # By the game's key.
+_authors: dict[str, Author] = {}  # By the game's key.
 
 
 class Use(NamedTuple):

@@ -61,7 +61,7 @@ def _elsewhere(hash_seed: int, trials: Sequence[Trial], step: int | None = None)
             timeout=_SECONDS,
             check=True,
         )
-    except (OSError, subprocess.SubprocessError):
+    except OSError, subprocess.SubprocessError:
         return []
     return list(pickle.loads(done.stdout))
 

@@ -5,18 +5,16 @@ from collections.abc import Callable
 from contextlib import suppress
 from itertools import pairwise
 from types import FrameType
-from typing import Any, TypeVar
+from typing import Any
 
 from cardsim.errors import GameError
 from cardsim.runs.conformance.author import Author
 from cardsim.runs.conformance.flaws import Line
 
-T = TypeVar("T")
-
 _MOST_LINES = 20_000
 
 
-def traced(
+def traced[T](
     author: Author, call: Callable[[], object], look: Callable[[Any, FrameType], T]
 ) -> list[tuple[Line, T | None]]:
     """Each line of the author's that a call runs, with what `look` then makes of the state.
@@ -66,7 +64,7 @@ def culprit(
     return next((line for (_, was), (line, now) in reversed(list(pairs)) if now and not was), None)
 
 
-def first_to_change(
+def first_to_change[T](
     author: Author, call: Callable[[], object], look: Callable[[], T]
 ) -> tuple[Line, T] | None:
     """The first line to change what `look` gives, and what it then gave."""

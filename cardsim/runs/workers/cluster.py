@@ -68,7 +68,7 @@ class ClusterPool:
         parcel = pickle.dumps((shippable(job), _data(job)))
         try:
             self._client: Any = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-        except (OSError, ValueError, TypeError, RuntimeError):
+        except OSError, ValueError, TypeError, RuntimeError:
             raise UsageError(
                 f"No Dask scheduler answers at {address}. Start one with `dask scheduler`, "
                 "and pass the address that it prints, such as tcp://HOST:8786."
@@ -94,7 +94,7 @@ class ClusterPool:
             raise CardsimError(f"The cluster at {self._address} has lost all its workers.")
         return 2 * max(self._threads, 1)
 
-    def submit(self, chunk: Chunk) -> "Future[Batch | Fault]":
+    def submit(self, chunk: Chunk) -> Future[Batch | Fault]:
         """Starts a chunk. If its worker dies, Dask gives it to another."""
         request = pickle.dumps((self._name, self._needs, chunk))
 

@@ -6,7 +6,7 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import ExitStack
-from typing import Any, TypeVar
+from typing import Any
 
 from cardsim.bots.python.surroundings import bots_running
 from cardsim.bots.remote.janitor import kill_family
@@ -19,8 +19,6 @@ from cardsim.runs.workers.watchdog import Watchdog
 from cardsim.usercode.installed import users_modules
 from cardsim.usercode.silence import silenced
 
-T = TypeVar("T")
-
 
 class InlineWorker(Worker):
     """A bot that passes a limit has its process killed, or if it is in ours gets a signal."""
@@ -30,7 +28,7 @@ class InlineWorker(Worker):
         self._namespaces = [vars(module) for module in users_modules()] if job.sharing else []
         self._state: WorkerState | None = None
 
-    def call(self, task: Callable[..., T], *arguments: Any) -> T:
+    def call[T](self, task: Callable[..., T], *arguments: Any) -> T:
         state = self._state = self._state or WorkerState(self.job, bytearray(LAYOUT.size))
         alarm = _Alarm(Watchdog(self.job.settings, state.marks, os.getpid()), self._cancelled)
         try:
@@ -78,7 +76,7 @@ class _Alarm:
         # Only the main thread can take a signal.
         self._can_signal = threading.current_thread() is threading.main_thread()
 
-    def guard(self, task: Callable[[], T]) -> T:
+    def guard[T](self, task: Callable[[], T]) -> T:
         before = signal.signal(signal.SIGINT, self._on_signal) if self._can_signal else None
         (watcher := threading.Thread(target=self._watch, daemon=True)).start()
         try:

@@ -17,7 +17,7 @@ from cardsim.runs.workers.tasks import WorkerState
 
 def main() -> None:
     """Reads a job and a beacon's path, then answers each `(task, arguments)`."""
-    incoming, outgoing = map(os.fdopen, private_pipes(), ("rb", "wb"))
+    incoming, outgoing = map(os.fdopen, private_pipes(), ("rb", "wb"), strict=True)
     _allow_many_programs()
     job, beacon = pickle.load(incoming)
     state = WorkerState(job, open_beacon(Path(beacon)))

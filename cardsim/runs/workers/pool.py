@@ -36,7 +36,7 @@ class Pool(Protocol):
     def slots(self, seconds: float) -> int:
         """How many chunks to keep in hand, for a job that would take one worker this long."""
 
-    def submit(self, chunk: Chunk) -> "Future[Batch | Fault]":
+    def submit(self, chunk: Chunk) -> Future[Batch | Fault]:
         """Starts a chunk."""
 
     def close(self) -> None:
@@ -117,7 +117,7 @@ class LocalPool:
         self._slots = self._asked or min(cores(), 1 + int(seconds / WORTH_A_WORKER))
         return self._slots
 
-    def submit(self, chunk: Chunk) -> "Future[Batch | Fault]":
+    def submit(self, chunk: Chunk) -> Future[Batch | Fault]:
         """Starts a chunk. One that is played in this thread is finished too."""
         if (here := self._here) and self._slots == 1:
             future: Future[Batch | Fault] = Future()

@@ -7,7 +7,7 @@ import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from concurrent.futures import Future, wait
-from typing import Any, TypeVar
+from typing import Any
 
 from cardsim.bots.remote.janitor import OWN_GROUP, Janitor
 from cardsim.bots.remote.processes import game_crashed, how_it_ended, python_command
@@ -15,8 +15,6 @@ from cardsim.runs.faults import Breakdown, Fault
 from cardsim.runs.job import Job
 from cardsim.runs.play.beacon import LAYOUT, call_to_game, current_call, current_game, open_beacon
 from cardsim.runs.workers.watchdog import Watchdog, incident
-
-T = TypeVar("T")
 
 
 class WorkerLost(Exception):
@@ -35,14 +33,14 @@ class Cancelled(Exception):
     """A task was given up, because the run is ending."""
 
 
-def in_background(function: Callable[[], T]) -> "Future[T]":
+def in_background[T](function: Callable[[], T]) -> Future[T]:
     """Starts a function in a thread that cannot keep the program from exiting."""
     future: Future[T] = Future()
     threading.Thread(target=settle, args=(future, function), daemon=True).start()
     return future
 
 
-def settle(future: "Future[T]", function: Callable[[], T]) -> None:
+def settle[T](future: Future[T], function: Callable[[], T]) -> None:
     """Gives the future whatever comes of the function."""
     try:
         future.set_result(function())
@@ -59,7 +57,7 @@ class Worker(ABC):
         self._cancelled = cancelled or threading.Event()  # Set it to make any task give up.
 
     @abstractmethod
-    def call(self, task: Callable[..., T], *arguments: Any) -> T:
+    def call[T](self, task: Callable[..., T], *arguments: Any) -> T:
         """The task's result. Raises WorkerLost, Cancelled or a user's game's Breakdown."""
 
     @abstractmethod
@@ -76,7 +74,7 @@ class ProcessWorker(Worker):
         self._process: subprocess.Popen[bytes] | None = None
         self._answer: Future[Any] = Future()
 
-    def call(self, task: Callable[..., T], *arguments: Any) -> T:
+    def call[T](self, task: Callable[..., T], *arguments: Any) -> T:
         messages: list[object] = [(task, arguments)]
         try:
             if self._process is None:
@@ -134,7 +132,7 @@ def _exchange(process: subprocess.Popen[bytes], marks: Any, messages: list[objec
             pickle.dump(message, process.stdin)
         process.stdin.flush()
         answer = pickle.load(process.stdout)
-    except (OSError, EOFError, pickle.UnpicklingError):
+    except OSError, EOFError, pickle.UnpicklingError:
         raise _death(process, marks) from None
     if isinstance(answer, Exception):
         raise answer

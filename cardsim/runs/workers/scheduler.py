@@ -107,7 +107,7 @@ class Scheduler:
         if first < end:
             heapq.heappush(self._waiting, (first, end))
 
-    def _take(self, chunk: Chunk, future: "Future[Batch | Fault]") -> Batch | Breakdown | None:
+    def _take(self, chunk: Chunk, future: Future[Batch | Fault]) -> Batch | Breakdown | None:
         """Deals with what came of a chunk. Returns its batch if that stands, or its breakdown."""
         try:
             outcome = future.result() if chunk == self._chunk(chunk.games) else None

@@ -44,7 +44,7 @@ class WorkerState:
             LAYOUT.pack_into(self.marks, 0, 0)
 
     @cached_property
-    def processes(self) -> "BotPool":
+    def processes(self) -> BotPool:
         """Those of the bots that play apart."""
         from cardsim.bots.remote.pool import BotPool
 
@@ -105,7 +105,7 @@ def transcribe(state: WorkerState, game: int, rulings: Rulings) -> Transcript:
 
 def examine(
     state: WorkerState, number: int, entrant: Entrant, grid: Sequence[dict[str, str]]
-) -> "Report | None":
+) -> Report | None:
     """Tries out a bot in a new process, under the same watch as a game. Raises RemoteFault."""
     from cardsim.bots.remote.client import HostedBot
 

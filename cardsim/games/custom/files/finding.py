@@ -59,7 +59,7 @@ def read_source(source: Source) -> Source:
     return source._replace(code={p.relative_to(root).as_posix(): code[p] for p in inside})
 
 
-def installed_games() -> dict[str, "EntryPoint"]:
+def installed_games() -> dict[str, EntryPoint]:
     """What installed packages offer, by name. None can take the name of a shipped game."""
     from importlib.metadata import entry_points
 
@@ -81,7 +81,7 @@ def _of_class(game: type) -> Source:
         ) from None
 
 
-def _of_package(point: "EntryPoint") -> Source:
+def _of_package(point: EntryPoint) -> Source:
     module, _, class_name = (part.strip() for part in point.value.partition(":"))
     top, *below = module.split(".")
     spec = importlib.util.find_spec(top) if top.isidentifier() else None

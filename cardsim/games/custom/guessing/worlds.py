@@ -1,6 +1,6 @@
 """A made-up game: every shuffle, lot and secret move in it, and what comes of playing it."""
 
-from typing import Any, Final, TypeAlias, final
+from typing import Any, Final, final
 
 from mypy_extensions import i64, mypyc_attr
 
@@ -14,7 +14,7 @@ from cardsim.games.custom.shuffler import Shuffler
 from cardsim.games.custom.state import Setup
 from cardsim.games.custom.values import place_of, same
 
-Swap: TypeAlias = tuple[int, int]  # See cardsim.games.custom.copying.
+type Swap = tuple[int, int]  # See cardsim.games.custom.copying.
 BEFORE_ALL: Final = -1
 _NEVER: Final = 1 << 30
 _HAND: Final = 13  # Shuffling no more cards than this is like drawing one by lot.
@@ -32,7 +32,7 @@ class World:
         self.seeds: dict[int, int] = {}  # For any other chance.
         self.secrets: dict[int, Any] = {}
 
-    def since(self, step: i64, base: Any, known: i64) -> "World":
+    def since(self, step: i64, base: Any, known: i64) -> World:
         """A copy that starts at that step, from that state."""
         world = World(base, step, known)
         world.orders = {at: each for at, each in self.orders.items() if at >= step}
@@ -40,7 +40,7 @@ class World:
         world.secrets = {at: each for at, each in self.secrets.items() if at >= step}
         return world
 
-    def copy(self) -> "World":
+    def copy(self) -> World:
         """The same, to be changed."""
         return self.since(self.start, self.base, self.known)
 
@@ -62,7 +62,7 @@ class World:
             known = known & ~self.shuffled(at) | clues[at].shown
         return known
 
-    def swapped(self, swaps: list[Swap], step: i64, doubles: i64, flipped: i64) -> "World":
+    def swapped(self, swaps: list[Swap], step: i64, doubles: i64, flipped: i64) -> World:
         """A world in which those cards have changed places by that step.
 
         Two cards change places in the last shuffle that had them both, and until the next.
@@ -93,7 +93,7 @@ class World:
         drawn = [at for at in self.orders if self._drew_a_card(at)]
         return sorted([at for at in {*self.seeds, *self.secrets, *drawn} if at <= step])
 
-    def retold(self, swap: Swap, since: int) -> "World":
+    def retold(self, swap: Swap, since: int) -> World:
         """A world whose secret moves from that step on have one card in place of the other."""
         world = self.copy()
         for at, move in self.secrets.items():
@@ -101,7 +101,7 @@ class World:
                 world.secrets[at] = Swapper([(swap[0] % 52, swap[1] % 52)]).copy(move)
         return world
 
-    def reopened(self, step: int, luck: Rng) -> "World":
+    def reopened(self, step: int, luck: Rng) -> World:
         """A world in which one of the things that were chosen in that step is open again."""
         world = self.copy()
         kinds: list[dict[int, Any]] = [world.seeds, world.secrets]
@@ -164,7 +164,7 @@ class Replay:
         self.state: Final = state  # After it.
         self.gap: Final = gap
 
-    def is_behind(self, other: "Replay") -> bool:
+    def is_behind(self, other: Replay) -> bool:
         """Whether it is further from fitting."""
         return self.step < other.step if self.step != other.step else self.gap.size > other.gap.size
 
@@ -192,7 +192,7 @@ class Replayer:
             GUARD.enter()
             try:
                 gap = self._step(world, state, step)
-            except (Exception, SystemExit):  # With cards swapped in mid-game, it may make no sense.
+            except Exception, SystemExit:  # With cards swapped in mid-game, it may make no sense.
                 gap = Gap(FAILED)
             GUARD.leave()
             if gap.size:

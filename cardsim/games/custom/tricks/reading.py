@@ -4,7 +4,7 @@ import inspect
 import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any
 
 from cardsim.core import bits
 from cardsim.core.arguments import shown, whole
@@ -21,8 +21,6 @@ from cardsim.games.custom.tricks.calls import Caller, bid_mask
 from cardsim.games.tricks import variant as v
 from cardsim.games.tricks.order import ACE_HIGH, NO_SUIT
 from cardsim.games.tricks.outcome import plain_score
-
-T = TypeVar("T")
 
 _MOST_POINTS = 100_000  # For one card. Then no match's total can pass 32 bits.
 _CALLED, _CHOSEN, _AUCTION = "called", "chosen", "highest bidder"
@@ -283,7 +281,7 @@ class Reading:
             return False
         try:
             inspect.signature(method).bind("deal", "seat")
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             remedy = f"Write def {name}(self, deal, seat)."
             raise self._broken(name, "does not take a deal and a seat", remedy) from None
         return True

@@ -86,7 +86,7 @@ class RulesWords(Words[RulesPosition, RulesView]):
     def read_typed(self, typed: str, view: RulesView, names: Sequence[str]) -> list[Any]:
         return [read_move(typed, view, choices_in(view, names))]
 
-    def read_written(self, moves: "Moves", view: RulesView, names: Sequence[str]) -> Any:
+    def read_written(self, moves: Moves, view: RulesView, names: Sequence[str]) -> Any:
         choices = [each._replace(number=None) for each in choices_in(view, names)]
         return read_move(moves.phrase(), view, choices)
 

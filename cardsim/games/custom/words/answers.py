@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
-from typing import Any, TypeAlias
+from typing import Any
 
 from cardsim.core.card import Card
 from cardsim.core.notation import RANK_WORDS, bare, read_rank, read_suit, words_and_cards
@@ -17,7 +17,7 @@ from cardsim.games.custom.words.phrases import is_cards, spelt
 MOST_OFFERED = 8
 _PLURALS = {f"{word}s": rank for rank, word in enumerate(RANK_WORDS, 2)} | {"sixes": 6}
 
-Part: TypeAlias = Card | Suit | str
+type Part = Card | Suit | str
 
 
 def read_move(typed: str, view: RulesView, choices: list[Choice]) -> Any:
@@ -75,7 +75,7 @@ def _readings(typed: str) -> list[list[str]]:
 
 
 def _in_order(words: Sequence[str], parts: Sequence[Part]) -> bool:
-    return len(words) == len(parts) and all(map(_names, words, parts))
+    return len(words) == len(parts) and all(map(_names, words, parts, strict=True))
 
 
 def _in_any_order(words: Sequence[str], parts: Sequence[Part]) -> bool:

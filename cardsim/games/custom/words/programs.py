@@ -45,7 +45,7 @@ def _spells(reply: Any, move: Any) -> bool:
     if isinstance(reply, list) and isinstance(move, Cards):
         return sorted(str(each).upper() for each in reply) == sorted(map(str, move))
     if isinstance(reply, list) and isinstance(move, tuple):
-        return len(reply) == len(move) and all(map(_spells, reply, move))
+        return len(reply) == len(move) and all(map(_spells, reply, move, strict=True))
     return isinstance(reply, bool) == isinstance(move, bool) and bool(reply == as_json(move))
 
 

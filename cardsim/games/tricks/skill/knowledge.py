@@ -48,7 +48,7 @@ class Knowledge:
 
 def _total(numbers: list[float]) -> float:
     total = 0.0
-    for number in numbers:  # From Python 3.12, `sum` rounds differently.
+    for number in numbers:  # `sum` rounds differently, and seeded games would change.
         total += number
     return total
 

@@ -5,7 +5,7 @@ sums the weights of the features present. The rating is the positive sums of the
 less those of the last 15. Five sums share a machine word, so a feature costs six additions.
 """
 
-from typing import Final, TypeAlias, final
+from typing import Final, final
 
 from mypy_extensions import i64, mypyc_attr
 
@@ -16,7 +16,7 @@ _LANE: Final = 12  # The bits of one sum.
 _SIGNS: Final = 0x800_800_800_800_800  # Each sum starts here, so this bit is set unless it is < 0.
 _EVEN_LANES: Final = 0xFFF_000_FFF_000_FFF
 
-_Sums: TypeAlias = tuple[i64, i64, i64, i64, i64, i64]
+type _Sums = tuple[i64, i64, i64, i64, i64, i64]
 
 
 @final
