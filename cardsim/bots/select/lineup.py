@@ -13,7 +13,7 @@ from cardsim.bots.python.classes import class_entrant
 from cardsim.bots.select import labels
 from cardsim.bots.select.doubts import FilesInDoubt, some
 from cardsim.bots.select.loose import Own, own_files
-from cardsim.bots.select.mentions import quoted_from_above, trusted_files
+from cardsim.bots.select.mentions import quoted_from_above, trusted_files, with_hidden_folders
 from cardsim.bots.select.spec import Spec, check_count
 from cardsim.bots.select.targets import Strategy, Target, has_others_code, locate
 from cardsim.bots.select.walking import few_files_below
@@ -136,6 +136,8 @@ class Lineup:
             yield from self._program(target)
         elif target.kind == "file":
             yield from self._file(target)
+        elif target.kind == "submission":
+            yield from self._submission(target)
         else:
             yield from self._submissions(target)
 
@@ -168,6 +170,15 @@ class Lineup:
             if not self._isolating:
                 own += quoted_from_above([p for p in own if p.suffix == main.suffix], Path.cwd())
         return self._examined(entrant, beside._replace(files=own), target.spec, language)
+
+    def _submission(self, target: Target) -> list[Finding]:
+        folder, spec = target.paths[0], target.spec
+        entrant = Entrant("file", spec.target, str(folder), spec.class_name)
+        own = Own(with_hidden_folders(few_files_below(folder)))
+        try:
+            return self._examined(entrant, own, spec)
+        except UsageError as refusal:  # The user did not type this, so it must not end the run.
+            return [failed(entrant, f"cannot be entered: {refusal}")]
 
     def _submissions(self, target: Target) -> list[Finding]:
         from cardsim.bots.select.archives import unpack

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -21,10 +22,25 @@ from cardsim.usercode.installed import is_installed
 type Strategy = str | os.PathLike[str] | type[Player]
 
 
+@dataclass(frozen=True)
+class HandedIn:
+    """A STRATEGY for one bot of somebody else's, who owns all that is in its folder."""
+
+    folder: Path
+    source: str  # The bot's file, from that folder.
+    class_name: str = ""
+    label: str = ""
+
+    def __fspath__(self) -> str:
+        return str(self.folder / self.source)
+
+    __str__ = __fspath__
+
+
 class Target(NamedTuple):
     """A STRATEGY, found."""
 
-    kind: Literal["shipped", "file", "folder", "archive", "program"]
+    kind: Literal["shipped", "file", "folder", "archive", "submission", "program"]
     spec: Spec
     name: str  # A shipped name or a command.
     paths: list[Path]  # Where it is. For a program, what its command names, the main file first.
@@ -36,6 +52,9 @@ def locate(game: Game, strategy: str | os.PathLike[str]) -> Target:
         raise UsageError(
             f"Pass a STRATEGY string or a Player class itself, not a {type(strategy).__name__}."
         )
+    if isinstance(strategy, HandedIn):
+        spec = Spec(strategy.source, strategy.label, strategy.class_name)
+        return Target("submission", spec, "", [strategy.folder.resolve()])
     spec = parse(strategy) if isinstance(strategy, str) else Spec(os.fspath(strategy))
     name = kebab(spec.target).replace(" ", "-")
     path = typed_path(spec.target)
@@ -67,7 +86,7 @@ def kind_in(game: Game, strategy: Strategy) -> str | None:
 def has_others_code(targets: Sequence[Target]) -> bool:
     """Whether there is a folder, an archive, or bots from more than one folder."""
     folders = {path.parent for each in targets for path in each.paths[:1]}
-    return len(folders) > 1 or any(each.kind in ("folder", "archive") for each in targets)
+    return len(folders) > 1 or any(t.kind in ("folder", "archive", "submission") for t in targets)
 
 
 def _named_by(command: str) -> list[Path]:

@@ -1,0 +1,1 @@
+"""Grading a class: from a learning system's export to its gradebook."""

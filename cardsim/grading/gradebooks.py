@@ -1,0 +1,104 @@
+"""The files that Canvas and Moodle import, and that Gradescope's autograder reads."""
+
+import json
+from collections.abc import Sequence
+from html import escape
+from pathlib import Path
+from typing import NamedTuple
+
+from cardsim.grading.students import Student
+from cardsim.runs.store.csv_text import csv_lines, defused, file_start
+from cardsim.runs.store.folder import replace_file
+
+type Rows = list[list[str]]
+
+
+class Mark(NamedTuple):
+    """A student's grade. With no points, the gradebook is left as it is."""
+
+    student: Student
+    points: float | None
+    note: str = ""  # The student reads this.
+
+
+def write_gradebooks(
+    folder: Path,
+    marks: Sequence[Mark],
+    maximum: float,
+    *,
+    single: bool = False,
+    title: str = "cardsim",
+) -> list[Path]:
+    """Writes the files and returns them. `single` is that of `collect`, and adds results.json.
+
+    `title` heads the column of points.
+    """
+    sure = [each for each in marks if each.student.certain and each.points is not None]
+    files = {
+        "canvas.csv": _csv(_canvas(sure, maximum, title)),
+        "moodle.csv": _csv(_moodle(sure, title)),
+        "moodle-worksheet.csv": _csv(_worksheet(sure, maximum)),
+        "results.json": _gradescope(marks[0], maximum, title) if single and marks else b"",
+    }
+    for name, contents in files.items():
+        if contents:
+            replace_file(folder / name, contents)
+        else:  # One from an earlier run would hold old grades.
+            (folder / name).unlink(missing_ok=True)
+    return [folder / name for name, contents in files.items() if contents]
+
+
+def _canvas(marks: Sequence[Mark], maximum: float, title: str) -> Rows:
+    """Canvas wants these columns in this order, and tries each of them to find a student."""
+    rows = [
+        ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", title],
+        ["    Points Possible", "", "", "", "", _figure(maximum)],
+    ]
+    for who, points, _ in marks:
+        login = who.login or who.email
+        rows.append([who.name, who.canvas, who.number, login, who.section, _figure(points)])
+    return rows
+
+
+def _moodle(marks: Sequence[Mark], title: str) -> Rows:
+    """For the gradebook's import, in which the teacher says which column finds a student."""
+    rows = [["Full name", "ID number", "Email address", "Username", title, "Feedback"]]
+    for who, points, note in marks:
+        rows.append([who.name, who.number, who.email, who.login, _figure(points), _html(note)])
+    return rows
+
+
+def _worksheet(marks: Sequence[Mark], maximum: float) -> Rows:
+    """For an assignment's own upload, which refuses a file that lacks the column of dates."""
+    header = ["Identifier", "Full name", "Grade", "Maximum Grade", "Last modified (grade)"]
+    rows = [
+        [f"Participant {who.moodle}", who.name, _figure(points), _figure(maximum), "", _html(note)]
+        for who, points, note in marks
+        if who.moodle
+    ]
+    return [[*header, "Feedback comments"], *rows] if rows else []
+
+
+def _gradescope(mark: Mark, maximum: float, title: str) -> bytes:
+    score = mark.points or 0
+    test = {"name": title, "score": score, "max_score": maximum}
+    results = {"score": score, "output": mark.note, "output_format": "text", "tests": [test]}
+    return json.dumps(results, indent=2).encode() + b"\n"
+
+
+def _csv(rows: Rows) -> bytes:
+    cells = [[cell if _is_figure(cell) else defused(cell) for cell in row] for row in rows]
+    return file_start(cell for row in cells for cell in row) + csv_lines(cells)
+
+
+def _html(note: str) -> str:
+    """Moodle shows feedback as HTML."""
+    return escape(note, quote=False).replace("\n", "<br>")
+
+
+def _figure(points: float | None) -> str:
+    return f"{points:.4f}".rstrip("0").rstrip(".")
+
+
+def _is_figure(cell: str) -> bool:
+    return cell.removeprefix("-").replace(".", "", 1).isdecimal()
