@@ -50,6 +50,7 @@ if TYPE_CHECKING:
     from cardsim.api.resume import resume as resume
     from cardsim.api.tournament import tournament as tournament
     from cardsim.api.train import train as train
+    from cardsim.api.watch import watch as watch
 
 # What a bot needs. The calls are left out, or `from cardsim import *` would load pandas.
 __all__ = [
@@ -92,7 +93,7 @@ __all__ = [
 
 _CALLS = (
     "analyse check compare explain list_games list_strategies load new play position replay "
-    "report reproduce resume tournament train"
+    "report reproduce resume tournament train watch"
 )
 _HOMES = {name: name for name in _CALLS.split()} | {"Comparison": "load", "Run": "load"}
 

@@ -29,10 +29,15 @@ from cardsim.usercode.silence import silenced
 if TYPE_CHECKING:
     import pandas as pd
 
+    from cardsim.analysis.mistakes.regrets import Regret
+    from cardsim.analysis.mistakes.yardstick import Stake
+
+type Games = int | str | Iterable[int | str]
+
 
 def replay(
     run: Run | str | os.PathLike[str],
-    games: int | str | Iterable[int | str],
+    games: Games,
     *,
     retry: bool = False,
     current: bool = False,
@@ -49,14 +54,13 @@ def replay(
     import pandas as pd
 
     opened = load(run)
-    wanted = list(games) if isinstance(games, Iterable) and not isinstance(games, str) else [games]
-    played = transcripts(opened, wanted, review, retry=retry, current=current, trust=trust)
+    played = transcripts(opened, games, review, retry=retry, current=current, trust=trust)
     return pd.DataFrame(as_data(opened, each, review) for each in played)
 
 
 def transcripts(
     run: Run,
-    games: Iterable[int | str],
+    games: Games,
     review: int | None,
     *,
     retry: bool,
@@ -70,7 +74,7 @@ def transcripts(
     record = run.record
     if review is not None:
         bounded("review", review, 0, record.job.settings.players - 1)
-    ranges = [_range(str(each), record.games_begun) for each in games]
+    ranges = list(ranges_of(games, run))
     ledger = Ledger([] if retry else record.incidents)
     folder = run.folder.absolute()  # A bot may change directory.
     schedule, few = record.job.schedule(), list(islice(chain(*ranges), 10_000))
@@ -163,15 +167,24 @@ def _deals(
 
 
 def _mistakes(run: Run, transcript: Transcript, seat: int) -> list[dict[str, Any]]:
+    found, stake = reviewed(run, transcript, seat)
+    return [each.as_data() | {"unit": "chance" if stake == "wins" else "points"} for each in found]
+
+
+def reviewed(run: Run, transcript: Transcript, seat: int) -> tuple[list[Regret], Stake]:
+    """A seat's clear mistakes, the costliest first, and what they are measured in."""
     from cardsim.analysis.mistakes.regrets import regrets, under_review
     from cardsim.analysis.mistakes.yardstick import yardstick
 
     settings, history = run.record.job.settings, transcript.own_play(seat)
     measure = yardstick(settings.rules, settings.size, settings.by)
-    return [
-        each.as_data() | {"unit": "chance" if measure.stake == "wins" else "points"}
-        for each in regrets(under_review(transcript.start, history, seat, run.seed), measure)
-    ]
+    return regrets(under_review(transcript.start, history, seat, run.seed), measure), measure.stake
+
+
+def ranges_of(games: Games, run: Run) -> Iterator[range]:
+    """The games that a user means. Any that the run does not have are refused."""
+    for each in games if isinstance(games, Iterable) and not isinstance(games, str) else [games]:
+        yield _range(str(each), run.record.games_begun)
 
 
 def _range(text: str, count: int) -> range:

@@ -18,6 +18,9 @@ def replay(
         list[str], Argument(metavar="GAME...", help="A number such as 17, or a range: 0-499.")
     ],
     as_json: Annotated[bool, Option("--json", help="Print each game as a line of JSON.")] = False,
+    html: Annotated[
+        str | None, Option(metavar="FILE", help="Write a page on which to watch the games.")
+    ] = None,
     review: Annotated[
         int | None, Option(metavar="SEAT", help="Mark where this seat gave up most.")
     ] = None,
@@ -34,6 +37,14 @@ def replay(
     """Show games of a run move by move."""
     from cardsim.api.replay import as_data, transcripts
 
+    if html is not None:
+        if as_json:
+            raise cardsim.UsageError("--html writes a page in place of --json. Leave one out.")
+        from cardsim.api.watch import write_page
+
+        path, faulted = write_page(html, run, games, review, retry, current, trust)
+        print(path)
+        raise Exit(faulted)
     opened = cardsim.load(run)
     settings = opened.record.job.settings
     results, faulted = sys.stdout, False

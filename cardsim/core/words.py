@@ -39,6 +39,36 @@ class Menu(NamedTuple):
     shortened: bool = False
 
 
+class Pile(NamedTuple):
+    """Cards in the middle of the table: those that show, the top one last, and how many do not."""
+
+    label: Line
+    cards: Sequence[Card] = ()
+    face_down: int = 0
+
+
+class Gesture(NamedTuple):
+    """What a move puts in front of its seat: cards, or a few words."""
+
+    line: Line = ()
+    seen: Line | None = None  # What the others see, if that differs. With no words, cards' backs.
+    told: Sequence[Line] = ()  # What the seat knows of the move, and the narration keeps secret.
+    sweeps: bool = False  # Whether the others' are cleared first. A seat's second always does so.
+
+
+class Scene(NamedTuple):
+    """The table after a move, for someone who watches the game."""
+
+    hands: Sequence[Sequence[Card]]  # By seat, in the order in which they are held.
+    tags: Sequence[Sequence[str]] = ()  # By seat, what everyone knows of it, such as `bid 3`.
+    gesture: Gesture = Gesture()
+    taker: int | None = None  # The seat whose card is winning.
+    piles: Sequence[Pile] = ()
+    facts: Sequence[Line] = ()
+    seen_by: Sequence[int] | None = None  # Who is shown the piles and facts, if not everyone.
+    hides_counts: bool = False  # Whether a seat is not told how many cards the others hold.
+
+
 class Slip(Exception):
     """An answer that is not a legal move."""
 
@@ -86,6 +116,13 @@ class Words[P: Position, V: View]:
 
     def score(self, points: int, size: Size) -> str:
         """A score with its unit."""
+        raise NotImplementedError
+
+    def scene(self, before: P | None, now: P, names: Sequence[str]) -> Scene:
+        """The table after one move, or after cards that are given together.
+
+        A move that ends a deal shows that deal. Without `before`, it is the deal just made.
+        """
         raise NotImplementedError
 
     # Asking a person. All of it comes from a view, so none of it can give away a hidden card.
@@ -165,6 +202,26 @@ class Words[P: Position, V: View]:
 def seat_names(players: int) -> list[str]:
     """What to call each seat where nobody has a name."""
     return [f"seat {seat}" for seat in range(players)]
+
+
+def told_apart(names: Sequence[str]) -> list[str]:
+    """The names, each with its seat if another seat has it too."""
+    return [f"{name} ({n})" if names.count(name) > 1 else name for n, name in enumerate(names)]
+
+
+def who_won(end: Position, size: Size, names: Sequence[str], winners: Sequence[int]) -> Line:
+    """A sentence on the winners, who differ from the position's own after a forfeit."""
+    who = listed(([names[seat]] for seat in winners), " and ") or ["Nobody"]
+    verb = " share the win" if len(winners) > size.team else " win" if winners[1:] else " wins"
+    by_forfeit = winners and not (end.over and sorted(winners) == end.winners)
+    return [*who, verb, " after a forfeit." if by_forfeit else "."]
+
+
+def how_it_ended(words: Words[Any, Any], end: Position, names: Sequence[str]) -> list[Line]:
+    """Why a game is over, or that it stopped short."""
+    if end.over:
+        return words.ending(end)
+    return [[f"The game stopped here, with {names[end.turn]} to move."]]
 
 
 def counted(number: int, noun: str) -> str:

@@ -8,7 +8,7 @@ from rich.console import Console
 from cardsim.core.game import Game, Size
 from cardsim.core.moves import Move, Turn
 from cardsim.core.position import Position
-from cardsim.core.words import Line, listed, side_names
+from cardsim.core.words import Line, how_it_ended, side_names, told_apart, who_won
 from cardsim.display.lines import say
 
 
@@ -59,9 +59,7 @@ def tell(
     console: Console,
 ) -> None:
     """Prints a game with every card shown. `history` may stop before the end."""
-    distinct = [
-        f"{name} ({seat})" if names.count(name) > 1 else name for seat, name in enumerate(names)
-    ]
+    distinct = told_apart(names)
     narrator = Narrator(game, start, distinct, reveal=True)
     say(console, *narrator.opening(), [])
     for turn in history:
@@ -78,18 +76,11 @@ def tell_result(
     winners: Sequence[int],
     console: Console,
 ) -> None:
-    """Prints the scores and the winners, who differ from the position's own after a forfeit."""
-    if end.over:
-        say(console, *game.words.ending(end), [])
-    else:
-        say(console, [f"The game stopped here, with {names[end.turn]} to move."], [])
+    """Prints the scores and the winners."""
+    say(console, *how_it_ended(game.words, end, names), [])
     for name, points in zip(_column(side_names(names, size.sides)), end.scores, strict=False):
         say(console, [name, game.words.score(points, size)])
-
-    who = listed(([names[seat]] for seat in winners), " and ") or ["Nobody"]
-    verb = " share the win" if len(winners) > size.team else " win" if winners[1:] else " wins"
-    by_forfeit = winners and not (end.over and sorted(winners) == end.winners)
-    say(console, [*who, verb, " after a forfeit." if by_forfeit else "."], style="bold")
+    say(console, who_won(end, size, names, winners), style="bold")
 
 
 def _column(texts: Sequence[str]) -> list[str]:

@@ -2,14 +2,24 @@
 
 from collections.abc import Sequence
 
-from cardsim.core.card import Card
+from cardsim.core.card import CARDS, Card
 from cardsim.core.game import Size
 from cardsim.core.moves import DRAW, PASS, Move
-from cardsim.core.suits import Suit
-from cardsim.core.words import Line, by_name, counted, listed, not_a_card
+from cardsim.core.suits import SUITS, Suit
+from cardsim.core.words import (
+    Gesture,
+    Line,
+    Pile,
+    Scene,
+    by_name,
+    by_suit,
+    counted,
+    listed,
+    not_a_card,
+)
 from cardsim.games.eights.house import MOST_TURNS, House
 from cardsim.games.eights.rules import EightsPosition
-from cardsim.games.eights.view import EightsView
+from cardsim.games.eights.view import UNNAMED, EightsView
 from cardsim.games.standard.words import StandardWords
 
 
@@ -97,6 +107,21 @@ class EightsWords(StandardWords[EightsPosition, EightsView]):
 
     def moment(self, position: EightsPosition) -> str:
         return f"Turn {position.turns + 1}"
+
+    def scene(
+        self, before: EightsPosition | None, now: EightsPosition, names: Sequence[str]
+    ) -> Scene:
+        top, move = CARDS[now.top], None if before is None else now.history[-1].move
+        deed: Line = [] if move is None else ["draws"] if move is DRAW else _deed(move)
+        is_named = top.rank == 8 and now.suit != UNNAMED and not now.over
+        facts: list[Line] = [["Suit to match: ", SUITS[now.suit]]] if is_named else []
+        return Scene(
+            hands=[by_suit(hand.cards) for hand in now.hands],
+            tags=[[counted(len(hand), "card")] for hand in now.hands],
+            gesture=Gesture(deed, sweeps=True),
+            piles=[Pile(["Stock"], face_down=len(now.stock)), Pile(["Discards"], [top])],
+            facts=facts + [["Play is reversed"]] * (now.direction < 0),
+        )
 
     def situation(self, view: EightsView, names: Sequence[str]) -> list[Line]:
         acts = view.top.rank == 8 and view.decision == "play"

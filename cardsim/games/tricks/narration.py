@@ -2,16 +2,26 @@
 
 from collections.abc import Iterable, Sequence
 
-from cardsim.core.card import CARDS
-from cardsim.core.cards import Cards
-from cardsim.core.moves import GIVE, Move, Turn
-from cardsim.core.said import Said
+from cardsim.core.card import CARDS, Card
+from cardsim.core.cards import Cards, masked
+from cardsim.core.moves import BURY, CALL, GIVE, Move, Turn
+from cardsim.core.said import Said, made_together
 from cardsim.core.suits import SUITS
-from cardsim.core.words import Line, Piece, by_name, counted, listed, side_names
+from cardsim.core.words import (
+    Gesture,
+    Line,
+    Piece,
+    Pile,
+    Scene,
+    by_name,
+    counted,
+    listed,
+    side_names,
+)
 from cardsim.games.tricks.facts import Facts
 from cardsim.games.tricks.order import NO_SUIT
 from cardsim.games.tricks.rules import TrickPosition
-from cardsim.games.tricks.variant import LEFTOVERS, NO_CARD
+from cardsim.games.tricks.variant import LEFTOVERS, NO_BID, NO_CARD, NO_SEAT, OFFERED_CARD
 
 
 def opening(start: TrickPosition, names: Sequence[str]) -> list[Line]:
@@ -35,8 +45,7 @@ def passage(
     before: TrickPosition, after: TrickPosition, names: Sequence[str], reveal: bool
 ) -> list[Line]:
     """The moves between two positions of one deal, and its result if they end it."""
-    dealt_again = after.facts.number != before.facts.number
-    now = after.previous if dealt_again and after.previous else after
+    now = _same_deal(before, after)
     turns = _this_deal(now)[len(_this_deal(before)) :]
     lines: list[Line]
     if before.kind == GIVE:
@@ -49,6 +58,26 @@ def passage(
         taken = "" if now.in_trick else f" {names[now.taker]} takes it{worth}."
         lines = [[f"Trick {sum(before.tricks_won) + 1}: ", *plays(turns, names), f".{taken}"]]
     return lines + (_result(now, names) if now.over else [])
+
+
+def scene(before: TrickPosition | None, after: TrickPosition, names: Sequence[str]) -> Scene:
+    """The table after a move. A finished trick lies there until the next is led."""
+    now = after if before is None else _same_deal(before, after)
+    facts = now.facts
+    leaving = now.hidden if now.kind == GIVE else [0] * now.players
+
+    def place(card: Card) -> tuple[int, int]:
+        return facts.order.suit_of(card.number), facts.order.rank_of(card.number)
+
+    hands = [hand.cards - masked(gone, 0) for hand, gone in zip(now.hands, leaving, strict=True)]
+    return Scene(
+        hands=[sorted(hand, key=place) for hand in hands],
+        tags=_tags(now),
+        gesture=Gesture() if before is None else _gesture(before, now, names),
+        taker=None if before is None or before.kind else now.taker,
+        piles=_piles(now),
+        facts=[["Trumps: ", SUITS[facts.order.trump]]] if facts.order.trump != NO_SUIT else [],
+    )
 
 
 def plays(turns: Iterable[Turn], names: Sequence[str]) -> list[Piece]:
@@ -80,6 +109,54 @@ def tricks_won(names: Sequence[str], tricks: Sequence[int], facts: Facts) -> Lin
 def points_taken(names: Sequence[str], facts: Facts) -> Line:
     """What each seat's cards count."""
     return [f"Points taken: {by_name(names, facts.points())}"]
+
+
+def _tags(now: TrickPosition) -> list[list[str]]:
+    facts, rules = now.facts, now.facts.rules
+    roles = {"dealer": facts.dealer, "called trumps": facts.caller, "sits out": facts.resting}
+    tags = []
+    for seat, (tricks, points) in enumerate(zip(now.tricks_won, facts.points(), strict=True)):
+        shown = {
+            f"bid {facts.bids[seat]}": facts.bids[seat] != NO_BID,
+            counted(tricks, "trick"): True,
+            counted(points, "point"): rules.point_cards,
+            f"score {facts.scores[seat]}": rules.is_match,
+            counted(facts.bags[seat], "bag"): rules.is_match and facts.bags[seat],
+        } | {role: holder == seat for role, holder in roles.items()}
+        tags.append([tag for tag, applies in shown.items() if applies])
+    return tags
+
+
+def _piles(now: TrickPosition) -> list[Pile]:
+    facts = now.facts
+    if not facts.table:
+        return []
+    cards = list(masked(facts.table, 0))
+    if facts.rules.turn_up == LEFTOVERS:
+        return [Pile(["Leftovers"], cards)]
+    if facts.rules.turn_up != OFFERED_CARD or (now.kind == CALL and facts.calls < now.players):
+        return [Pile(["Turned up"], cards)]
+    return [Pile(["Turned down"], cards)] if facts.caller == NO_SEAT else []
+
+
+def _gesture(before: TrickPosition, now: TrickPosition, names: Sequence[str]) -> Gesture:
+    turns = _this_deal(now)
+    move = turns[-1].move
+    if not isinstance(move, Said):
+        return Gesture([move], sweeps=not (before.kind or before.in_trick))
+    if before.kind == GIVE:
+        cards = [each.value for each in made_together(turns, len(turns) - 1)]
+        told = _gifts(turns[-len(cards) :], now.facts, names)
+        return Gesture(cards, [], told) if now.kind == GIVE else Gesture(told=told, sweeps=True)
+    if before.kind == BURY:
+        return Gesture([move.value], [], [[f"{names[before.turn]} buried ", move.value, "."]])
+    return Gesture([str(move)] if move.kind == "alone" else [f"{move.kind}s ", move.value])
+
+
+def _same_deal(before: TrickPosition, after: TrickPosition) -> TrickPosition:
+    """`after`, or else how the deal of `before` ended."""
+    dealt_again = after.facts.number != before.facts.number
+    return after.previous if dealt_again and after.previous else after
 
 
 def _this_deal(position: TrickPosition) -> list[Turn]:

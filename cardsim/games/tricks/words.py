@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from cardsim.core.game import Size
 from cardsim.core.moves import BID, GIVE, Move
-from cardsim.core.words import Line, counted
+from cardsim.core.words import Line, Scene, counted
 from cardsim.games.standard.words import StandardWords
 from cardsim.games.tricks import habits, narration, prompts
 from cardsim.games.tricks.rules import TrickPosition
@@ -40,6 +40,11 @@ class TrickWords(StandardWords[TrickPosition, TrickView]):
             stage = {GIVE: "passing", BID: "bidding"}.get(position.kind, "calling trumps")
         number = position.deal_number()
         return stage.capitalize() if number is None else f"Deal {number + 1}, {stage}"
+
+    def scene(
+        self, before: TrickPosition | None, now: TrickPosition, names: Sequence[str]
+    ) -> Scene:
+        return narration.scene(before, now, names)
 
     def situation(self, view: TrickView, names: Sequence[str]) -> list[Line]:
         return prompts.situation(view, names)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from cardsim.core.game import Size
 from cardsim.core.moves import Answer, Turn
 from cardsim.core.notation import bare
-from cardsim.core.words import Line, Menu, Words, counted
+from cardsim.core.words import Line, Menu, Scene, Words, counted
 from cardsim.games.custom.description import how_to_play, title_of
 from cardsim.games.custom.position import RulesPosition
 from cardsim.games.custom.values import place_of, same, text_of, texts_of
@@ -52,6 +52,12 @@ class RulesWords(Words[RulesPosition, RulesView]):
 
     def moment(self, position: RulesPosition) -> str:
         return f"Move {len(position.log)}"
+
+    def scene(
+        self, before: RulesPosition | None, now: RulesPosition, names: Sequence[str]
+    ) -> Scene:
+        scene = table.scene(now, names)
+        return scene._replace(gesture=narration.gesture(before, now, names)) if before else scene
 
     def ending(self, end: RulesPosition) -> list[Line]:
         goal = " The lowest score wins." * end.setup.lowest_wins

@@ -5,7 +5,7 @@ from typing import Any
 
 from cardsim.core.cards import Cards
 from cardsim.core.rng import Rng
-from cardsim.core.words import Line
+from cardsim.core.words import Gesture, Line
 from cardsim.games.custom.position import RulesPosition
 from cardsim.games.custom.shuffler import NEW_DEAL, since_the_deal
 from cardsim.games.custom.values import cards_in, same
@@ -50,6 +50,25 @@ def in_full(before: RulesPosition, after: RulesPosition, names: Sequence[str]) -
         [f"{_INDENT}{names[n]} gets ", new, "."] for n, new in enumerate(gains) if new
     ]
     return [deed, *_announced(news, names), *got, *_turned_up(after, names)]
+
+
+def gesture(before: RulesPosition, after: RulesPosition, names: Sequence[str]) -> Gesture:
+    """The last move as its seat made it, and as the others saw it."""
+    (seat, seen, _), move = after.log[-1], after.made[-1]
+    words, sweeps = described(before.state, move), NEW_DEAL in before.log[-1][2]
+
+    def brief(move: object, words: str) -> Line:
+        if is_cards(move):
+            return list(cards_in(move))
+        return phrase(words, names) if words else spelt(move, names)
+
+    shown = (
+        brief(seen, described_blind(after.setup, seat, seen))
+        if seen is not None or not after.setup.has_secrets
+        else ["a secret move"]
+    )
+    told = [] if same(move, seen) else [["In secret, ", *_deed(seat, move, words, names)]]
+    return Gesture(brief(move, words), shown, told, sweeps)
 
 
 def _turned_up(after: RulesPosition, names: Sequence[str]) -> list[Line]:

@@ -1,14 +1,17 @@
 """Shows a person what a Rules game's `visible` gives."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from cardsim.core.card import Card
 from cardsim.core.cards import Cards
-from cardsim.core.words import Line, Piece, by_name, listed
-from cardsim.games.custom.values import pieces_of
+from cardsim.core.rng import Rng
+from cardsim.core.words import Line, Piece, Pile, Scene, by_name, by_suit, listed
+from cardsim.games.custom.position import RulesPosition
+from cardsim.games.custom.values import cards_in, pieces_of
 from cardsim.games.custom.view import RulesView
-from cardsim.games.custom.words.phrases import phrase, spelt
+from cardsim.games.custom.words.phrases import is_cards, phrase, spelt
 
 # A number is a seat if its key ends in one of these.
 _ROLES = (
@@ -34,11 +37,58 @@ def facts(view: Any, names: Sequence[str]) -> list[Line]:
     for key, value in view.visible.items():
         if _is_by_seat(key, value, view):
             value = dict(enumerate(value))
-        label = key.replace("_", " ").strip()
-        is_seat = label.rpartition(" ")[2] in _ROLES and _is_seat(value, names)
-        shown = [names[value]] if is_seat else _shown(value, names)
-        lines.append([*phrase(label[:1].upper() + label[1:], names), ": ", *shown])
+        is_seat = key.strip("_ ").replace("_", " ").rpartition(" ")[2] in _ROLES
+        shown = [names[value]] if is_seat and _is_seat(value, names) else _shown(value, names)
+        lines.append([*_label(key, names), ": ", *shown])
     return lines
+
+
+def scene(now: RulesPosition, names: Sequence[str]) -> Scene:
+    """The hands, and the table as the seat to move is shown it.
+
+    A game owes a view only to a seat with a choice. So any other is shown to no seat, as it may
+    give something away, and it is left out if the game cannot make it.
+    """
+    hands = [by_suit(hand.cards) for hand in now.hands]
+    has_choice = len(now.choices) > 1
+    view: Any = now.view(Rng(0)) if has_choice else _unowed_view(now)
+    piles, lines, shows_counts = [], [], False
+    for (key, value), line in zip(view.visible.items(), facts(view, names), strict=True):
+        if _may_count_hands(key, value) and value == tuple(map(len, hands)):
+            shows_counts = True
+        elif is_cards(value):
+            piles.append(Pile(_label(key, names), list(cards_in(value))))
+        elif not _is_nothing(value):
+            lines.append(line)
+    return Scene(
+        hands,
+        piles=piles,
+        facts=lines,
+        seen_by=[now.turn] * has_choice,
+        hides_counts=has_choice and not shows_counts,
+    )
+
+
+def _label(key: str, names: Sequence[str]) -> Line:
+    label = key.replace("_", " ").strip()
+    return phrase(label[:1].upper() + label[1:], names)
+
+
+def _unowed_view(now: RulesPosition) -> RulesView:
+    seat, seen = max(now.log[-1][0] if now.over else now.turn, 0), {}
+    with suppress(Exception, SystemExit):
+        seen = now.setup.visible(now.copy().state, seat)
+    sight = now.hands[seat].cards, seen, now.choices
+    return RulesView(now.setup, seat, sight, now.log, now.diaries[seat], Rng(0))
+
+
+def _may_count_hands(key: str, value: Any) -> bool:
+    is_numbers = isinstance(value, tuple) and all(type(each) is int for each in value)
+    return is_numbers and any(word in key for word in ("hand", "size", "card", "count", "held"))
+
+
+def _is_nothing(value: Any) -> bool:
+    return value is None or (isinstance(value, tuple | dict | Cards | str) and not value)
 
 
 def _is_by_seat(key: str, value: Any, view: RulesView) -> bool:
@@ -56,7 +106,7 @@ def _is_seat(value: object, names: Sequence[str]) -> bool:
 def _shown(value: Any, names: Sequence[str]) -> list[Piece]:
     if isinstance(value, bool):
         return ["yes" if value else "no"]
-    if value is None or (isinstance(value, tuple | dict | Cards | str) and not value):
+    if _is_nothing(value):
         return ["none"]
     if isinstance(value, dict):
         by_seat = all(_is_seat(key, names) for key in value)
