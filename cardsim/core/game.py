@@ -18,6 +18,7 @@ from cardsim.errors import UsageError
 
 if TYPE_CHECKING:
     from cardsim.core.account import Account
+    from cardsim.core.encoding import Encoding
 
 
 class Size(NamedTuple):
@@ -78,6 +79,7 @@ class Game(NamedTuple):
     tactics: Callable[..., Tactics | None]  # Advice on a view, with any weights from `learn`.
     describe: Callable[[Any], dict[str, Any]]  # A view's own fields, for the line protocol.
     restore: Callable[[list[Any], Rng], View]  # The reverse of View.numbers.
+    encoding: Callable[[Size | View], Encoding]  # For models, at a table or that of a view.
 
     guesser: Callable[[Any], Guesser] | None = None  # Takes the place of `imagine` and `holdings`.
     learn: Learn | None = None  # Where a user can train the champion.

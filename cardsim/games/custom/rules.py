@@ -76,6 +76,20 @@ class Rules(Description):
         """Sets up, as `deal` does, a state that the view's seat might be in. Few games need it."""
         raise NotImplementedError
 
+    def every_move(self) -> Any:
+        """All the moves that `legal` can ever give, in the order of a model's actions.
+
+        Without it they are found in random games. `self` has only `players` and `options`.
+        """
+        raise NotImplementedError
+
+    def encode(self, view: RulesView) -> Any:
+        """What a model sees in place of `visible`: numbers from -1 to 1, and always as many.
+
+        `self` has only `players` and `options`.
+        """
+        raise NotImplementedError
+
     def announce(self, text: str) -> None:
         """Tells everyone. People see a player's name in place of `seat 2`."""
         self._news += (str(text),)
@@ -121,6 +135,7 @@ class Rules(Description):
             tactics=lambda *_: None,
             describe=view_fields,
             restore=restore,
+            encoding=on_demand("cardsim.games.custom.encoding", "encoding"),
         )
 
 

@@ -38,4 +38,5 @@ EIGHTS = Game(
     tactics=EightsTactics,
     describe=setups.describe,
     restore=restore,
+    encoding=on_demand("cardsim.games.eights.encoding", "encoding"),
 )

@@ -85,6 +85,7 @@ def trick_game(
         learn=on_demand("cardsim.games.tricks.skill.learning", "learn"),
         describe=setups.describe,
         restore=restore,
+        encoding=on_demand("cardsim.games.tricks.encoding", "encoding"),
         key=key,
     )
     return game
