@@ -1,7 +1,11 @@
 """Fixtures and settings for all tests."""
 
 import os
+import subprocess
+import sys
+from tempfile import TemporaryDirectory
 
+import forks
 import pytest
 from command import run_command
 from hypothesis import HealthCheck, settings
@@ -18,6 +22,22 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
 )
 settings.load_profile("cardsim")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _forking():
+    if sys.platform != "linux":
+        yield
+        return
+    with TemporaryDirectory() as folder, forks.servers(folder):
+        subprocess.Popen, forks.Popen.folder = forks.Popen, folder
+        yield
+
+
+@pytest.fixture(autouse=True)
+def _spawning(request, monkeypatch):
+    if request.node.get_closest_marker("spawns"):
+        monkeypatch.setattr(forks.Popen, "folder", None)
 
 
 @pytest.fixture(autouse=True)

@@ -49,6 +49,7 @@ def test_who_is_isolated_and_that_their_seed_is_too_long_to_guess(
 
 
 @confining
+@pytest.mark.spawns
 def test_a_submission_reaches_nothing_outside_its_scratch_folder(tmp_path, monkeypatch):
     grades, rival = Path(write("grades.csv", "secret")).resolve(), Path(bot("class/z/bot.py"))
     monkeypatch.setenv("COURSE_TOKEN", "secret")
@@ -96,6 +97,7 @@ def test_many_files_named_one_by_one_are_said_not_to_be_isolated(caplog):
 
 
 @confining
+@pytest.mark.spawns
 def test_a_bot_leaves_no_mark_on_a_file_that_others_can_read(monkeypatch):
     write("libs/pack/__init__.py", "")
     shared = Path(write("libs/pack/table.txt", "")).resolve()
@@ -121,6 +123,7 @@ def test_a_bot_leaves_no_mark_on_a_file_that_others_can_read(monkeypatch):
 
 
 @confining
+@pytest.mark.spawns
 def test_of_a_folder_on_the_import_path_a_bot_gets_only_the_libraries(tmp_path, monkeypatch):
     given = ["libs/plain.py", "libs/pack/__init__.py", "libs/pack/table.txt", "pipped/a.py"]
     given += ["project/edited/__init__.py"]
@@ -206,6 +209,7 @@ return view.legal.lowest()
 
 
 @pytest.mark.parametrize("against", [[], ["long-suit"]])
+@pytest.mark.spawns
 def test_nothing_passes_from_one_play_of_a_deal_to_another(against):
     # With small hands, the cards left on the table tell the deal.
     bot("class/a.py", REMEMBERS, top="from pathlib import Path\nSEEN = []")

@@ -103,4 +103,4 @@ def test_ten_times_the_games_take_about_the_same_memory():
         )
         return int(subprocess.check_output([sys.executable, "-c", code]))
 
-    assert peak(1_500_000) < 1.2 * peak(150_000)
+    assert peak(800_000) < 1.15 * peak(80_000)

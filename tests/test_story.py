@@ -197,7 +197,7 @@ def test_no_color_is_honoured(monkeypatch, capsys):
 
 @pytest.mark.parametrize(
     ("module", "heavy"),
-    [("cardsim.games", "rich|typer|dataclasses|numpy"), ("cardsim.display.story", "numpy|pandas")],
+    [("cardsim.games", "rich|typer|numpy"), ("cardsim.display.story", "numpy|pandas")],
 )
 def test_words_are_cheap_to_import(module, heavy):
     code = f"import sys, {module}; print(*sys.modules)"

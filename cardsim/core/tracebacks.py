@@ -41,7 +41,7 @@ def describe_error(error: BaseException) -> tuple[str, str]:
 def describe_import_error(error: BaseException) -> tuple[str, str]:
     """The same, for an exception in importing a user's file."""
     text = str(error) if isinstance(error, SyntaxError | ValueError) else ""
-    if "null bytes" in text or "'utf-8' codec" in text:
+    if "null bytes" in text or "utf-8" in text.lower():
         return "is not UTF-8 text, or imports a file that is not; save it as UTF-8", ""
     return describe_error(error)
 

@@ -11,7 +11,9 @@ from cardsim.usercode.silence import NoInput
 def python_command(module: str, path: Sequence[str] | None = None) -> list[str]:
     """The command that runs a cardsim module's `main`, by default with our own import path."""
     folders = [os.path.abspath(entry) for entry in path or sys.path]  # noqa: PTH100
-    code = f"import sys; sys.path[:] = {folders!a}; from cardsim.{module} import main; main()"
+    # Imports make no garbage, and searching for some would take a tenth of the start.
+    start = f"import gc, sys; gc.disable(); sys.path[:] = {folders!a}"
+    code = f"{start}; from cardsim.{module} import main; gc.freeze(); gc.enable(); main()"
     return [sys.executable, "-P", "-c", code]
 
 
