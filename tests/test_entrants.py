@@ -167,7 +167,7 @@ def test_a_folder_as_it_comes_from_a_course_site(caplog):
         "failed",
     ]
     assert "SyntaxError" in run.faults["cause"].item()
-    assert "cy is left out: it holds work.zip, which is an archive" in caplog.text
+    assert "cy is left out: it has no bot that can be read. work.zip cannot be" in caplog.text
     assert not Path("ran.txt").exists()
     with pytest.raises(cardsim.UsageError, match="SyntaxError"):
         cardsim.tournament("class")

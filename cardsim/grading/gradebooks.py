@@ -61,10 +61,18 @@ def _canvas(marks: Sequence[Mark], maximum: float, title: str) -> Rows:
 
 
 def _moodle(marks: Sequence[Mark], title: str) -> Rows:
-    """For the gradebook's import, in which the teacher says which column finds a student."""
-    rows = [["Full name", "ID number", "Email address", "Username", title, "Feedback"]]
-    for who, points, note in marks:
-        rows.append([who.name, who.number, who.email, who.login, _figure(points), _html(note)])
+    """For the gradebook's import, in which the teacher says which column finds a student.
+
+    Moodle gives a row whose cell there is blank to the student above, so no such column has gaps.
+    """
+    fields = {"ID number": "number", "Email address": "email", "Username": "login"}
+    known = {h: [m for m in marks if getattr(m.student, field)] for h, field in fields.items()}
+    listed = max(known.values(), key=len) or marks
+    headings = [h for h in fields if all(getattr(m.student, fields[h]) for m in listed)]
+    rows = [["Full name", *headings, title, "Feedback"]]
+    for who, points, note in listed:
+        cells = (getattr(who, fields[heading]) for heading in headings)
+        rows.append([who.name, *cells, _figure(points), _html(note)])
     return rows
 
 

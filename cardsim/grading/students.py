@@ -2,8 +2,10 @@
 
 import hashlib
 import re
+import unicodedata
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from cardsim.bots.select.walking import composed
 
@@ -27,9 +29,31 @@ class Student(Struct, frozen=True):
     certain: bool = True  # Or else their row may be wrong, and stays out of the gradebooks.
 
 
+def keyed(student: Student) -> Student:
+    """The student with an id and a key."""
+    number = student.number or student.canvas or student.email or student.login or student.github
+    name = spoken(student.name)
+    # A participant's number changes with each assignment, so it is the last resort.
+    key = name if (number := number or student.moodle) in ("", name) else f"{name} {number}"
+    return replace(student, id=number, key=file_name(key))
+
+
+def spoken(name: str) -> str:
+    """`Lee, Ann` as `Ann Lee`."""
+    return " ".join(part.strip() for part in reversed(name.split(",", 1))).strip()
+
+
+def words(text: str) -> list[str]:
+    """The words of a name, without case, accents or apostrophes."""
+    letters = unicodedata.normalize("NFKD", text.casefold())
+    plain = (c for c in letters if not unicodedata.combining(c) and c not in "'\u2019")
+    return re.findall(r"[^\W_]+", "".join(plain))
+
+
 def file_name(text: str) -> str:
     """The text in lower case, as a name that every system takes for a file."""
-    name = "-".join(re.findall(r"[^\W_]+", composed(text).lower()))
+    name = "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in composed(text))
+    name = "-".join(name.lower().split())
     if not name or len(name.encode()) > LONGEST_KEY:
         tail = hashlib.sha256(text.encode(errors="replace")).hexdigest()[:8]
         return f"{name[: LONGEST_KEY // 5]}-{tail}".lstrip("-")

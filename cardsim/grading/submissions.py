@@ -1,17 +1,30 @@
 """From a learning system's export to one submission for each student, running no code."""
 
 import hashlib
-import shutil
-from pathlib import Path
+import tempfile
+import warnings
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path, PurePosixPath
 from typing import Literal, NamedTuple
 
+from msgspec.structs import replace
+
 from cardsim.bots.files import file_hash
-from cardsim.bots.python.sources import looks_like_a_bot
-from cardsim.bots.select.archives import unpack
-from cardsim.bots.select.mentions import entries_of, files_in
+from cardsim.bots.select.doubts import some
+from cardsim.bots.select.labels import printable
 from cardsim.bots.select.targets import HandedIn
-from cardsim.bots.select.walking import files_below
-from cardsim.grading.students import Student, file_name
+from cardsim.bots.unpack.archives import Room
+from cardsim.bots.unpack.repair import Files, Repair, files_of, merge
+from cardsim.errors import UsageError
+from cardsim.grading.choosing import USUAL_NAME, choose
+from cardsim.grading.layouts import Entry, Export, read_export
+from cardsim.grading.matching import Roster
+from cardsim.grading.roster import read_roster
+from cardsim.grading.students import Student, file_name, keyed
+from cardsim.usercode.reading import fingerprint
+
+MOST_NOTES = 10  # Sentences on one submission.
 
 
 class Problem(NamedTuple):
@@ -44,30 +57,143 @@ class Collected(NamedTuple):
 
 def collect(export: Path, roster: Path | None, staging: Path) -> Collected:
     """Reads an export, and puts each student's files in `staging/KEY`, which must not exist yet."""
-    notes, found = [], []
-    if export.is_file():
-        notes = unpack(export, export := staging / ".export")
-    for entry in entries_of(export):
-        student = Student(entry.stem, key=file_name(entry.stem))
-        folder = staging / student.key
-        folder.mkdir(parents=True)
-        for path in filter(Path.is_file, files_in(entry)):
-            copy = folder / path.relative_to(entry if entry.is_dir() else export)
-            copy.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(path, copy)
-        bots = [path for path in folder.rglob("*.py") if looks_like_a_bot(path.read_bytes())]
-        submission = Submission(student, folder, digest=_digest(folder))
-        if len(bots) == 1:
-            source = bots[0].relative_to(folder).as_posix()
-            found.append(submission._replace(bot=HandedIn(folder, source, "", student.key)))
-        elif bots:
-            found.append(submission._replace(problem=Problem("ambiguous", "It has several bots.")))
-        else:
-            found.append(submission._replace(problem=Problem("broken", "It has no bot.")))
-    return Collected(found, notes)
+    students, late = read_roster(roster) if roster else ([], set())
+    index = Roster(students)
+    staging.mkdir(parents=True, exist_ok=True)
+    ours = [path.resolve() for path in (staging, roster) if path]
+    with (
+        tempfile.TemporaryDirectory(prefix="cardsim-") as scratch,
+        warnings.catch_warnings(action="ignore", category=SyntaxWarning),
+    ):
+        found = read_export(export, lambda: Path(tempfile.mkdtemp(dir=scratch)), index.has, ours)
+        if not found.entries:
+            hint = "".join(f"\n  {note}" for note in found.notes[:10])
+            raise UsageError(f"{export} holds no submissions.{hint}")
+        room, submissions = Room(), []
+        rows = list(_rows(found, students, index)) if roster else _rows_without_roster(found)
+        for student, entries, listed in _with_own_keys(rows):
+            submission = _submission(student, entries, staging / student.key, room)
+            submissions.append(submission._replace(late=submission.late or listed in late))
+    single = found.single or len(submissions) == 1
+    return Collected(submissions, list(map(printable, found.notes)), single)
+
+
+class _Row(NamedTuple):
+    student: Student
+    entries: Sequence[Entry]
+    listed: Student | None = None  # As the roster has them.
+
+
+def _rows_without_roster(export: Export) -> list[_Row]:
+    rows: dict[object, _Row] = {}
+    for entry in export.entries:
+        who = entry.who
+        if entry.typed and export.prefix and who.name.startswith(export.prefix):
+            who = Student(name := who.name.removeprefix(export.prefix), github=name)
+        same = file_name(who.name) if entry.typed else who
+        known = rows.get(same, _Row(who, []))
+        rows[same] = known._replace(entries=[*known.entries, entry])
+    return list(rows.values())
+
+
+def _rows(export: Export, students: Sequence[Student], roster: Roster) -> Iterator[_Row]:
+    """A row for each student, and for each submission that is not surely one of theirs."""
+    handed_in: dict[int, list[Entry]] = defaultdict(list)
+    unmatched, doubted = [], set[int]()
+    matches = roster.matches(export.entries, export.prefix)
+    for entry, match in zip(export.entries, matches, strict=True):
+        for place in match.sure:  # A group's number is no member's.
+            handed_in[place].append(entry if len(match.sure) == 1 else entry._replace(who=_GROUP))
+        if not match.sure and entry.who.canvas and entry.who.name == "studenttest":
+            export.notes.append("The submission of Canvas's test student is left out.")
+        elif not match.sure:
+            unmatched.append(entry)
+            doubted.update(match.possible)
+            names = some([keyed(students[place]).key for place in match.possible])
+            export.notes.append(
+                f"{keyed(entry.who).key} has no sure match on the roster, so it stays out of the "
+                f"gradebooks.{f' It may be {names}.' * bool(match.possible)} "
+                "Correct the roster, or name the submission after the student's id."
+            )
+    for place, listed in enumerate(students):
+        student, entries = keyed(listed), handed_in[place]
+        for who in (entry.who for entry in entries):  # The gradebooks can use what the export adds.
+            student = replace(
+                student,
+                canvas=student.canvas or who.canvas,
+                moodle=who.moodle or student.moodle,
+                email=student.email or who.email,
+            )
+        if entries or not export.single:
+            is_certain = bool(entries) or place not in doubted
+            yield _Row(replace(student, certain=is_certain), entries, listed)
+    for row in _rows_without_roster(export._replace(entries=unmatched)):
+        yield row._replace(student=replace(row.student, certain=False))
+
+
+_GROUP = Student("")
+
+
+def _with_own_keys(rows: Sequence[_Row]) -> list[_Row]:
+    """Only people with the same name and no id to tell them apart need a number added."""
+    found: dict[str, _Row] = {}
+    seen: Counter[str] = Counter()
+    for row in rows:
+        student = row.student if row.student.key else keyed(row.student)
+        key = student.key + "_unmatched" * (not (student.certain or row.listed))
+        seen[key] += 1
+        key += f"_{seen[key]}" * (seen[key] > 1)
+        found[key] = row._replace(student=replace(student, key=key))
+    return [found[key] for key in sorted(found)]
+
+
+def _submission(student: Student, entries: Sequence[Entry], folder: Path, room: Room) -> Submission:
+    if not entries and not student.certain:
+        reason = "No submission is surely this student's, but one that has no match may be."
+        return Submission(student, problem=Problem("doubtful", reason))
+    files: Files = {}
+    for entry in entries:
+        merge(files, entry.files, PurePosixPath(), file_name(entry.who.name))
+    notes = ["This submission has no sure match on the roster."] * (not student.certain)
+    late = any(entry.late for entry in entries)
+    if not any(path.is_file() for path in files.values()):
+        problem = Problem(
+            "missing", "No files were handed in." if entries else "Nothing was handed in."
+        )
+        return Submission(student, problem=problem, late=late, note=" ".join(notes))
+    repair = Repair(files, folder, room)
+    superseded = {name for entry in entries for name in entry.superseded}
+    bots, passed_over = choose(folder, repair.unpacked, superseded)
+    submission = Submission(student, folder, late=late, digest=_digest(folder))
+    if len(bots) == 1:
+        bot = HandedIn(folder, bots[0].source, bots[0].name, student.key)
+        submission = submission._replace(bot=bot)
+        if passed_over:
+            notes.append(f"{bots[0]} plays, and not {some(list(map(str, passed_over)))}.")
+        notes += repair.failures
+    elif bots:
+        reason = (
+            f"There are {len(bots)} bots: {some(list(map(str, bots)))}. Hand in one, in "
+            f"{USUAL_NAME}, and start the name of any other class there with an underscore."
+        )
+        submission = submission._replace(problem=Problem("ambiguous", _text([reason])))
+    else:
+        names = some([name.name for name, path in files.items() if path.is_file()])
+        reason = f"There is no bot in {names}. Hand in a .py file, a notebook, a zip or a tar."
+        submission = submission._replace(
+            problem=Problem("broken", _text(repair.failures or [reason]))
+        )
+    return submission._replace(note=_text(notes + repair.notes))
+
+
+def _text(sentences: Sequence[str]) -> str:
+    return printable(" ".join(list(dict.fromkeys(sentences))[:MOST_NOTES]))
 
 
 def _digest(folder: Path) -> str:
-    files = (path for path in files_below(folder) if path.is_file())
-    listing = [(path.relative_to(folder).as_posix(), file_hash(path)) for path in files]
+    listing = [
+        (str(name), fingerprint(path.read_bytes()) if name.suffix == ".py" else file_hash(path))
+        for name, path in sorted(files_of(folder).items())
+        if path.is_file()
+    ]
     return hashlib.sha256(ascii(listing).encode()).hexdigest()

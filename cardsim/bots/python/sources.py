@@ -1,7 +1,7 @@
 """Reads code, without running it, to see whether it is a bot and what it uses."""
 
 import ast
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 
 from cardsim.games import GAMES
 from cardsim.usercode.reading import imports_in, nodes_of
@@ -42,6 +42,47 @@ def looks_like_a_bot(code: bytes) -> bool:
     others = (each for each in _classes(code) if not _bases(each) & _GAME_BASES)
     methods = {getattr(member, "name", "") for each in others for member in each.body}
     return not nodes_of(code) or subclasses_a_base(code) or bool(methods & _DECISIONS)
+
+
+def bot_classes(modules: Sequence[ast.Module]) -> list[ast.ClassDef]:
+    """The classes of these modules that derive from a Player or a shipped bot, by their names."""
+    classes = [each for module in modules for each in _top_classes(module)]
+    own = {each.name for each in classes}
+    imported = {
+        alias.asname or alias.name
+        for module in modules
+        for node in module.body
+        if isinstance(node, ast.ImportFrom)
+        for alias in node.names
+        if (node.module or "").startswith("cardsim.strategies") or alias.name in _BASES
+    }
+    bases = {name for each in classes for name in _bases(each)}
+    names = imported | {name for name in bases - own if name.endswith("Player")} | _BASES - own
+    while more := {each.name for each in classes if _bases(each) & names} - names:
+        names |= more
+    return [each for each in classes if _bases(each) & names]
+
+
+def may_be_a_bot(node: ast.ClassDef) -> bool:
+    """Whether a class makes a game's decisions, or has a base that might."""
+    methods = {getattr(member, "name", "") for member in node.body}
+    bases = _bases(node) - {"TestCase", "NamedTuple", "Enum", "Exception", "object"}
+    return not bases & _GAME_BASES and bool(bases or methods & _DECISIONS)
+
+
+def under_main(node: ast.AST) -> bool:
+    """Whether a statement is `if __name__ == "__main__":`."""
+    test = node.test if isinstance(node, ast.If) else None
+    return isinstance(test, ast.Compare) and getattr(test.left, "id", "") == "__name__"
+
+
+def _top_classes(node: ast.AST) -> Iterator[ast.ClassDef]:
+    """The classes that importing a module defines."""
+    for child in ast.iter_child_nodes(node):
+        if isinstance(child, ast.ClassDef):
+            yield child
+        elif isinstance(child, ast.If | ast.Try | ast.With) and not under_main(child):
+            yield from _top_classes(child)
 
 
 def _classes(code: bytes) -> list[ast.ClassDef]:

@@ -10,11 +10,12 @@ from cardsim.bots.diagnose.examine import Finding, failed, tried
 from cardsim.bots.entrant import Entrant
 from cardsim.bots.files import data_paths, lay_out, name_from, with_files
 from cardsim.bots.python.classes import class_entrant
+from cardsim.bots.python.sources import looks_like_a_bot
 from cardsim.bots.select import labels
 from cardsim.bots.select.doubts import FilesInDoubt, some
 from cardsim.bots.select.loose import Own, own_files
 from cardsim.bots.select.mentions import quoted_from_above, trusted_files, with_hidden_folders
-from cardsim.bots.select.spec import Spec, check_count
+from cardsim.bots.select.spec import Spec, check_count, is_notebook
 from cardsim.bots.select.targets import Strategy, Target, has_others_code, locate
 from cardsim.bots.select.walking import few_files_below
 from cardsim.bots.select.wishes import Wishes
@@ -143,6 +144,8 @@ class Lineup:
 
     def _file(self, target: Target) -> list[Finding]:
         file = target.paths[0]
+        if is_notebook(file):
+            return self._notebook(file, target.spec)
         entrant = Entrant("file", file.name, str(file.parent), target.spec.class_name)
         if self._isolating:
             own = own_files(file, self._named, self._wishes, self._of_the_game)
@@ -151,6 +154,25 @@ class Lineup:
         named = trusted_files(code, self._named - {file}) + quoted_from_above(code, file.parent)
         data = [path for path in named if path.suffix != ".py" and path.stat().st_size]
         return self._examined(entrant, Own([*code, *data]), target.spec)
+
+    def _notebook(self, file: Path, spec: Spec) -> list[Finding]:
+        """Its bots are in its own cells, or else in the files that they write."""
+        from cardsim.bots.unpack.archives import Room
+        from cardsim.bots.unpack.repair import Repair, named_from
+
+        own = own_files(file, self._named, self._wishes, self._of_the_game)
+        beside = (path for path in own.files if not is_notebook(path))
+        folder = self._new_folder() / "notebook"
+        repair = Repair(named_from(file.parent, [file, *beside]), folder, Room())
+        made = [name for name in sorted(repair.unpacked) if name.endswith(".py")]
+        bots = [name for name in made if looks_like_a_bot((folder / name).read_bytes())]
+        bots = [name for name in made if name.endswith(".ipynb.py")] or bots
+        if not bots:
+            cause = " ".join(repair.failures) or f"{file.name} defines no bot."
+            raise UsageError(f"{cause} `cardsim new FILE` writes an example.")
+        own = own._replace(files=few_files_below(folder))
+        entrant = Entrant("file", "", str(file), spec.class_name, snapshot=str(folder))
+        return [f for bot in bots for f in self._examined(replace(entrant, source=bot), own, spec)]
 
     def _program(self, target: Target) -> list[Finding]:
         entrant, own, language = Entrant("program", target.name, str(Path.cwd())), [], ""
@@ -173,7 +195,8 @@ class Lineup:
 
     def _submission(self, target: Target) -> list[Finding]:
         folder, spec = target.paths[0], target.spec
-        entrant = Entrant("file", spec.target, str(folder), spec.class_name)
+        source = f"{folder.name}/{spec.target}"
+        entrant = Entrant("file", source, str(folder.parent), spec.class_name)
         own = Own(with_hidden_folders(few_files_below(folder)))
         try:
             return self._examined(entrant, own, spec)
@@ -181,19 +204,14 @@ class Lineup:
             return [failed(entrant, f"cannot be entered: {refusal}")]
 
     def _submissions(self, target: Target) -> list[Finding]:
-        from cardsim.bots.select.archives import unpack
         from cardsim.bots.select.folders import Submissions
 
-        given = folder = target.paths[0]
-        if target.kind == "archive":
-            self.left_out += unpack(given, folder := self._new_folder())
-
         def examined(entrant: Entrant, own: Own) -> list[Finding]:
-            if target.kind == "archive":
-                entrant = replace(entrant, root=str(given.resolve()), snapshot=entrant.root)
             return self._examined(entrant, own, target.spec)
 
-        found, notes = Submissions(folder, given, examined, self._wishes, self._of_the_game).read()
+        found, notes = Submissions(
+            target.paths[0], self._new_folder, examined, self._wishes, self._of_the_game
+        ).read()
         self.left_out += notes
         return found
 

@@ -14,6 +14,7 @@ from cardsim.bots.select.mentions import (
     Source,
     entries_of,
     files_in,
+    language_of,
     mentioned_files,
     namesake,
     trusted_files,
@@ -111,7 +112,8 @@ class SharedFolder:
             if real.is_relative_to(self._real) and any(claim.is_for_it(each) for each in wishes)
         )
         named += (path for entry in sent for path in files_in(entry))
-        code = [p for p in named if p.suffix == main.suffix and claim.stated(p) != Verdict.WITHHOLD]
+        code = [p for p in named if p == main or p.suffix == language_of(main)]
+        code = [path for path in code if claim.stated(path) != Verdict.WITHHOLD]
         given, withheld, doubted = [], set(), set()
         for path in dict.fromkeys([*named, *whole]):
             verdict = claim.stated(path) or claim.by_layout(path, code)
@@ -211,7 +213,7 @@ class _Claim:
         if (owner := namesake(entry, self._stems)) == stem:
             fits = _PART.fullmatch(entry.name[len(stem) + 1 :].casefold())
         elif self._bots:
-            fits = None if owner else _HELPER.fullmatch(name.removesuffix(self._main.suffix))
+            fits = None if owner else _HELPER.fullmatch(name.removesuffix(language_of(self._main)))
         else:
             fits = _PART.fullmatch(name) or re.fullmatch(r"tables?(\..*)?", name)
         return bool(fits) and not self._is_contested(entry, code)
@@ -222,7 +224,7 @@ class _Claim:
         return any(
             self._folder.source(other).reads(entry)
             for other in self._folder.entries
-            if other.suffix.lower() in (".py", self._main.suffix.lower())
+            if other.suffix.lower() in (".py", language_of(self._main))
             and (other in self._bots or not (other in code or namesake(other, self._stems) == stem))
         )
 

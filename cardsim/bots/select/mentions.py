@@ -9,6 +9,7 @@ from itertools import product
 from pathlib import Path
 
 from cardsim.bots.files import SMALL
+from cardsim.bots.select.spec import is_notebook
 from cardsim.bots.select.walking import composed, few_files_below, is_clutter, lies_in
 from cardsim.usercode.reading import imports_in
 
@@ -27,7 +28,9 @@ class Source:
     def __init__(self, path: Path) -> None:
         readable = os.path.isfile(path) and os.access(path, os.R_OK)  # noqa: PTH113
         self.code = path.read_bytes() if readable and path.stat().st_size <= SMALL else b""
-        self._language = path.suffix.lower()
+        if is_notebook(path):
+            self.code = _code_of_notebook(path) if readable else b""
+        self._language = language_of(path)
         self.text = composed(self.code.decode(errors="replace"))
 
     def names(self, entry: Path) -> bool:
@@ -61,6 +64,11 @@ class Source:
         return _WRITING.sub(" ", self.text)
 
 
+def language_of(path: Path) -> str:
+    """The suffix of files in the same language."""
+    return ".py" if is_notebook(path) else path.suffix.lower()
+
+
 def entries_of(folder: Path) -> list[Path]:
     """What lies in a folder and could be a bot's."""
     return sorted(e for e in folder.iterdir() if not (e.name.startswith(".") or is_clutter(e)))
@@ -85,7 +93,9 @@ def mentioned_files(
     main, others, found = code[0], {*entries} - {*code}, list(code)
     stems = {path.stem for path in (main, *rivals) if path.parent == main.parent}
     for path in found:  # The list grows as we go.
-        if path.suffix.lower() == main.suffix.lower() and (path in code or follow(path)):
+        if path == main or (
+            path.suffix.lower() == language_of(main) and (path in code or follow(path))
+        ):
             source = Source(path)
             derives = source.could_derive(main.stem)
             for entry in sorted(others):
@@ -134,6 +144,17 @@ def quoted_from_above(code: list[Path], start: Path) -> list[Path]:
                 if not path.is_relative_to(entry):
                     found += [entry] if os.path.isfile(entry) else few_files_below(entry)  # noqa: PTH113
     return found
+
+
+def _code_of_notebook(path: Path) -> bytes:
+    from cardsim.bots.unpack.notebooks import BadNotebook, files_of
+
+    try:
+        script, written = files_of(path)
+    except BadNotebook:
+        return b""
+    modules = (text for name, text in written.items() if name.endswith(".py"))
+    return "\n".join([*modules, script]).encode(errors="replace")
 
 
 def _stem(entry: Path) -> str:

@@ -4,7 +4,7 @@ import itertools
 import math
 import os
 import re
-from pathlib import Path
+from pathlib import PurePath
 from typing import NamedTuple
 
 from cardsim.bots.entrant import MOST_ENTRANTS
@@ -12,6 +12,8 @@ from cardsim.errors import UsageError
 
 LONGEST_LABEL = 200
 PROGRAM = "exec:"
+
+_ARCHIVE = re.compile(r"\.(zip|tgz|tzst|tar(\.(gz|bz2|xz|zst))?)$", re.IGNORECASE)
 
 
 class Spec(NamedTuple):
@@ -64,9 +66,19 @@ def _grid(parameters: str, text: str) -> tuple[dict[str, str], ...]:
     )
 
 
-def is_archive(path: Path) -> bool:
+def is_archive(path: PurePath) -> bool:
     """Whether a file is named as a zip or a tar."""
-    return path.name.lower().endswith((".zip", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz"))
+    return bool(_ARCHIVE.search(path.name))
+
+
+def is_notebook(path: PurePath) -> bool:
+    """Whether a file is named as a Jupyter notebook."""
+    return path.suffix.lower() == ".ipynb"
+
+
+def plain_stem(archive: PurePath) -> str:
+    """An archive's name without its suffixes."""
+    return _ARCHIVE.sub("", archive.name)
 
 
 def check_count(entrants: int) -> None:

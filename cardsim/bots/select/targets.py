@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from cardsim.bots.entrant import kebab
 from cardsim.bots.remote.protocol import split_command
-from cardsim.bots.select.spec import PROGRAM, Spec, is_archive, parse
+from cardsim.bots.select.spec import PROGRAM, Spec, is_archive, is_notebook, parse
 from cardsim.bots.shipped import shipped_files
 from cardsim.commands import command, typed_path
 from cardsim.core.game import Game
@@ -71,7 +71,7 @@ def locate(game: Game, strategy: str | os.PathLike[str]) -> Target:
         if spec.class_name:
             raise UsageError(f"{path} is a folder. ::{spec.class_name} needs a file before it.")
         return Target("folder" if is_folder else "archive", spec, "", [path])
-    if path.suffix.lower() != ".py":
+    if path.suffix.lower() != ".py" and not is_notebook(path):
         raise UsageError(f'{path} is not a .py file. To run a program, write "exec:COMMAND".')
     return Target("file", spec, "", [path.parent.resolve() / path.name])
 
@@ -103,7 +103,7 @@ def _named_by(command: str) -> list[Path]:
 
 
 def _unknown(game: Game, target: str, name: str) -> str:
-    if "/" in target or "\\" in target or target.lower().endswith(".py"):
+    if "/" in target or "\\" in target or target.lower().endswith((".py", ".ipynb", ".zip")):
         return f"There is no file or folder {target}. Check the path."
     listing = command("strategies", *["--game", option_for(game)] * bool(game.key))
     for other in GAMES.values():

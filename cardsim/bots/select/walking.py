@@ -8,12 +8,12 @@ from pathlib import Path
 
 from cardsim.bots.files import MOST_OWN_FILES
 
-_CLUTTER = {"__MACOSX", "__pycache__", "site-packages", ".DS_Store", "Thumbs.db", "desktop.ini"}
+CLUTTER = {"__MACOSX", "__pycache__", "site-packages", ".DS_Store", "Thumbs.db", "desktop.ini"}
 
 
 def is_clutter(path: Path) -> bool:
     """Whether a tool made this, and not a bot's author. Run folders count too."""
-    if path.name in _CLUTTER or path.name.startswith("._"):
+    if path.name in CLUTTER or path.name.startswith("._"):
         return True
     signs = [path / "pyvenv.cfg", path / "games.csv"]
     return os.path.isdir(path) and (  # noqa: PTH112

@@ -7,6 +7,7 @@ from importlib import resources
 
 from cardsim.bots.starters.samples import examples
 from cardsim.core.game import Game, Size, usual_table
+from cardsim.games import GAMES
 from cardsim.games.tricks.player import TrickPlayer
 
 
@@ -30,6 +31,12 @@ def starter_bot(name: str, game: Game) -> str:
         fields=_in_docstring(fields),
         moves=_in_docstring(moves),
     )
+
+
+def starter_bots() -> list[str]:
+    """The code of the bot for each shipped game, and of that for any `Rules` game."""
+    for_rules = _filled(_template("rules"), name="Bot", title="", fields="", moves="")
+    return [for_rules, *(starter_bot("Bot", game) for game in GAMES.values())]
 
 
 def trained_bot(name: str, game: Game, weights: bytes, about: list[str]) -> str:

@@ -50,9 +50,9 @@ def keep_bots(folder: Path, record: Record, job: Job) -> None:
 
 
 def keep_data(folder: Path, entrant: Entrant, names: Iterable[str]) -> None:
-    """Copies those of a bot's files that are small, or that came out of an archive."""
+    """Copies those of a bot's files that are small, or that were unpacked for it."""
     everything = {name: path for name, path in data_paths(entrant).items() if path.is_file()}
-    wanted = set(everything) if Path(entrant.root).is_file() else copyable(everything)
+    wanted = set(everything) if _is_packed(entrant) else copyable(everything)
     for name in wanted.intersection(names):
         if not (path := _copy_of(folder, entrant, name)).exists():
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -110,7 +110,7 @@ def restored_bots(
                     "differently. Playing them as they were takes the cardsim that wrote it."
                 )
                 lost = []
-            elif edited and not root.is_file():
+            elif edited and not _is_packed(old):
                 restored.edited[number] = [os.path.normpath(root / name) for name in edited]
             restored.lost.extend(os.path.normpath(root / name) for name in lost)
             in_place = all(path == root / name for name, path in sources.items())
@@ -171,6 +171,14 @@ def _made_of(old: Entrant, sources: dict[str, Path], in_place: bool, janitor: Ja
     if not in_place or (old.isolated and data):
         return lay_out(new, data, janitor.new_folder())
     return new
+
+
+def _is_packed(entrant: Entrant) -> bool:
+    if entrant.kind != "file" or os.path.exists(entrant.path()):  # noqa: PTH110
+        return False
+    from cardsim.bots.unpack.repair import was_unpacked  # Late, as few runs need its libraries.
+
+    return was_unpacked(entrant)
 
 
 def _copy_of(folder: Path, entrant: Entrant, name: str) -> Path:

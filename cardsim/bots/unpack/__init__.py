@@ -1,0 +1,1 @@
+"""Opens archives and notebooks, and repairs the names of what was handed in."""

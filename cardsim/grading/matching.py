@@ -1,0 +1,174 @@
+"""Works out whose each submission is. Where that is in doubt, it says so and does not guess."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from difflib import SequenceMatcher
+from itertools import combinations
+from typing import NamedTuple
+
+from cardsim.grading.layouts import COMMON_WORD, Entry
+from cardsim.grading.students import Student, spoken, words
+
+_IDS = ("canvas", "moodle", "email", "number")
+_LONG_NUMBER = 4  # Digits. A shorter one in a file's name is more likely a version than an id.
+
+
+class Match(NamedTuple):
+    """Places on the roster."""
+
+    sure: Sequence[int] = ()  # A group's submission has several authors.
+    possible: Sequence[int] = ()
+
+
+class Roster:
+    """The students, indexed by all that they may be known as."""
+
+    def __init__(self, students: Sequence[Student]) -> None:
+        self._students = students
+        self._index: dict[tuple[str, str], list[int]] = defaultdict(list)
+        for place, student in enumerate(students):
+            for key in set(_keys(student)):
+                self._index[key].append(place)
+
+    def has(self, name: str) -> bool:
+        """Whether a file's name may be that of somebody on the roster."""
+        return bool(self._by_file_name(name))
+
+    def matches(self, entries: Sequence[Entry], prefix: str) -> list[Match]:
+        """The authors of each entry. `prefix` is the assignment's name, if that is known."""
+        prefix = prefix or self._prefix([each.who.name for each in entries if each.typed])
+        # The kinds of id that count for more than a name. Moodle's may be another assignment's.
+        shared = {field for each in self._students for field in _fields(each)}
+        if not any(self._by_id(each.who, "moodle") for each in entries):
+            shared.discard("moodle")
+        found = [self._match(each, prefix, shared) for each in entries]
+        # The learning system tells two people apart, though the roster has one of that name.
+        claims = Counter(
+            place
+            for each, match in zip(entries, found, strict=True)
+            if not each.typed
+            for place in match.sure
+        )
+        for number, (entry, match) in enumerate(zip(entries, found, strict=True)):
+            by_id = any(self._by_id(entry.who, field) for field in _IDS)
+            if not (entry.typed or by_id) and any(claims[place] > 1 for place in match.sure):
+                found[number] = Match((), match.sure)
+        taken = {place for match in found for place in match.sure}
+        free = [place for place in range(len(self._students)) if place not in taken]
+        return [
+            match
+            if match.sure or match.possible or (taken and _has_any(entry.who, shared & {"canvas"}))
+            else Match((), [place for place in free if not taken or self._is_near(entry, place)])
+            for entry, match in zip(entries, found, strict=True)
+        ]
+
+    def _match(self, entry: Entry, prefix: str, shared: set[str]) -> Match:
+        who = entry.who
+        name = who.name.removeprefix(prefix) if entry.typed else who.name
+        if places := {place for field in _IDS for place in self._by_id(who, field)}:
+            return _only(places)
+        if (members := self._find("group", _joined(name))) and not name.isdecimal():
+            return Match(members)
+        if entry.typed and name != who.name and (own := self._find("github", name.casefold())):
+            return _only(own)
+        if entry.typed and name != who.name:  # `ann-2` is another user than `ann`.
+            return _only(self._find("word", _joined(name)) or self._by_name(name))
+        if entry.typed:
+            return _only(self._by_file_name(name))
+        named = self._by_name(name)
+        numbered = {*self._find("number", _bare(who.canvas or who.moodle))}.intersection(named)
+        # Somebody of the same name with another id is somebody else.
+        others = [p for p in named if _has_any(self._students[p], _fields(who) & shared)]
+        return Match((), others) if others else _only(numbered or named)
+
+    def _by_id(self, who: Student, field: str) -> list[int]:
+        places = self._find(field, _bare(getattr(who, field)))
+        if field == "moodle" and words(who.name) != ["participant"]:  # It may be a group's number.
+            own = {*words(who.name)}
+            return [place for place in places if own & {*words(self._students[place].name)}]
+        return places
+
+    def _by_name(self, name: str) -> list[int]:
+        return self._find("exact", spoken(name).casefold()) or self._find("name", _joined(name))
+
+    def _by_file_name(self, name: str) -> list[int]:
+        """Those whose names and ids account for every word, other than such as `hw3` or `final`."""
+        if whole := self._find("exact", name.casefold()) or self._find("word", _joined(name)):
+            return whole
+        parts = words(name)[:20]
+        covered: dict[int, set[int]] = defaultdict(set)
+        for start, end in combinations(range(len(parts) + 1), 2):
+            if not _is_filler(run := "".join(parts[start:end])):
+                for place in self._find("name", run) + self._find("word", _bare(run)):
+                    covered[place].update(range(start, end))
+        needed = {place for place, part in enumerate(parts) if not _is_filler(part)}
+        return [place for place, cover in covered.items() if needed <= cover]
+
+    def _prefix(self, names: list[str]) -> str:
+        """The start that most names share, if what follows it is a student's."""
+        starts = Counter(name[: n + 1] for name in names for n, c in enumerate(name) if c in "-_")
+        common = (start for start, count in starts.items() if count > max(len(names) / 2, 1))
+
+        def hits(start: str) -> int:
+            return sum(
+                self.has(name.removeprefix(start)) for name in names if name.startswith(start)
+            )
+
+        best = max(common, key=lambda start: (hits(start), -len(start)), default="")
+        is_classroom = any(student.github for student in self._students)
+        return best if is_classroom or hits(best) > hits("") else ""
+
+    def _is_near(self, entry: Entry, place: int) -> bool:
+        student, name = self._students[place], _joined(entry.who.name)
+        ids = (_bare(each) for each in (student.number, student.login, student.github))
+        parts = [part for part in (*words(student.name), *ids) if len(part) > 2]
+        is_unlinked = not student.github and any(each.github for each in self._students)
+        return (
+            is_unlinked
+            or any(part in name for part in parts)
+            or (bool(student.number) and _bare(student.number) == _bare(entry.who.canvas))
+            or SequenceMatcher(None, name, _joined(student.name)).ratio() > 0.7
+        )
+
+    def _find(self, kind: str, value: str) -> list[int]:
+        return self._index.get((kind, value), []) if value else []
+
+
+def _keys(student: Student) -> Iterator[tuple[str, str]]:
+    yield from ((field, _bare(getattr(student, field))) for field in (*_IDS, "github"))
+    yield "group", _joined(student.group)
+    yield "exact", spoken(student.name).casefold()
+    parts = words(spoken(student.name))
+    # Canvas runs a name together, family name first, and a roster may not say where that starts.
+    yield from (("name", "".join(parts[n:] + parts[:n])) for n in range(len(parts)))
+    mailbox = student.email.partition("@")[0]
+    for each in (student.number, student.canvas, student.login, student.github, student.email):
+        yield "word", _joined(each)
+    yield "word", _joined(mailbox)
+
+
+def _only(places: Iterable[int]) -> Match:
+    found = sorted(places)
+    return Match(found) if len(found) == 1 else Match((), found)
+
+
+def _fields(who: Student) -> set[str]:
+    return {field for field in _IDS if getattr(who, field)}
+
+
+def _has_any(who: Student, fields: set[str]) -> bool:
+    return bool(_fields(who) & fields)
+
+
+def _is_filler(word: str) -> bool:
+    is_short_number = word.isdecimal() and len(word) < _LONG_NUMBER
+    return is_short_number or bool(COMMON_WORD.fullmatch(word))
+
+
+def _joined(text: str) -> str:
+    return _bare("".join(words(text)))
+
+
+def _bare(number: str) -> str:
+    """An id without the leading zeros that a spreadsheet may have dropped."""
+    return number.lstrip("0") or "0" if number.isdecimal() else number.casefold()
