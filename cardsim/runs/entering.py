@@ -31,7 +31,7 @@ from cardsim.runs.play.contestant import Contestant
 from cardsim.runs.settings import Settings, checked_settings
 from cardsim.runs.workers import tasks
 from cardsim.runs.workers.inline import InlineWorker
-from cardsim.runs.workers.process import WorkerLost
+from cardsim.runs.workers.process import Worker, WorkerLost
 from cardsim.usercode.importing import refuse_while_importing
 from cardsim.usercode.installed import users_modules
 
@@ -54,7 +54,7 @@ def open_lineup(
     wishes = Wishes(settings.share, settings.withhold)
     forgive = forgive and settings.on_fault == "forfeit"
     policy = Policy(settings.isolate, settings.trust, forgive, wishes)
-    examiner = partial(_examined, worker, itertools.count())
+    examiner = partial(examined, worker, itertools.count())
     with closing(Janitor()) as janitor:
         everyone = itertools.chain(*groups, opponents)
         lineup = Lineup(settings.rules, everyone, policy, examiner, janitor.new_folder)
@@ -68,9 +68,10 @@ def open_lineup(
         yield lineup
 
 
-def _examined(
-    worker: InlineWorker, numbers: Iterator[int], entrant: Entrant, grid: Sequence[dict[str, str]]
+def examined(
+    worker: Worker, numbers: Iterator[int], entrant: Entrant, grid: Sequence[dict[str, str]]
 ) -> list[Finding]:
+    """The bots in an entrant's file or class. `numbers` tell one trial from the next."""
     if entrant.live and not entrant.isolated:
         with bots_running([vars(module) for module in users_modules()]):
             game = worker.job.settings.rules

@@ -55,6 +55,17 @@ class Crew:
             self._idle.put(worker)
 
 
+class Solo:
+    """Does a crew's work on one worker that is at hand, and that has the job."""
+
+    def __init__(self, worker: Worker) -> None:
+        self._worker = worker
+
+    def each[A, T](self, work: Callable[[Worker, A], T], items: Iterable[A]) -> Generator[T]:
+        """The work's result for each item."""
+        return (work(self._worker, item) for item in items)
+
+
 def _result[T](future: Future[T]) -> T:
     while not wait([future], 0.1).done:  # On Windows, Ctrl-C cannot end a wait without a limit.
         pass

@@ -17,7 +17,7 @@ from cardsim.analysis.mistakes.audit import (
     second_look,
 )
 from cardsim.analysis.mistakes.costs import FEWEST_DEALS, Costs
-from cardsim.analysis.mistakes.crew import Crew
+from cardsim.analysis.mistakes.crew import Crew, Solo
 from cardsim.analysis.mistakes.findings import Example, Faults, Findings, Situation
 from cardsim.analysis.mistakes.sample import Sitting, replaying_share
 from cardsim.analysis.mistakes.settling import unproved
@@ -47,7 +47,9 @@ class _Case(NamedTuple):
 class Inquiry:
     """`record` has the game loaded, and the crew has the bots of the sample."""
 
-    def __init__(self, folder: Path, record: Record, crew: Crew, seconds: float, seed: int) -> None:
+    def __init__(
+        self, folder: Path, record: Record, crew: Crew | Solo, seconds: float, seed: int
+    ) -> None:
         self._folder, self._record, self._crew = folder, record, crew
         self._seconds, self._seed = seconds, seed
         self._ledger = Ledger(record.incidents)

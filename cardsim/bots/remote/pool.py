@@ -111,10 +111,15 @@ class BotPool:
         for kept in self._oldest_first()[: -max(KEPT_IDLE, self._seats, wanted)]:
             self._end(kept)
 
-    def close(self) -> None:
-        """Ends them all."""
+    def clear(self) -> None:
+        """Ends them all, and forgets what they did."""
         for kept in self._oldest_first():
             self._end(kept)
+        self._habits.clear()
+
+    def close(self) -> None:
+        """Ends them all, and what starts them."""
+        self.clear()
         self._terms.starter.close()
 
     def _used(self, kept: _Kept) -> BotProcess:

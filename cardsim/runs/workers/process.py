@@ -14,6 +14,7 @@ from cardsim.bots.remote.processes import game_crashed, how_it_ended, python_com
 from cardsim.runs.faults import Breakdown, Fault
 from cardsim.runs.job import Job
 from cardsim.runs.play.beacon import LAYOUT, call_to_game, current_call, current_game, open_beacon
+from cardsim.runs.workers import tasks
 from cardsim.runs.workers.watchdog import Watchdog, incident
 
 
@@ -98,6 +99,13 @@ class ProcessWorker(Worker):
         except BaseException:
             self.reset()
             raise
+
+    def take_on(self, job: Job) -> None:
+        """Changes to another job at the same table, whose users' bots all play apart."""
+        self.job = job
+        if self._process is not None:
+            with contextlib.suppress(WorkerLost):  # Then the next task starts a new one.
+                self.call(tasks.take_on, job)
 
     def reset(self) -> None:
         if (process := self._process) is not None:

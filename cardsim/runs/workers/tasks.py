@@ -33,7 +33,11 @@ class WorkerState:
     def __init__(self, job: Job, marks: Any) -> None:
         self.job = job
         self.marks = marks
-        self.has_remote = any(entrant.remote for entrant in job.entrants)
+
+    @property
+    def has_remote(self) -> bool:
+        """Whether any bot plays in processes of its own."""
+        return any(entrant.remote for entrant in self.job.entrants)
 
     def load_game(self) -> None:
         """Loads a user's game, unless this process has it."""
@@ -72,6 +76,14 @@ def game_blamed(state: WorkerState) -> Iterator[None]:
             raise
         game = current_game(state.marks)
         raise Breakdown.in_game(game, error.problem, error.remedy, error.detail) from None
+
+
+def take_on(state: WorkerState, job: Job) -> None:
+    """Forgets the bots, and keeps what starts their processes, for a job at the same table."""
+    if "processes" in vars(state):
+        state.processes.clear()
+    vars(state).pop("runner", None)
+    state.job = job
 
 
 def play(state: WorkerState, chunk: Chunk) -> Batch | Fault:
