@@ -1,8 +1,8 @@
 """Worker processes that go through a list together, and hand back the results in its order."""
 
 from collections import deque
-from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from queue import LifoQueue
 from threading import Event
 
@@ -20,7 +20,7 @@ class Crew:
         self._workers = [
             ProcessWorker(shippable(job), self._janitor, self._closed) for _ in range(size)
         ]
-        self._idle: LifoQueue[Worker] = LifoQueue()
+        self._idle: LifoQueue[ProcessWorker] = LifoQueue()
         for worker in self._workers:
             self._idle.put(worker)
         self._threads = ThreadPoolExecutor(size)
@@ -39,6 +39,15 @@ class Crew:
             for future in begun:
                 future.cancel()
 
+    def each_as_done[A, T](
+        self, work: Callable[[ProcessWorker, A], T], items: Iterable[A]
+    ) -> Iterator[T]:
+        """The same in the order of finishing, so that a slow item holds up no other."""
+        begun = {self._threads.submit(self._on_idle_worker, work, item) for item in items}
+        while begun:
+            done, begun = wait(begun, 0.1, FIRST_COMPLETED)
+            yield from (future.result() for future in done)
+
     def close(self) -> None:
         """Abandons all work, and ends the workers."""
         self._closed.set()
@@ -47,7 +56,7 @@ class Crew:
             worker.reset()
         self._janitor.close()
 
-    def _on_idle_worker[A, T](self, work: Callable[[Worker, A], T], item: A) -> T:
+    def _on_idle_worker[A, T](self, work: Callable[[ProcessWorker, A], T], item: A) -> T:
         worker = self._idle.get()
         try:
             return work(worker, item)

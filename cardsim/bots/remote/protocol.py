@@ -34,6 +34,9 @@ class RemoteFault(Exception):
         self.detail = detail
         self.incident = incident
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return RemoteFault, (self.kind, str(self), self.detail, self.incident)
+
 
 class Launch(NamedTuple):
     """The first message to a new process: which bot it is to be, and within what bounds."""

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from cardsim.analysis.games_file import read_games
 from cardsim.analysis.results import Results, by_side, unpack
+from cardsim.bots.remote.sandbox import gaps
 from cardsim.errors import UsageError
 from cardsim.runs.batches import Batch, Chunk
 from cardsim.runs.faults import Fault, Ledger
@@ -87,15 +88,13 @@ class Series:
         if (self.folder / RECORD_FILE).exists():
             with suppress(UsageError):  # The games are played again if they have been edited.
                 record = read_record(self.folder)
-                record.settings = replace(self.job.settings, games=record.settings.games)
-                packed = bytearray().join(r.tobytes() for r in read_games(self.folder, record))
                 if record.status == "finished":
-                    return Writer(self.folder, record), packed
+                    record.settings = replace(self.job.settings, games=record.settings.games)
+                    parts = (each.tobytes() for each in read_games(self.folder, record))
+                    return Writer(self.folder, record), bytearray().join(parts)
         return None
 
     def _begun(self) -> Writer:
-        from cardsim.bots.remote.sandbox import gaps
-
         settings = self.job.settings
         record = Record(
             format=format_for(settings),

@@ -10,7 +10,7 @@ from cardsim.analysis.duel import ConfidenceSequence
 from cardsim.analysis.intervals import Floats
 from cardsim.analysis.measures import Measure
 from cardsim.analysis.results import Results, flagged
-from cardsim.runs.play.rows import FORFEITED
+from cardsim.runs.play.rows import FORFEITED, WON
 from cardsim.runs.settings import DEFAULT_MARGIN, MeasureName, Settings
 
 type Side = Literal["ahead", "level", "behind"]
@@ -51,6 +51,11 @@ def figure_of(results: Results, name: MeasureName, settings: Settings) -> Figure
 def forfeits_in(results: Results) -> int:
     """How many of the games the bot forfeited."""
     return int(_own(flagged(results, FORFEITED)).sum())
+
+
+def wins_in(results: Results) -> Results:
+    """For each game, whether the bot won it."""
+    return _own(flagged(results, WON))
 
 
 def against_landmark(results: Results, landmarks: Results, settings: Settings) -> Call:

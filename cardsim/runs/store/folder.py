@@ -37,8 +37,14 @@ def check_unused(out: Path) -> None:
             f"{out} already holds a run. Choose another --out, or go on with it: "
             + command("resume", out)
         )
-    if out.exists() and not (out.is_dir() and {each.name for each in out.iterdir()} <= _HARMLESS):
+    if not is_unused(out):
         raise UsageError(f"{out} is not an empty folder. Choose another --out.")
+
+
+def is_unused(out: Path, *harmless: str) -> bool:
+    """Whether there is no such folder, or it holds nothing that matters."""
+    spared = _HARMLESS.union(harmless)
+    return not out.exists() or (out.is_dir() and {each.name for each in out.iterdir()} <= spared)
 
 
 @contextmanager

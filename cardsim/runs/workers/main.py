@@ -9,6 +9,7 @@ from pathlib import Path
 
 from cardsim.bots.python.surroundings import bots_running
 from cardsim.bots.remote.processes import let_bots_fork, private_pipes
+from cardsim.bots.remote.protocol import RemoteFault
 from cardsim.errors import CardsimError
 from cardsim.runs.faults import Spoilt
 from cardsim.runs.play.beacon import open_beacon, watch_game
@@ -30,7 +31,7 @@ def main() -> None:
             try:
                 state.load_game()
                 answer = task(state, *arguments)
-            except CardsimError as error:
+            except (CardsimError, RemoteFault) as error:
                 answer = error
             except OSError as error:
                 answer = Spoilt(f"A worker failed: {error}. Put that right.")

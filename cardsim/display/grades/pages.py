@@ -1,0 +1,129 @@
+"""Fills in each student's page, the instructor's, and the leaderboard."""
+
+from collections import Counter
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from cardsim.about import VERSION
+from cardsim.commands import command
+from cardsim.display.grades.advice import Advice
+from cardsim.display.grades.summary import headline, likeness, what_was_played
+from cardsim.display.templates import template
+from cardsim.display.watch import embed, script_source
+from cardsim.display.wording import Wording, wording
+from cardsim.grading.folder import LEADERBOARD_FILE, REPORT_FILE, page_of
+from cardsim.grading.grades import Award, Grade, Marking
+from cardsim.grading.judging.thresholds import Call, Figure
+
+
+class Bar(NamedTuple):
+    """A row of a ranking. The last three are percentages of the width."""
+
+    name: str
+    figure: Figure
+    is_landmark: bool
+    rank: int  # Among the students.
+    start: float
+    middle: float
+    end: float
+
+
+def pages(marking: Marking, title: str, folder: Path) -> dict[str, bytes]:
+    """Each page, by its path in the folder."""
+    settings = marking.course.settings
+    words = wording(settings)
+
+    def render(name: str, **values: object) -> bytes:
+        page = template(f"grades/{name}.html.jinja").render(
+            title=title,
+            played=what_was_played(marking),
+            games=settings.games,
+            cap=marking.course.cap,
+            measure=settings.measure,
+            full_marks=marking.scale.full_marks,
+            words=words,
+            version=VERSION,
+            **values,
+        )
+        return page.encode(errors="replace")
+
+    standings = {g.alias: g.standing.figures[settings.measure] for g in marking.grades if g.standing}
+    found = {page_of(each): render("student", **_own(each, marking)) for each in marking.grades}
+    found[LEADERBOARD_FILE] = render("leaderboard", bars=_bars(standings, marking.landmarks, words))
+    found[REPORT_FILE] = render(
+        "class",
+        marking=marking,
+        headline=headline(marking),
+        likeness=likeness(marking),
+        earners=Counter(n for g in marking.grades for n, a in enumerate(g.awards) if a.earned),
+        points=sorted(Counter(g.points for g in marking.grades if g.points is not None).items()),
+        page_of=page_of,
+        replay=lambda grade: command("replay", folder / grade.run, 0),
+    )
+    return found
+
+
+def _own(grade: Grade, marking: Marking) -> dict[str, object]:
+    """All that a student's page is given. Nothing of another student may be in it."""
+    course, standing = marking.course, grade.standing
+    words = wording(course.settings)
+    advice = grade.result and msgspec.json.decode(grade.result.advice, type=Advice | None)
+    values = {"grade": grade, "advice": advice, "why": partial(_why, grade, marking)}
+    values |= {"games_to_watch": advice and embed(advice.films), "script": script_source()}
+    if standing:
+        own = {"Your bot": standing.figures[course.settings.measure]}
+        calls = {bot.label: standing.calls[key] for key, bot in course.landmarks.items()}
+        values["bars"] = _bars(own, marking.landmarks, words)
+        values["sides"] = {name: _side(call) for name, call in calls.items()}
+    return values
+
+
+def _side(call: Call) -> str:
+    if call.clear:
+        return {"ahead": "you are ahead", "level": "you are level", "behind": "you are behind"}[call.side]
+    return "too close to call"
+
+
+def _why(grade: Grade, marking: Marking, award: Award) -> str:
+    """The reason for one line of the points."""
+    settings, (item, _, call) = marking.course.settings, award
+    if not (grade.result and grade.standing):
+        return "There was no bot that could play."
+    if call is None:
+        if item.test == "loads":
+            return "Your bot loaded."
+        count = f"{grade.result.forfeits:,}" if grade.result.forfeits else "none"
+        return f"It forfeited {count} of the first {settings.games:,} games."
+    words = Wording(settings) if item.test == "wins" else wording(settings)
+    gap, other = call.gap, words.figure(call.other)
+    if item.test in ("beats", "matches"):
+        other = f"that bot's {other} on the same deals"
+    said = (
+        f"Over {call.games:,} games yours had {words.figure(call.other + gap.mean)}, against {other}: "
+        f"a gap of {words.difference(gap.mean, gap.low, gap.high)}."
+    )
+    if call.side == "level":
+        said += " That is level, which " + ("is enough." if award.earned else "does not beat it.")
+    elif not call.clear:
+        said += " That is too close to call, so the measured gap decides."
+    return said
+
+
+def _bars(students: dict[str, Figure], landmarks: dict[str, Figure], words: Wording) -> list[Bar]:
+    """The best first. Equal figures share a rank, and go by name."""
+    rows = [(name, figure, False) for name, figure in students.items()]
+    rows += [(name, figure, True) for name, figure in landmarks.items()]
+    rows.sort(key=lambda row: (-words.sign * row[1].mean, row[2], row[0]))
+    ends = [words.sign * end for _, figure, _ in rows for end in (figure.low, figure.high)]
+    least, width = min(ends), max(ends) - min(ends) or 1
+    merits = [words.sign * each.mean for each in students.values()]
+    bars = []
+    for name, figure, is_landmark in rows:
+        places = sorted(words.sign * each for each in msgspec.structs.astuple(figure))
+        rank = 1 + sum(each > words.sign * figure.mean for each in merits)
+        shares = (round(100 * (each - least) / width, 1) for each in places)
+        bars.append(Bar(name, figure, is_landmark, rank, *shares))
+    return bars

@@ -1,0 +1,181 @@
+"""Takes one submission from its files to its result, on one worker."""
+
+import dataclasses
+import itertools
+import os
+import shutil
+import sys
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from functools import cache, partial
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from cardsim.bots.diagnose.examine import Finding
+from cardsim.bots.entrant import Entrant
+from cardsim.bots.remote.janitor import Janitor, remove_folder
+from cardsim.bots.select.lineup import Lineup, Policy
+from cardsim.bots.select.targets import HandedIn
+from cardsim.bots.select.wishes import Wishes
+from cardsim.core.words import some_of
+from cardsim.grading.judging import thresholds
+from cardsim.grading.judging.course import Course, digest
+from cardsim.grading.judging.practice import practise
+from cardsim.grading.judging.result import NO_ADVICE, Practice, Result, Standing
+from cardsim.grading.judging.series import BOT, Series
+from cardsim.grading.judging.thresholds import Call
+from cardsim.grading.judging.traces import trace
+from cardsim.grading.judging.troubles import Trouble, private
+from cardsim.grading.submissions import Submission
+from cardsim.runs.entering import examined
+from cardsim.runs.job import Job
+from cardsim.runs.store.folder import replace_file
+from cardsim.runs.store.record import GAMES_FILE
+from cardsim.runs.workers.process import ProcessWorker, WorkerLost
+from cardsim.runs.workers.scheduler import GRACE
+from cardsim.runs.workers.tasks import WorkerState
+
+type Adviser = Callable[[WorkerState, Practice], bytes]  # A worker's task that returns JSON.
+
+RESULT_FILE = "result.json"
+FILES = "submission"
+_QUICK = 2.0  # Seconds of thought. A bot that took longer plays only a tenth of its games again.
+
+
+class Assessment:
+    """`seconds` are those of `explain`. The folder below `runs` is named for all that matters."""
+
+    def __init__(self, submission: Submission, course: Course, seconds: float, runs: Path) -> None:
+        assert submission.bot is not None
+        self._handed, self._course, self._seconds = submission.bot, course, seconds
+        what = submission.digest, self._handed.source, self._handed.class_name
+        self.folder = runs / f"{submission.student.key}-{digest(course.terms, seconds, what)}"
+        self.result = self._kept()
+
+    @property
+    def is_done(self) -> bool:
+        """Whether an earlier run has answered all that this one asks."""
+        standing = self.result and self.result.standing
+        return bool(self.result) and (not standing or standing.questions == self._course.questions)
+
+    def carry_out(self, worker: ProcessWorker, adviser: Adviser) -> None:
+        """Finds the result, and keeps it."""
+        files = self.folder / FILES
+        if self.result is None:
+            remove_folder(self.folder)
+            shutil.copytree(self._handed.folder, files, symlinks=True)
+        with self._entered(dataclasses.replace(self._handed, folder=files), worker) as found:
+            working = [each for each in found if not each.entrant.failure]
+            if len(working) != 1:
+                result = _unplayable(found, working)
+            else:
+                bot = replace(working[0].entrant, label=self._handed.label, copy=FILES)
+                series = Series(self.folder, self._course.job(bot))
+                standing = self._standing(series, worker)
+                result = self.result or self._reviewed(series, working[0], worker, adviser)
+                result = replace(result, standing=standing)
+        replace_file(self.folder / RESULT_FILE, msgspec.json.encode(result))
+        self.result = result
+
+    def _kept(self) -> Result | None:
+        try:
+            result = msgspec.json.decode((self.folder / RESULT_FILE).read_bytes(), type=Result)
+        except FileNotFoundError, msgspec.DecodeError:
+            return None
+        said = " ".join(each.cause for each in result.troubles)
+        lacked = "ModuleNotFoundError" in said or "ImportError" in said
+        if lacked and result.libraries != _libraries():
+            return None
+        return result if (self.folder / FILES).is_dir() else None
+
+    @contextmanager
+    def _entered(self, handed: HandedIn, worker: ProcessWorker) -> Iterator[list[Finding]]:
+        settings = self._course.settings
+        worker.take_on(Job(settings, []))
+        policy = Policy(isolate=True, trust=False, forgive=True, wishes=Wishes([], []))
+        examiner = partial(examined, worker, itertools.count())
+        with closing(Janitor()) as janitor:
+            lineup = Lineup(settings.rules, [handed], policy, examiner, janitor.new_folder)
+            yield lineup.find(handed)
+
+    def _standing(self, series: Series, worker: ProcessWorker) -> Standing:
+        """Plays on until each of the scale's questions has a clear answer, or a limit is met."""
+        course, settings = self._course, self._course.settings
+        allowance = settings.games * settings.budget_of(series.job.entrants[BOT])
+        calls: dict[str, Call] = {}
+        pending = [*course.landmarks, *course.goals]
+        for games in thresholds.looks(settings.games, course.cap):
+            if calls and games * series.think_time > allowance:
+                break
+            results = series.results(games, worker)
+            for key in pending:
+                if goal := course.goals.get(key):
+                    calls[key] = thresholds.against_figure(results, *goal, settings)
+                else:
+                    theirs = course.series(key).results(games, worker)
+                    calls[key] = thresholds.against_landmark(results, theirs, settings)
+            pending = [key for key in (*course.decisive, *course.goals) if not calls[key].clear]
+            if (retirement := series.retirement(games)) or not pending:
+                break
+        return Standing(
+            questions=course.questions,
+            games=len(results),
+            forfeits=thresholds.forfeits_in(results),
+            retired=private(retirement.cause, series.job.entrants[BOT]) if retirement else "",
+            figures={
+                name: thresholds.figure_of(results, name, settings)
+                for name in dict.fromkeys(("wins", settings.measure))
+            },
+            calls=calls,
+        )
+
+    def _reviewed(
+        self, series: Series, found: Finding, worker: ProcessWorker, adviser: Adviser
+    ) -> Result:
+        games = self._course.settings.games
+        results = series.results(games, worker)
+        forfeits, is_out = thresholds.forfeits_in(results), bool(series.retirement(games))
+        moves, is_same = (b"", True) if is_out or 2 * forfeits > games else _again(series, worker)
+        troubles, practice = practise(series, self._course, self._seconds, worker)
+        return Result(
+            libraries=_libraries(),
+            troubles=troubles,
+            mistakes=[private(each, found.entrant) for each in found.mistakes],
+            forfeits=forfeits,
+            irreproducible=not is_same,
+            outcomes=zlib.crc32(results.tobytes()),
+            moves=moves,
+            advice=msgspec.Raw(worker.call(adviser, practice)) if practice else NO_ADVICE,
+        )
+
+
+def _again(series: Series, worker: ProcessWorker) -> tuple[bytes, bool]:
+    """The checksums of its moves, and whether the games came out as they did the first time."""
+    settings = series.job.settings
+    games = settings.games if series.think_time * settings.games < _QUICK else settings.games // 10
+    seconds = settings.budget_of(series.job.entrants[BOT]) * (games + GRACE)
+    worker.take_on(series.job)
+    with suppress(WorkerLost), (series.folder / GAMES_FILE).open("rb") as file:
+        moves, lines = worker.call(trace, games, series.ledger.rulings(range(games)), seconds)
+        return moves, lines == list(itertools.islice(file, 1, len(lines) + 1))
+    return b"", True
+
+
+def _unplayable(found: list[Finding], working: list[Finding]) -> Result:
+    bot: Entrant = found[0].entrant
+    if working:
+        names = some_of([each.entrant.class_name for each in working])
+        cause = f"holds several bots ({names}); start the names of all but one with an underscore"
+        return Result(_libraries(), ambiguous=True, troubles=[Trouble(cause)])
+    trouble = Trouble(private(bot.failure, bot), private(found[0].detail, bot))
+    return Result(_libraries(), troubles=[trouble])
+
+
+@cache
+def _libraries() -> str:
+    """It changes when something is installed, and a bot that lacked a module is tried again."""
+    folders = [each for each in sys.path if each.endswith("-packages") and os.path.isdir(each)]  # noqa: PTH112
+    return digest([sorted(p.name for p in Path(each).iterdir()) for each in folders])
