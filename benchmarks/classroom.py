@@ -34,12 +34,12 @@ BROKEN = [
 ]
 
 
-def write_class(folder: Path, broken: bool = True) -> Path:
+def write_class(folder: Path, broken: bool = True, students: int = 100) -> Path:
     """The folder, with a subfolder for each student."""
-    for number in range(100):
+    for number in range(students):
         home = folder / f"student {number:02}"
         home.mkdir(parents=True)
-        flaw = BROKEN[number // 10] if broken and number % 10 == 5 else {}
+        flaw = BROKEN[number // 10 % len(BROKEN)] if broken and number % 10 == 5 else {}
         (home / "bot.py").write_text(BOT.format_map({"top": "", "lead": "pass"} | flaw))
         (home / "utils.py").write_text(f"def lead(cards): return cards[-1 - {number} % len(cards)]")
     return folder

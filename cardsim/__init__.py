@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from cardsim.api.check import check as check
     from cardsim.api.compare import compare as compare
     from cardsim.api.explain import explain as explain
+    from cardsim.api.grade import grade as grade
     from cardsim.api.list_games import list_games as list_games
     from cardsim.api.list_strategies import list_strategies as list_strategies
     from cardsim.api.load import Comparison as Comparison
@@ -92,8 +93,8 @@ __all__ = [
 ]
 
 _CALLS = (
-    "analyse check compare explain list_games list_strategies load new play position replay "
-    "report reproduce resume tournament train watch"
+    "analyse check compare explain grade list_games list_strategies load new play position "
+    "replay report reproduce resume tournament train watch"
 )
 _HOMES = {name: name for name in _CALLS.split()} | {"Comparison": "load", "Run": "load"}
 

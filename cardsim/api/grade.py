@@ -73,7 +73,9 @@ class Grades:
         """A row for each student, as in grades.csv."""
         import pandas as pd
 
-        header, *rows = files.grade_rows(self._marking.grades, self._marking.course.settings.measure)
+        header, *rows = files.grade_rows(
+            self._marking.grades, self._marking.course.settings.measure
+        )
         figures = set(header) - {"student", "id", "status", "late", "note"}
         return pd.DataFrame(rows, columns=header).astype(dict.fromkeys(figures, float))
 
@@ -168,7 +170,9 @@ def grade(
         with _nothing_lost(course.settings):
             with Progress(0, len(marker.waiting), progress, counts_games=False) as bar:
                 marking = marker.mark(marks, items, workers, advise, bar.reach)
-            contents = pages(marking, title, folder) | files.tables(marking.grades, settings.measure)
+            contents = pages(marking, title, folder) | files.tables(
+                marking.grades, settings.measure
+            )
             earlier = files.publish(folder, contents)
             rows = [Mark(each.student, each.points, each.note) for each in marking.grades]
             written = write_gradebooks(
@@ -204,7 +208,7 @@ def _course(
 ) -> Iterator[tuple[Course, list[Item]]]:
     """The course, and the scale's items. A file in the scale is looked for `beside` it first."""
     goals = list(filter(None, (goal_of(each, settings) for each in scale.criteria)))
-    named: dict[str, Strategy] = {}
+    named: dict[str, str] = {}
     for text in filter(None, (each.strategy for each in scale.criteria)):
         is_beside = beside and os.path.isfile(beside / text.partition(":")[0])  # noqa: PTH113
         named[text] = str(beside / text) if beside and is_beside else text

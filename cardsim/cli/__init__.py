@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from cardsim.about import COMPILED, VERSION, WHY_SLOW
-from cardsim.cli import analyse, bots, games, matches, play, runs
+from cardsim.cli import analyse, bots, games, grade, matches, play, runs
 from cardsim.display.output import guard_output
 from cardsim.errors import CardsimError
 
@@ -26,6 +26,7 @@ for function in (
     *(matches.tournament, matches.compare, play.play, analyse.analyse),
     *(games.games, bots.strategies, bots.new, bots.train, bots.check),
     *(runs.replay, runs.explain, runs.report, runs.reproduce, runs.resume),
+    grade.grade,
 ):
     # `analyse` has its own answer to extra words, which are as a rule cards without their quotes.
     app.command(context_settings={"allow_extra_args": function is analyse.analyse})(function)

@@ -15,7 +15,8 @@ def grade(
         str, Argument(metavar="SUBMISSIONS", help="The export: a zip, a tar or a folder.")
     ],
     out: Annotated[
-        str, Option(metavar="DIR", help="A new folder, or one of earlier grades to bring up to date.")
+        str,
+        Option(metavar="DIR", help="A new folder, or one of earlier grades to bring up to date."),
     ],
     roster: Annotated[
         str | None, Option(metavar="FILE", help="The class, as a CSV file from the gradebook.")
@@ -24,29 +25,36 @@ def grade(
         str | None,
         Option(
             metavar="FILE",
-            help="What earns points, in lines like `loads: 2`, `no faults: 2`, `beats STRATEGY: 4`, "
-            "`matches STRATEGY: 1`, `wins 30%: 1` and `late: -10%`.",
+            help="What earns points, in lines like `loads: 2`, `no faults: 2`, "
+            "`beats STRATEGY: 4`, `matches STRATEGY: 1`, `wins 30%: 1` and `late: -10%`.",
         ),
     ] = None,
     against: Annotated[
         list[str] | None,
-        Option(metavar="STRATEGY", help="An opponent. Repeatable. By default, the default line-up."),
+        Option(
+            metavar="STRATEGY", help="An opponent. Repeatable. By default, the default line-up."
+        ),
     ] = None,
     game: options.GameName = DEFAULT_GAME,
     rule: options.Rule = [],  # noqa: B006
     by: options.By = None,
     players: options.Players = None,
-    games: Annotated[int, Option(metavar="N", help="Games that every student plays.")] = GRADED_GAMES,
+    games: Annotated[
+        int, Option(metavar="N", help="Games that every student plays.")
+    ] = GRADED_GAMES,
     max_games: Annotated[
         int | None,
         Option(metavar="N", help="The most for one near a threshold. By default, 8 times --games."),
     ] = None,
     seed: Annotated[
         int | None,
-        Option(metavar="N", help="Fixes the graded deals. By default the folder's, or a secret one."),
+        Option(
+            metavar="N", help="Fixes the graded deals. By default the folder's, or a secret one."
+        ),
     ] = None,
     explain: Annotated[
-        float, Option(metavar="SECONDS", help="The work on finding each bot's mistakes. 0 skips it.")
+        float,
+        Option(metavar="SECONDS", help="The work on finding each bot's mistakes. 0 skips it."),
     ] = 1,
     title: Annotated[
         str, Option(metavar="TEXT", help="The assignment's name, for the gradebook and the pages.")

@@ -31,8 +31,8 @@ def show_findings(findings: Findings, title: str, console: Console) -> None:
     say(console, [], *([sentence] for sentence in notes(findings)), style="dim")
 
 
-def verdict(findings: Findings) -> list[str]:
-    """What the bot's author should know first, a sentence or two at a time."""
+def verdict(findings: Findings, remedy: bool = True) -> list[str]:
+    """What the bot's author should know first. `remedy` adds the options that would tell more."""
     name, stake, total = findings.strategy, findings.stake, findings.total
     unit, said = f"{UNITS[stake]} a game", _faults(findings)
     if findings.blind:
@@ -45,13 +45,13 @@ def verdict(findings: Findings) -> list[str]:
     if total.low is None or total.high is None:
         return [*said, f"{counted(findings.deals, 'deal')} cannot show a pattern. Play more games."]
     worst = findings.situations[0]
-    in_all = f"{amount(total.cost, stake)} {unit} (95% interval {_interval(total, findings)})"
+    in_all = f"{amount(total.cost, stake)} {unit} (95% interval {interval(total, findings)})"
     if findings.unproved:
         return [
             *said,
             "Too few decisions were judged to prove a weakness, or to rule one out.",
             f"The likeliest, still unproved, is when {worst.name}: "
-            f"{amount(worst.cost.cost, stake)} {unit}. {_remedy(findings.unproved)}",
+            f"{amount(worst.cost.cost, stake)} {unit}." + f" {_remedy(findings.unproved)}" * remedy,
             f"All its mistakes add up to {in_all}.",
         ]
     if not worst.cost.clear:
@@ -145,7 +145,7 @@ def _table(findings: Findings) -> Table:
         table.add_column(name, justify="left" if name == "when" else "right")
 
     def add(name: str, times: str, cost: Cost, mark: str) -> None:
-        cells = mark, name, times, amount(cost.cost, stake), _interval(cost, findings)
+        cells = mark, name, times, amount(cost.cost, stake), interval(cost, findings)
         table.add_row(*map(Text, cells))
 
     for each in findings.situations[:_ROWS]:
@@ -156,7 +156,8 @@ def _table(findings: Findings) -> Table:
     return table
 
 
-def _interval(cost: Cost, findings: Findings) -> str:
+def interval(cost: Cost, findings: Findings) -> str:
+    """A cost's 95% interval."""
     if cost.low is None or cost.high is None:
         return "-"
     return f"{amount(cost.low, findings.stake)} to {amount(cost.high, findings.stake)}"

@@ -57,7 +57,9 @@ def read_memory(folder: Path) -> Memory | None:
     if not path.is_file():
         if is_unused(folder, draft_of(path).name):
             return None
-        raise UsageError(f"{folder} is not empty, and `grade` did not make it. Choose another --out.")
+        raise UsageError(
+            f"{folder} is not empty, and `grade` did not make it. Choose another --out."
+        )
     try:
         return msgspec.json.decode(path.read_bytes(), type=Memory)
     except msgspec.DecodeError as error:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from cardsim.bots.entrant import Entrant
 from cardsim.errors import UsageError
 from cardsim.grading.judging.course import Course, Goal, goal_key, identity
-from cardsim.grading.judging.result import Result, Standing
 from cardsim.grading.judging.likeness import Group
+from cardsim.grading.judging.result import Result, Standing
 from cardsim.grading.judging.thresholds import Call, Figure
 from cardsim.grading.scale import Criterion, Scale, Test
 from cardsim.grading.students import Student
@@ -72,7 +72,9 @@ def items_of(scale: Scale, course: Course, bots_in: Callable[[str], list[Entrant
         elif each.strategy:
             keys = [identity(bot) for bot in bots_in(each.strategy)]
             names = [f"{test} {course.landmarks[key].label}" for key in keys]
-            items += (Item(n, test, points / len(keys), k) for n, k in zip(names, keys, strict=True))
+            items += (
+                Item(n, test, points / len(keys), k) for n, k in zip(names, keys, strict=True)
+            )
         else:
             items.append(Item(test, test, points))
     return items
@@ -92,7 +94,8 @@ def graded(
     penalty = scale.penalty(earned) if submission.late else 0.0
     status, said = _status(submission, result, games)
     said += (
-        f'"{item.name}" was too close to call after {call.games:,} games, so the measured gap decided.'
+        f'"{item.name}" was too close to call after {call.games:,} games, '
+        "so the measured gap decided."
         for item, _, call in awards
         if call and not call.clear
     )
@@ -108,7 +111,9 @@ def _award(item: Item, result: Result | None) -> Award:
     if not item.key:
         return Award(item, item.test == "loads" or not result.forfeits, None)
     call = result.standing.calls[item.key]
-    return Award(item, call.side == "ahead" or (call.side == "level" and item.test != "beats"), call)
+    return Award(
+        item, call.side == "ahead" or (call.side == "level" and item.test != "beats"), call
+    )
 
 
 def _status(submission: Submission, result: Result | None, games: int) -> tuple[str, list[str]]:

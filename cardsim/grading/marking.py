@@ -46,7 +46,9 @@ class Marker:
             if each.bot
         }
         self.waiting = [each for each in self._assessments.values() if not each.is_done]
-        self.played = [s for s in submissions if self._assessments.get(s.student.key) in self.waiting]
+        self.played = [
+            s for s in submissions if self._assessments.get(s.student.key) in self.waiting
+        ]
 
     def mark(
         self,
@@ -78,7 +80,9 @@ class Marker:
                 ) from None
             results = {key: each.result for key, each in self._assessments.items() if each.result}
             shipped = dict(sorted(crew.each_as_done(moves, shipped_files(game))))
-        grades = [self._grade(s, results.get(s.student.key), scale, items) for s in self._submissions]
+        grades = [
+            self._grade(s, results.get(s.student.key), scale, items) for s in self._submissions
+        ]
         figures = {bot.label: landmarks[key] for key, bot in course.landmarks.items()}
         marking = Marking(grades, course, scale, items, figures, alike(results, shipped), [])
         return marking._replace(notices=[*self._notices, *self._faults(), *self._changes(marking)])

@@ -50,12 +50,19 @@ def advise(state: WorkerState, practice: Practice) -> bytes:
                 amount(each.cost.cost, stake),
                 explanation.interval(each.cost, found),
                 each.cost.clear,
-                [kind for kind, cost in each.mistakes.items() if each.cost.clear and cost.clear and kind],
+                [
+                    kind
+                    for kind, cost in each.mistakes.items()
+                    if each.cost.clear and cost.clear and kind
+                ],
             )
             for each in found.situations[:_ROWS]
         ]
         advice.moves = [
-            (f"{regret.moment}: {cost_of(regret, stake)}", [*map(plain, particulars(regret, stake))])
+            (
+                f"{regret.moment}: {cost_of(regret, stake)}",
+                [*map(plain, particulars(regret, stake))],
+            )
             for regret in (each.regret for each in found.examples)
         ]
         advice.key = " ".join(

@@ -5,18 +5,18 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+import jinja2
 import msgspec
 
 from cardsim.about import VERSION
 from cardsim.commands import command
 from cardsim.display.grades.advice import Advice
 from cardsim.display.grades.summary import headline, likeness, what_was_played
-from cardsim.display.templates import template
 from cardsim.display.watch import embed, script_source
 from cardsim.display.wording import Wording, wording
 from cardsim.grading.folder import LEADERBOARD_FILE, REPORT_FILE, page_of
 from cardsim.grading.grades import Award, Grade, Marking
-from cardsim.grading.judging.thresholds import Call, Figure
+from cardsim.grading.judging.thresholds import Figure
 
 
 class Bar(NamedTuple):
@@ -35,9 +35,16 @@ def pages(marking: Marking, title: str, folder: Path) -> dict[str, bytes]:
     """Each page, by its path in the folder."""
     settings = marking.course.settings
     words = wording(settings)
+    templates = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parents[1]),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
 
     def render(name: str, **values: object) -> bytes:
-        page = template(f"grades/{name}.html.jinja").render(
+        page = templates.get_template(f"grades/{name}.html.jinja").render(
             title=title,
             played=what_was_played(marking),
             games=settings.games,
@@ -50,7 +57,9 @@ def pages(marking: Marking, title: str, folder: Path) -> dict[str, bytes]:
         )
         return page.encode(errors="replace")
 
-    standings = {g.alias: g.standing.figures[settings.measure] for g in marking.grades if g.standing}
+    standings = {
+        g.alias: g.standing.figures[settings.measure] for g in marking.grades if g.standing
+    }
     found = {page_of(each): render("student", **_own(each, marking)) for each in marking.grades}
     found[LEADERBOARD_FILE] = render("leaderboard", bars=_bars(standings, marking.landmarks, words))
     found[REPORT_FILE] = render(
@@ -70,21 +79,19 @@ def _own(grade: Grade, marking: Marking) -> dict[str, object]:
     """All that a student's page is given. Nothing of another student may be in it."""
     course, standing = marking.course, grade.standing
     words = wording(course.settings)
-    advice = grade.result and msgspec.json.decode(grade.result.advice, type=Advice | None)
-    values = {"grade": grade, "advice": advice, "why": partial(_why, grade, marking)}
-    values |= {"games_to_watch": advice and embed(advice.films), "script": script_source()}
+    advice = msgspec.json.decode(grade.result.advice, type=Advice | None) if grade.result else None
+    values: dict[str, object] = {"grade": grade, "why": partial(_why, grade, marking)}
+    films = embed(advice.films if advice else [])
+    values |= {"advice": advice, "games_to_watch": films, "script": script_source()}
     if standing:
         own = {"Your bot": standing.figures[course.settings.measure]}
         calls = {bot.label: standing.calls[key] for key, bot in course.landmarks.items()}
         values["bars"] = _bars(own, marking.landmarks, words)
-        values["sides"] = {name: _side(call) for name, call in calls.items()}
+        values["sides"] = {
+            name: f"you are {call.side}" if call.clear else "too close to call"
+            for name, call in calls.items()
+        }
     return values
-
-
-def _side(call: Call) -> str:
-    if call.clear:
-        return {"ahead": "you are ahead", "level": "you are level", "behind": "you are behind"}[call.side]
-    return "too close to call"
 
 
 def _why(grade: Grade, marking: Marking, award: Award) -> str:
@@ -101,8 +108,9 @@ def _why(grade: Grade, marking: Marking, award: Award) -> str:
     gap, other = call.gap, words.figure(call.other)
     if item.test in ("beats", "matches"):
         other = f"that bot's {other} on the same deals"
+    own = words.figure(call.other + gap.mean)
     said = (
-        f"Over {call.games:,} games yours had {words.figure(call.other + gap.mean)}, against {other}: "
+        f"Over {call.games:,} games yours had {own}, against {other}: "
         f"a gap of {words.difference(gap.mean, gap.low, gap.high)}."
     )
     if call.side == "level":

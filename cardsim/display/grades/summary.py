@@ -28,8 +28,8 @@ def headline(marking: Marking) -> str:
     """The size of the class, and its points."""
     points = [each.points for each in marking.grades if each.points is not None] or [0]
     return (
-        f"{counted(len(marking.grades), 'student')}, with a mean of {round(fmean(points), 2):g} and "
-        f"a median of {round(median(points), 2):g} points out of {marking.scale.full_marks:g}."
+        f"{counted(len(marking.grades), 'student')}, with a mean of {round(fmean(points), 2):g} "
+        f"and a median of {round(median(points), 2):g} points out of {marking.scale.full_marks:g}."
     )
 
 
@@ -68,9 +68,13 @@ def show_summary(
     troubled = [f"{g.student.name} ({g.status}): {g.note}" for g in grades if g.status != "ok"]
     _section(console, "To look at", troubled, _ROWS)
     close = [g.student.name for g in grades if any(a.call and not a.call.clear for a in g.awards)]
-    _section(console, "Too close to call, so the measured gap decided", [some_of(close)] * bool(close), 1)
+    _section(
+        console, "Too close to call, so the measured gap decided", [some_of(close)] * bool(close), 1
+    )
     alike = [f"{some_of(names)}: {fact}" for names, fact in likeness(marking)]
-    _section(console, "Played alike, as simple bots that are written apart often do", alike, _GROUPS)
+    _section(
+        console, "Played alike, as simple bots that are written apart often do", alike, _GROUPS
+    )
     _section(console, "Notes", marking.notices, len(marking.notices))
     earlier = [path for path in written if path.parent.name == EARLIER and path.is_dir()]
     places = {

@@ -43,7 +43,9 @@ def shipped_moves(
 def alike(results: Mapping[str, Result], shipped: Mapping[str, bytes]) -> list[Group]:
     """The groups, the largest first. A slow bot has the checksums of only its first games."""
     found: list[list[str]] = []
-    for key in sorted((k for k in results if results[k].moves), key=lambda k: -len(results[k].moves)):
+    for key in sorted(
+        (k for k in results if results[k].moves), key=lambda k: -len(results[k].moves)
+    ):
         result = results[key]
         for keys in found:
             first = results[keys[0]]

@@ -50,7 +50,9 @@ def practise(
         *[each.game for each in (findings.examples if findings else [])][:2],
         *(won.index(outcome) for outcome in (True, False) if outcome in won),
     ]
-    again = (played_again(worker, game, series.ledger) for game in [*dict.fromkeys(telling)][:_SHOWN])
+    again = (
+        played_again(worker, game, series.ledger) for game in [*dict.fromkeys(telling)][:_SHOWN]
+    )
     return troubles, Practice(findings, list(filter(None, again)))
 
 

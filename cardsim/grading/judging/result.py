@@ -5,9 +5,9 @@ from typing import NamedTuple
 from msgspec import Raw, Struct
 
 from cardsim.analysis.mistakes.findings import Findings
-from cardsim.runs.batches import Transcript
 from cardsim.grading.judging.thresholds import Call, Figure
 from cardsim.grading.judging.troubles import Trouble
+from cardsim.runs.batches import Transcript
 from cardsim.runs.settings import MeasureName
 
 NO_ADVICE = Raw(b"null")
