@@ -8,7 +8,7 @@ from cardsim.core.card import Card
 from cardsim.core.cards import Cards
 from cardsim.core.moves import DRAW, PASS, Action, Move, Turn
 from cardsim.core.piles import Deck, Hand
-from cardsim.core.player import Player
+from cardsim.core.player import Player, PolicyPlayer
 from cardsim.core.rng import Rng
 from cardsim.core.said import Said
 from cardsim.core.suits import SUITS, Suit
@@ -72,6 +72,7 @@ __all__ = [
     "Move",
     "OhHellPlayer",
     "Player",
+    "PolicyPlayer",
     "Rng",
     "Rules",
     "RulesPlayer",

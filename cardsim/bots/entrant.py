@@ -8,6 +8,8 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from cardsim.core.encoding import VERSION
+from cardsim.core.player import MOST_ROWS
 from cardsim.usercode.reading import fingerprint
 
 Kind = Literal["shipped", "file", "class", "program"]
@@ -34,9 +36,12 @@ class Entrant(Struct, frozen=True):
     hashes: dict[str, str] = {}  # Of its code, by path from `root`.
     data: dict[str, str] = {}  # The same for its other files.
     copy: str = ""  # Where the run folder keeps those files.
+    batch_size: Annotated[int, Meta(ge=0, le=MOST_ROWS)] = 0  # Only a PolicyPlayer has one.
+    encoding: Count = 0  # The version that a PolicyPlayer was shown.
     # The rest is not saved in run.json.
     code: dict[str, bytes] = {}  # Read once, so that editing a file cannot change a run.
     player: Any = None  # A class given to the library, or its pickle.
+    model: Any = None  # The instance of a live PolicyPlayer, so that it is made only once.
     snapshot: str = ""  # A temporary folder that stands in for `root`.
 
     @property
@@ -79,12 +84,16 @@ class Entrant(Struct, frozen=True):
         hashes = {name: fingerprint(code[name]) for name in sorted(code)}
         return replace(self, code=dict(code), hashes=hashes)
 
+    def as_policy(self, batch_size: int) -> Entrant:
+        """The entrant as a PolicyPlayer with that many rows, unless there are none."""
+        return replace(self, batch_size=batch_size, encoding=VERSION if batch_size else 0)
+
     def path(self) -> Path:
         """The original file of a bot that has one."""
         return Path(self.root, self.source)
 
 
-UNSAVED = ("code", "player", "snapshot")
+UNSAVED = ("code", "player", "model", "snapshot")
 
 
 def kebab(name: str) -> str:

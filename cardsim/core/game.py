@@ -8,7 +8,7 @@ from cardsim.core.guesser import Guesser
 from cardsim.core.holding import Holding
 from cardsim.core.layout import Layout
 from cardsim.core.options import Chosen, Option, Rule, choose
-from cardsim.core.player import Player
+from cardsim.core.player import Player, PolicyPlayer
 from cardsim.core.position import Position
 from cardsim.core.rng import Rng
 from cardsim.core.tactics import Searcher, Tactics
@@ -97,6 +97,10 @@ class Game(NamedTuple):
     def most_players(self) -> int:
         """The size of the largest table."""
         return self.seats[-1]
+
+    def takes(self, player: type) -> bool:
+        """Whether a bot has a base that can play this game."""
+        return issubclass(player, self.accepts | PolicyPlayer)
 
     def size(
         self, players: int, hand_size: int | None = None, decks: int | None = None, rule: Rule = ()

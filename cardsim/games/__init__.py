@@ -3,6 +3,7 @@
 import os
 
 from cardsim.core.game import Game
+from cardsim.core.player import PolicyPlayer
 from cardsim.core.view import View
 from cardsim.games.eights import EIGHTS
 from cardsim.games.euchre import EUCHRE
@@ -48,6 +49,8 @@ def game_of(view: View) -> Game:
 
 def home_of(player: type) -> Game | None:
     """The game that a bot was written for: the first to have the nearest of its bases."""
+    if issubclass(player, PolicyPlayer):
+        return GAMES.get(plain_name(str(player.trained_on)))
     return next(
         (game for base in player.__mro__ for game in GAMES.values() if game.player is base), None
     )

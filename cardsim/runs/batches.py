@@ -17,6 +17,7 @@ class Chunk(NamedTuple):
     seconds: float = (
         1.0  # After this long it may be cut short, if that has repaid loading the bots.
     )
+    singly: bool = False  # Whether to keep only one game in flight, so that any blame is its own.
 
 
 class Witness(NamedTuple):
@@ -39,6 +40,7 @@ class Usage(NamedTuple):
     decisions: int  # This and the next are of the games that were timed.
     slowest: float
     habits: Habits
+    unbatched: str = ""  # Why a PolicyPlayer is asked for one move at a time, if it is.
 
 
 class Batch(NamedTuple):

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from cardsim.bots.diagnose.examine import Finding, examine, failed
 from cardsim.bots.entrant import Entrant
 from cardsim.bots.files import with_habits
+from cardsim.bots.python import models
 from cardsim.bots.python.current import CURRENT
 from cardsim.bots.python.local import LocalBot
 from cardsim.bots.python.surroundings import bots_running
@@ -98,6 +99,7 @@ def _findings(entrant: Entrant, grid: Sequence[dict[str, str]], report: Report) 
             return [failed(entrant, "has a class whose name cannot be used")]
         typed = {name: value for name, value in each.parameters.items() if name in grid[0]}
         bot = replace(entrant, class_name=each.class_name, parameters=typed)
+        bot = bot.as_policy(each.batch_size)
         bot = failed(bot, one_line(each.failure)).entrant if each.failure else bot
         mistakes = tuple(map(one_line, each.mistakes[:20]))
         found.append(Finding(bot, each.detail[-8000:], each.empty, each.homes, mistakes))
@@ -151,8 +153,11 @@ def keyboard_bots(
 def _start(state: tasks.WorkerState, number: int) -> Decide:
     bot = Contestant(number, state.job.entrants[number])
     if bot.remote:
-        return state.processes.start(number, bot.entrant, 0, lambda _: None).new_player().decide
+        process = state.processes.start(number, bot.entrant, 0, lambda _: None).new_player()
+        return partial(models.decide, process) if bot.batch_size else process.decide
     bot.load(state.job.settings.rules)
+    if bot.batch_size:
+        return partial(_outside_a_run, partial(models.decide, bot.make()))
     if not bot.local:
         return methodcaller("ask", bot.make())
     with bot.local.loading():
@@ -164,9 +169,13 @@ def _start(state: tasks.WorkerState, number: int) -> Decide:
         if not seat.stream:
             seat.begin(view.rng.state)
         CURRENT.enter(seat)
-        try:
-            return view.ask(player)
-        finally:
-            CURRENT.leave()
+        return view.ask(player)
 
-    return decide
+    return partial(_outside_a_run, decide)
+
+
+def _outside_a_run(decide: Decide, view: View) -> object:
+    try:
+        return decide(view)
+    finally:
+        CURRENT.leave()

@@ -8,9 +8,10 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
+from cardsim.bots.python.models import BadAnswer
 from cardsim.bots.remote import protocol
 from cardsim.commands import command
-from cardsim.core.tracebacks import describe_answer, describe_error, is_the_games, out_of_memory
+from cardsim.core.tracebacks import describe_answer, describe_error, is_the_games, one_line, out_of_memory
 from cardsim.core.view import View
 from cardsim.errors import CardsimError, GameError
 from cardsim.runs.settings import Settings
@@ -75,6 +76,8 @@ def raised(error: BaseException, step: int, debugging: bool) -> Fault:
         raise error
     if isinstance(error, protocol.RemoteFault):
         return Fault(error.kind, str(error), step, error.detail, incident=error.incident)
+    if isinstance(error, BadAnswer):
+        return Fault("illegal", one_line(str(error)), step)
     if isinstance(error, MemoryError):
         return Fault("memory", out_of_memory(), step, incident=True)
     cause, detail = describe_error(error)

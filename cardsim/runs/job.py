@@ -52,6 +52,11 @@ class Job(NamedTuple):
         return all(entrant.ours for entrant in self.entrants)
 
     @property
+    def has_policies(self) -> bool:
+        """Whether any bot is a PolicyPlayer."""
+        return any(entrant.batch_size for entrant in self.entrants)
+
+    @property
     def is_watched(self) -> bool:
         """Whether decisions are timed. Shipped bots always finish a shipped game."""
         is_shipped = self.all_ours and not self.settings.own_game

@@ -1,6 +1,7 @@
 """Finds the bots that a file or a class holds, and tries each one. This runs users' code."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -8,10 +9,11 @@ from msgspec.structs import replace
 from cardsim.bots.diagnose.lint import likely_mistakes
 from cardsim.bots.entrant import Entrant
 from cardsim.bots.python.local import LocalBot
+from cardsim.bots.python.models import flaw_in, torch_seeded
 from cardsim.bots.select.parameters import read_parameters
 from cardsim.bots.shipped import players_in
 from cardsim.core.game import Game
-from cardsim.core.player import Player
+from cardsim.core.player import Player, PolicyPlayer
 from cardsim.core.tracebacks import describe_error, describe_import_error
 from cardsim.errors import UsageError, suggest
 from cardsim.games import home_of
@@ -69,17 +71,23 @@ def tried(game: Game, entrant: Entrant, player: type, given: dict[str, str]) -> 
     """What comes of creating one player with these parameters."""
     entrant = replace(entrant, parameters=read_parameters(player, given))
     try:
-        player(**entrant.parameters)
+        with torch_seeded(0) if issubclass(player, PolicyPlayer) else nullcontext():
+            made = player(**entrant.parameters)
     except (Exception, SystemExit) as error:
         if given and isinstance(error, ValueError):
             raise UsageError(f"{player.__name__} refuses those parameters: {error}") from None
         cause, detail = describe_error(error)
         return failed(entrant, f"could not be created: it {cause}", detail)
+    if isinstance(made, PolicyPlayer):
+        if flaw := flaw_in(made, game.name):
+            return failed(entrant, flaw)
+        entrant = replace(entrant, model=made if entrant.live else None)
+        return Finding(entrant.as_policy(int(made.batch_size)))
     return Finding(entrant, mistakes=tuple(likely_mistakes(game, entrant, player)))
 
 
 def _chosen(game: Game, entrant: Entrant, players: dict[str, type]) -> dict[str, type]:
-    suitable = {name: each for name, each in players.items() if issubclass(each, game.accepts)}
+    suitable = {name: each for name, each in players.items() if game.takes(each)}
     if not (name := entrant.class_name):
         public = {name: each for name, each in suitable.items() if not name.startswith("_")}
         # `Alias = Bot` is not another bot.

@@ -24,7 +24,7 @@ def class_entrant(game: Game, player: type) -> Entrant:
             f"{name} is a RulesPlayer, so it cannot play {game.name}. "
             "Pass its game's file or class as game=."
         )
-    if not issubclass(player, game.accepts):
+    if not game.takes(player):
         raise UsageError(
             f"{name} is not a subclass of {game.accepts.__name__}, "
             f"so it cannot play {game.name}. Change its base class or the game."
@@ -42,7 +42,7 @@ def portable(entrant: Entrant) -> Entrant:
     if not isinstance(player := entrant.player, type):
         return entrant
     try:
-        return replace(entrant, player=by_value(player))
+        return replace(entrant, player=by_value(player), model=None)
     except Exception as error:
         raise UsageError(
             f"{entrant.label or entrant.source} cannot be sent to another process ({error}). "

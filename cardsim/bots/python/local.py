@@ -21,6 +21,7 @@ from cardsim.bots.entrant import WRITTEN, Entrant
 from cardsim.bots.files import known_hash, name_from
 from cardsim.bots.python.current import CURRENT, SeatState
 from cardsim.bots.python.importing import Submission
+from cardsim.bots.python.models import LocalModel, torch_seeded
 from cardsim.core.game import Game
 from cardsim.games.custom.files.loading import modules_of
 from cardsim.usercode.installed import is_installed
@@ -67,6 +68,7 @@ class LocalBot:
         self.home = sys.intern(str(entrant.home))
         self.opened: dict[str, Use] = {}  # By path.
         self._player: Any = None
+        self._model: Any = None
         self._state: object = None
         self._keeps_state = False
 
@@ -93,10 +95,19 @@ class LocalBot:
             return self.entrant.player if self.entrant.live else pickle.loads(self.entrant.player)
 
     def maker(self) -> Callable[[], Any]:
-        """Loads the bot, and returns what gives a new player for one seat in one game."""
+        """Loads the bot, and returns what gives a new player for one seat in one game.
+
+        For a PolicyPlayer that is always the same LocalModel.
+        """
         self._player, parameters = self.player_class(), self.entrant.parameters
+        make = partial(self._player, **parameters) if parameters else self._player
+        if self.entrant.batch_size:
+            with self.loading(), torch_seeded(0):
+                self._model = make() if self.entrant.model is None else self.entrant.model
+            model = LocalModel(self, self._model)
+            make = lambda: model  # noqa: E731
         self._state = self._state_digest()
-        return partial(self._player, **parameters) if parameters else self._player
+        return make
 
     def habits(self) -> Habits:
         """What it has done so far. Each of the user's files is told of once for each opening."""
@@ -128,7 +139,7 @@ class LocalBot:
         """Changes when an object that the bot's globals lead to is added, removed or replaced."""
         modules = self.submission.modules if self.submission else []
         own = {self._player.__module__, *(module.__name__ for module in modules)}
-        waiting = deque([self._player, *map(vars, modules)])
+        waiting = deque([self._player, self._model, *map(vars, modules)])
         seen = {id(vars(builtins)), id(self.submission and self.submission.builtins)}
         seen |= {id(getattr(module, "__loader__", None)) for module in modules}
         links = 0

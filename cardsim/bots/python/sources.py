@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from cardsim.games import GAMES
 from cardsim.usercode.reading import imports_in, nodes_of
 
-_BASES = {game.player.__name__ for game in GAMES.values()} | {"Player", "RulesPlayer"}
+_BASES = {game.player.__name__ for game in GAMES.values()}
+_BASES |= {"Player", "PolicyPlayer", "RulesPlayer"}
 _DECISIONS = {name for game in GAMES.values() for name in game.decisions}
 _GAME_BASES = {"Rules", "TrickRules"}
 

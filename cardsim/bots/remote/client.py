@@ -14,9 +14,10 @@ import msgspec
 from cardsim.bots.entrant import Entrant
 from cardsim.bots.files import check_unchanged, data_paths, lay_out, unchanged_originals
 from cardsim.bots.python.local import Habits
+from cardsim.bots.python.models import Question
 from cardsim.bots.remote import scratch
 from cardsim.bots.remote.processes import game_crashed, how_it_ended
-from cardsim.bots.remote.protocol import LONGEST_REPORT, Launch, RemoteFault, Report
+from cardsim.bots.remote.protocol import LONGEST_REPORT, Launch, RemoteFault, Report, framed
 from cardsim.bots.remote.starter import Starter, wait_for
 from cardsim.core.game import Game
 from cardsim.core.moves import NO_MOVE
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
     from cardsim.bots.remote.evidence import Evidence
 
 _NUMBERS = {bytes([number]): number for number in range(NO_MOVE)}
+_INTRUDED = "wrote into the pipe that is cardsim's own"
 _UNPROVED = "says that the game failed in its search, but legal moves do not lead to that"
 _encode = msgspec.msgpack.Encoder().encode
 
@@ -173,7 +175,7 @@ class HostedBot(BotProcess):
         self, entrant: Entrant, terms: Terms, grid: list[dict[str, str]] | None = None
     ) -> None:
         self._evidence: Evidence | None = None
-        if terms.game.key and grid is None:
+        if terms.game.key and grid is None and not entrant.batch_size:
             from cardsim.bots.remote import evidence
 
             self._evidence = evidence.Evidence(terms.starter.janitor.new_folder())
@@ -229,12 +231,24 @@ class HostedBot(BotProcess):
         moves = [view._answer(n) for n in range(chosen.bit_length()) if chosen >> n & 1]
         return moves[0] if len(moves) == 1 else moves
 
+    def answer(self, question: Question) -> tuple[list[float], bool]:
+        """What a PolicyPlayer's LocalModel says."""
+        try:
+            with open(self._child.requests, "wb", closefd=False) as pipe:
+                pipe.write(framed(question))
+        except OSError:
+            raise self._gone() from None
+        report = self.report()
+        if len(report.actions) != len(question.luck):
+            raise self._incident("protocol", _INTRUDED)
+        return report.actions, report.drew
+
     def report(self, can_be_believed: bool = False) -> Report:
         """The host's next report. Raises the fault or the UsageError that it tells of."""
         try:
             report = msgspec.convert(json.loads(self._line(LONGEST_REPORT)), Report)
         except ValueError, RecursionError:
-            raise self._incident("protocol", "wrote into the pipe that is cardsim's own") from None
+            raise self._incident("protocol", _INTRUDED) from None
         if report.kind == "memory":
             self._look_into_it()
             limit = self._terms.megabytes if self.entrant.isolated else None
@@ -263,6 +277,8 @@ class HostedBot(BotProcess):
 def _uses_numpy(launch: Launch) -> bool:
     """Whether to start it from a process that has NumPy loaded. That only saves time."""
     entrant, game = launch.entrant, launch.game
+    if entrant.batch_size:  # Only an isolated bot's would have been loaded with one thread.
+        return entrant.isolated
     code = [*entrant.code.values()] if entrant.kind == "file" else []
     if not (isinstance(game, str) or game.kind == "class" or launch.words):
         code += game.code.values()

@@ -1,5 +1,6 @@
 """The process of one bot. It confines itself, and then plays a Python bot or becomes a program."""
 
+import itertools
 import json
 import os
 import pickle
@@ -14,6 +15,7 @@ from msgspec import DecodeError, msgpack, to_builtins
 from cardsim.bots.diagnose.examine import examine
 from cardsim.bots.python.current import CURRENT
 from cardsim.bots.python.local import LocalBot
+from cardsim.bots.python.models import BadAnswer, LocalModel
 from cardsim.bots.python.surroundings import bots_running
 from cardsim.bots.remote import sandbox
 from cardsim.bots.remote.evidence import keep_trail
@@ -104,7 +106,7 @@ class _Host:
         except BaseException as error:
             return self._send(_complaint(error, False))
         self._send(Report(habits=self._bot.habits()))
-        return self._play(make)
+        return self._answer(make()) if self._launch.entrant.batch_size else self._play(make)
 
     def _examined(self, grid: list[dict[str, str]]) -> Report:
         try:
@@ -112,8 +114,8 @@ class _Host:
         except UsageError as refusal:
             return Report(kind="usage", cause=str(refusal))
         examined = [
-            Examined(f.entrant.class_name, f.entrant.parameters, f.entrant.failure, *f[1:])
-            for f in findings
+            Examined(e.class_name, e.parameters, e.failure, detail, empty, homes, slips, e.batch_size)
+            for e, detail, empty, homes, slips in findings
         ]
         return Report(examined=examined, habits=self._bot.habits())
 
@@ -160,6 +162,20 @@ class _Host:
                 # The game may be where the bot's memory runs out, whoever has used it up.
                 full = isinstance(error, GameError) and isinstance(error.__context__, MemoryError)
                 self._send(_complaint(MemoryError() if full else error, bool(self._game.key)))
+
+    def _answer(self, model: LocalModel) -> None:
+        with open(self._requests, "rb", closefd=False) as pipe:
+            for call in itertools.count(1):
+                question = pickle.loads(pipe.read(int.from_bytes(pipe.read(LENGTH))))
+                try:
+                    actions, drew = model.answer(question)
+                    news = call in (4, 16) or call % 256 == 0 or self._bot.opened
+                    habits = self._bot.habits() if news else None
+                    self._send(Report(actions=actions, drew=drew, habits=habits))
+                except BadAnswer as flaw:
+                    self._send(Report(kind="illegal", cause=str(flaw)))
+                except BaseException as error:
+                    self._send(_complaint(error, False))
 
     def _rest_of(self, message: bytes) -> Any:
         while piece := os.read(self._requests, 65_536):

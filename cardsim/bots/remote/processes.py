@@ -7,6 +7,13 @@ from contextlib import suppress
 
 from cardsim.usercode.silence import NoInput
 
+# A process has one core. More threads would only take those of the others, and use up its memory.
+_THREADS = """
+OMP_NUM_THREADS OPENBLAS_NUM_THREADS MKL_NUM_THREADS VECLIB_MAXIMUM_THREADS
+ORT_INTRA_OP_NUM_THREADS ORT_INTER_OP_NUM_THREADS
+"""
+ONE_THREAD = dict.fromkeys(_THREADS.split(), "1")
+
 
 def python_command(module: str, path: Sequence[str] | None = None) -> list[str]:
     """The command that runs a cardsim module's `main`, by default with our own import path."""

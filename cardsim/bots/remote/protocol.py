@@ -13,14 +13,16 @@ from msgspec import Meta, Struct
 
 from cardsim.bots.entrant import Entrant
 from cardsim.bots.python.local import Habits
+from cardsim.bots.remote.processes import ONE_THREAD
 from cardsim.core.game import Game
+from cardsim.core.player import MOST_ROWS
 from cardsim.core.view import View
 from cardsim.games.custom.files.source import Source
 
 VERSION = 1
 LONGEST_LINE = 65_536
 LONGEST_REPORT = 20_000_000
-LENGTH = 8  # The bytes that give the length of a Launch.
+LENGTH = 8  # The bytes that give the length of a Launch or a Question.
 
 Kind = Literal["exception", "illegal", "timeout", "overtime", "memory", "crash", "protocol"]
 
@@ -51,7 +53,8 @@ class Launch(NamedTuple):
     def variables(self) -> dict[str, str]:
         """What to add to its environment."""
         names = ("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP")
-        return dict.fromkeys(names, self.scratch) if self.scratch else {}
+        folders = dict.fromkeys(names, self.scratch) if self.scratch else {}
+        return folders | ONE_THREAD if self.entrant.batch_size else folders
 
 
 class Examined(Struct):
@@ -64,6 +67,7 @@ class Examined(Struct):
     empty: bool
     homes: tuple[tuple[str, str], ...]
     mistakes: tuple[str, ...]
+    batch_size: Annotated[int, Meta(ge=0, le=MOST_ROWS)]
 
 
 class Report(Struct, omit_defaults=True):
@@ -75,11 +79,13 @@ class Report(Struct, omit_defaults=True):
     detail: str = ""
     habits: Habits | None = None
     examined: list[Examined] = []
+    actions: list[int | float] = []  # This and the next are a PolicyPlayer's answer.
+    drew: bool = False
 
 
-def framed(launch: Launch) -> bytes:
-    """A Launch with its length, so that a program's first message is left in the pipe."""
-    pickled = pickle.dumps(launch)
+def framed(message: object) -> bytes:
+    """A Launch or a Question with its length, so that the next message is left in the pipe."""
+    pickled = pickle.dumps(message)
     return len(pickled).to_bytes(LENGTH) + pickled
 
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from cardsim.bots.remote import libraries, mounts
+from cardsim.bots.remote.processes import ONE_THREAD
 from cardsim.usercode.installed import installed_folders
 
 MOST_TASKS = 500  # Threads and processes that a bot may add to those of the machine.
@@ -25,8 +26,6 @@ _KEPT_VARIABLES = (
     *("PATH", "LANG", "LC_", "TZ", "PYTHON", "LD_LIBRARY_PATH", "DYLD_", "JAVA_HOME", "NODE_PATH"),
     *("VIRTUAL_ENV", "CONDA_PREFIX", "PYENV_", "SYSTEMROOT", "SYSTEMDRIVE", "WINDIR", "COMSPEC"),
 )
-# A bot has one core. Each further thread of these libraries would only use up its memory.
-_ONE_THREAD = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 
 # The network; what other processes could share with it; and leaving the group that we will kill.
 _REFUSED = """
@@ -71,7 +70,7 @@ def gaps() -> list[str]:
 def scrubbed(environment: dict[str, str]) -> dict[str, str]:
     """An environment without the user's secrets."""
     kept = {n: value for n, value in environment.items() if n.upper().startswith(_KEPT_VARIABLES)}
-    return kept | dict.fromkeys(_ONE_THREAD, "1")
+    return kept | ONE_THREAD
 
 
 def prepare() -> None:

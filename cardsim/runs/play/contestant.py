@@ -24,7 +24,7 @@ _STRIDE: Final = 61
 class Contestant:
     """It is loaded when it first has a seat."""
 
-    def __init__(self, number: int, entrant: Any) -> None:
+    def __init__(self, number: int, entrant: Any, always_timed: bool = False) -> None:
         self.number = number
         self.entrant: Any = entrant
         self.remote: bool = entrant.remote
@@ -33,7 +33,12 @@ class Contestant:
         self.make: Any = None
         self.methods: list[Any] = []  # By decision. Empty if each must be looked up.
         self.local: Any = None
-        self._watch = Stopwatch()
+        self.batch_size: i64 = entrant.batch_size  # This and the next three are a PolicyPlayer's.
+        self.unbatched = ""  # Why it is asked for one move at a time, if it is.
+        self.calls: i64 = 0
+        self.checks: i64 = 0
+        self.watch = Stopwatch()
+        self._always_timed = always_timed or self.remote
         self._games: i64 = 0
         self._untimed: i64 = 0
         self._stride: i64 = 1
@@ -70,7 +75,7 @@ class Contestant:
         self._settle()
         self._weight = self._untimed
         self._untimed = 0
-        return self._watch
+        return self.watch
 
     def remember(self, game: i64, end: Position, faults: list[Fault]) -> None:
         """Keeps a game that it has played."""
@@ -92,20 +97,20 @@ class Contestant:
             self._kept = MANY_WITNESSES
         kept = self._recent[-(MANY_WITNESSES if habits.keeps_state else FEW_WITNESSES) :]
         witnesses = [witness(game, self.number, end, f) for game, end, f in self._faulted + kept]
-        watch = self._watch
+        watch = self.watch
         times = self._seconds, watch.decisions, watch.slowest
-        usage = Usage(self.number, self._last_game, self._games, *times, habits)
-        self._games, self._seconds, self._watch = 0, 0.0, Stopwatch()
+        usage = Usage(self.number, self._last_game, self._games, *times, habits, self.unbatched)
+        self._games, self._seconds, self.watch = 0, 0.0, Stopwatch()
         self._recent, self._faulted = [], []
         return usage, witnesses
 
     def _settle(self) -> None:
         """Lets the last timed game stand for those since the one before it."""
-        if seconds := self._watch.seconds:
+        if seconds := self.watch.seconds:
             self._seconds += seconds * float(self._weight)
-            self._watch.seconds = 0.0
+            self.watch.seconds = 0.0
             self._timed_games += 1
-            quick = seconds < _QUICK and self._timed_games > _ALL_TIMED and not self.remote
+            quick = seconds < _QUICK and self._timed_games > _ALL_TIMED and not self._always_timed
             self._stride = _STRIDE if quick else 1
 
 

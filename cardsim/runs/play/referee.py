@@ -44,6 +44,7 @@ class _Seat:
         self.make: Any = None
         self.methods: list[Any] = []
         self.local: Any = None  # The LocalBot, for a user's bot in this process.
+        self.is_policy = False
         self.state = SeatState()
         self.watch: Stopwatch | None = None
         self.player: object = None  # None once the seat has forfeited.
@@ -53,7 +54,11 @@ class _Seat:
 
 @final
 class Referee:
-    """Calls the bots, checks their answers, and plays on at random for a bot that faults."""
+    """Calls the bots, checks their answers, and plays on at random for a bot that faults.
+
+    It does not call a PolicyPlayer. The game waits, with that seat's view in `waiting`, until it is
+    given the seat's move or its fault.
+    """
 
     def __init__(
         self, seed: int, players: int, marks: Any, stop_at_fault: bool, debugging: bool
@@ -65,23 +70,32 @@ class Referee:
         self._debugging = debugging
         self._number: i64 = 0
         self._seats = [_Seat(number) for number in range(players)]
+        self._rulings: list[Fault] = []
         self.faults: dict[int, Fault] = {}  # Those of the last game, by seat.
+        self.waiting: View | None = None
+        self.step: i64 = 0  # Of the call that it waits for.
         self.script: list[int] = []  # Moves that open the next game, whatever the bots answer.
         self.rehearsed: i64 = 0  # The seats whose bots are asked about those all the same.
 
     def seat(
-        self, number: i64, make: Any, methods: list[Any], local: Any, watch: Stopwatch | None
+        self,
+        number: i64,
+        make: Any,
+        methods: list[Any],
+        local: Any,
+        watch: Stopwatch | None,
+        is_policy: bool,
     ) -> None:
         """Says what creates a seat's bot for the next game, and what to call for each decision."""
         seat = self._seats[number]
-        seat.make, seat.methods, seat.watch = make, methods, watch
+        seat.make, seat.methods, seat.watch, seat.is_policy = make, methods, watch, is_policy
         if local is not seat.local:
             seat.local = local
             seat.state.assign(local, None if local is None else local.home)
 
     def play(self, position: Position, luck: i64, rulings: list[Fault]) -> None:
         """Plays to the end, with the random streams numbered `luck` and the faults on record."""
-        self._number = luck
+        self._number, self._rulings, self.waiting = luck, rulings, None
         if self.faults:
             self.faults = {}
         seats = self._seats
@@ -93,9 +107,31 @@ class Referee:
         for ruling in rulings:
             seats[ruling.seat].last_step = min(ruling.step, seats[ruling.seat].last_step)
         self._play(position, seats)
-        for ruling in rulings:
-            if not (self._stop_at_fault and self.faults):
-                self.faults[ruling.seat] = ruling
+        self._conclude()
+
+    def resume(self, position: Position, move: i64) -> None:
+        """Makes a legal move for the seat that it waits for, and plays on."""
+        self.waiting = None
+        position._record(move)
+        self._play_on(position, self._seats, self.step)
+        self._conclude()
+
+    def resume_without(self, position: Position, fault: Fault) -> None:
+        """Plays on, if a fault allows that, without the seat that it waits for."""
+        seat = self._seats[position.turn]
+        self._forfeit(position, seat, position.turn, fault)
+        if self._stop_at_fault:
+            self.waiting = None
+        else:
+            self.resume(position, position._random_move(seat.rng))
+
+    def player(self, seat: i64) -> object:
+        """The bot in a seat."""
+        return self._seats[seat].player
+
+    def announce(self, seat: i64) -> None:
+        """Shows on the beacon once more the call that it waits for."""
+        self._mark(self._seats[seat], self.step)
 
     def left_at(self, seat: i64) -> int:
         """How many moves of the last game had been made when that seat forfeited it."""
@@ -122,6 +158,9 @@ class Referee:
             step = self._rehearse(position, step)
             if self.faults:
                 return
+        self._play_on(position, seats, step)
+
+    def _play_on(self, position: Position, seats: list[_Seat], step: i64) -> None:
         while position.turn != OVER:
             legal = position._legal()
             if not legal & (legal - 1):
@@ -131,6 +170,9 @@ class Referee:
             number = position.turn
             seat = seats[number]
             if seat.player is not None and self._begin(position, seat, number, step):
+                if seat.is_policy:
+                    self.waiting, self.step = position._view(seat.rng, legal), step
+                    return
                 try:
                     answer = _ask(seat, position._view(seat.rng, legal))
                     if position.kind:
@@ -151,6 +193,12 @@ class Referee:
             if self._stop_at_fault:
                 return
             position._record(position._random_move(seat.rng))
+
+    def _conclude(self) -> None:
+        if self.waiting is None:
+            for ruling in self._rulings:
+                if not (self._stop_at_fault and self.faults):
+                    self.faults[ruling.seat] = ruling
 
     def _rehearse(self, position: Position, step: i64) -> i64:
         """Makes the script's moves, so that a bot which keeps notes has met the whole game."""
@@ -176,11 +224,14 @@ class Referee:
         if step >= seat.last_step:
             self._forfeit(position, seat, number, None)
             return False
-        if self._marks is not None:
-            self._marks[seat.mark] = _STEPS[step if step <= LAP else self._in_lap(step)]
+        self._mark(seat, step)
         if seat.local is not None:
             CURRENT.enter(seat.state)
         return True
+
+    def _mark(self, seat: _Seat, step: i64) -> None:
+        if self._marks is not None:
+            self._marks[seat.mark] = _STEPS[step if step <= LAP else self._in_lap(step)]
 
     def _in_lap(self, step: i64) -> i64:
         """The mark for a step that is too high for a byte."""

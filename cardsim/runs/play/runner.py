@@ -18,6 +18,7 @@ from cardsim.runs.faults import Fault, Rulings
 from cardsim.runs.job import Job
 from cardsim.runs.play.beacon import FIRST_SEAT, LAYOUT, LOADING, note_process
 from cardsim.runs.play.contestant import Contestant, witness
+from cardsim.runs.play.flights import Flight, Flights
 from cardsim.runs.play.referee import Referee
 from cardsim.runs.play.rows import Rows
 from cardsim.runs.store.csv_text import label_cell
@@ -42,10 +43,15 @@ class GameRunner:
         self._all_ours: bool = job.all_ours
         self._stop_at_fault = settings.on_fault == "stop"
         self._schedule = job.schedule()
-        self._referee = Referee(
-            settings.seed, settings.players, self._marks, self._stop_at_fault, self._debugging
-        )
-        self._bots = [Contestant(number, each) for number, each in enumerate(job.entrants)]
+        self._referee = self._new_referee()
+        # A sample of games cannot stand for the time of the rest, if they are in flight together.
+        self._bots = [Contestant(n, each, job.has_policies) for n, each in enumerate(job.entrants)]
+        self._flights: Flights | None = None
+        if job.has_policies:
+            encoding = self._game.encoding(settings.size)
+            self._flights = Flights(self._bots, encoding, self._marks, self._debugging)
+        self._referees = [self._referee]  # One for each game in flight.
+        self._landed: list[Flight] = []  # Finished games that are yet to be noted, the next last.
         self._rows = Rows([label_cell(label) for label in job.labels])
         self._deal_cards: Any = settings.dealing
         self._size: Any = settings.size
@@ -69,9 +75,12 @@ class GameRunner:
         stop: i64 = chunk.games.stop
         step: i64 = chunk.games.step
         longest: float = chunk.seconds
-        end = self._dealt
+        end, flights, self._landed = self._dealt, self._flights, []
         while game < stop:
-            end = self._play(game, rulings)
+            if flights is None:
+                end = self._play(game, rulings)
+            else:
+                end = self._fly(flights, range(game, game + 1 if chunk.singly else stop, step), rulings)
             if self._faults:
                 for fault in self._faults:
                     if fault.incident and fault not in chunk.rulings.incidents.get(game, []):
@@ -94,8 +103,11 @@ class GameRunner:
 
     def transcribe(self, game: int, rulings: Rulings) -> Transcript:
         """Plays one game, and returns all that happened in it."""
-        self._in_play = None
-        end = self._play(game, rulings)
+        self._in_play, self._landed = None, []
+        if self._flights is None:
+            end = self._play(game, rulings)
+        else:
+            end = self._fly(self._flights, range(game, game + 1), rulings)
         stopped = self._stop_at_fault and bool(self._faults)
         winners = [] if stopped else bits.members(end.winner_mask(self._forfeits()))
         seats, line = self._schedule.seats(game), self._finish()[0]
@@ -118,8 +130,12 @@ class GameRunner:
         self._deal, seats = self._schedule.deal_of(game), self._schedule.seats(game)
         self._referee.script, self._referee.rehearsed = script, 0
         for seat in range(position.players):
-            self._referee.rehearsed |= i64(not self._bots[seats[seat]].ours) << seat
+            bot = self._bots[seats[seat]]
+            self._referee.rehearsed |= i64(not (bot.ours or bot.batch_size)) << seat
         self._contest(position, game, seats, _NO_RULINGS)
+        if self._flights is not None:
+            self._flights.finish(Flight(game, self._deal, 0, seats, position, self._referee))
+        self._collect_faults(game, seats)
         CURRENT.leave()
         if self._marks is not None:
             self._clear_marks(self._marks, 0, 0)
@@ -129,26 +145,63 @@ class GameRunner:
         """How many random numbers the bots drew in the last game, which shows how they search."""
         return self._referee.words_drawn()
 
+    def _new_referee(self) -> Referee:
+        seed, players = self.job.settings.seed, self.job.settings.players
+        return Referee(seed, players, self._marks, self._stop_at_fault, self._debugging)
+
     def _play(self, game: i64, rulings: Any) -> Position:
+        seats = self._schedule.seats(game)
+        end = self._begin(game, seats, rulings)
+        self._note(game, self._deal, self._first_to_move(), seats, end)
+        return end
+
+    def _fly(self, flights: Flights, games: range, rulings: Any) -> Position:
+        """`_play` for the first of some games, with as many of the others in flight as may be."""
+        if not self._landed:
+            began = perf_counter() - self._loading_time
+            for place, game in enumerate(games[: int(flights.capacity)]):
+                if place == len(self._referees):
+                    self._referees.append(self._new_referee())
+                self._referee, seats = self._referees[place], self._schedule.seats(game)
+                end = self._begin(game, seats, rulings)
+                flight = Flight(game, self._deal, self._first_to_move(), seats, end, self._referee)
+                self._landed.append(flight)
+                flights.add(flight)
+                if self._referee.faults and any(f.incident for f in self._referee.faults.values()):
+                    break  # It may have cost a process, and must be ruled on.
+            flights.land()
+            flights.learn(len(self._landed), perf_counter() - self._loading_time - began)
+            self._landed.reverse()
+        flight = self._landed.pop()
+        self._referee, self._timed = flight.referee, not self._landed
+        self._note(flight.game, flight.deal, flight.first, flight.seats, flight.end)
+        return flight.end
+
+    def _begin(self, game: i64, seats: list[int], rulings: Any) -> Position:
+        """Deals a game, and plays until it is over or waits for a PolicyPlayer."""
         if self._marks is not None:
             self._clear_marks(self._marks, 0, int(game))
         deal = self._schedule.deal_of(game)
         if deal != self._deal:
             self._deal = deal
             self._dealt = self._deal_cards(self._size, self._deals.stream(deal))
-        seats = self._schedule.seats(game)
         ruled = _NO_RULINGS if rulings is None else _ruled(game, seats, rulings)
         end = self._dealt.copy()
         if self._debugging:
             self._in_play = end
         self._contest(end, game, seats, ruled)
+        return end
+
+    def _first_to_move(self) -> i64:
+        return max(self._dealt.turn, 0)  # A user's game may be over as soon as it is dealt.
+
+    def _note(self, game: i64, deal: i64, first: i64, seats: list[int], end: Position) -> None:
+        self._collect_faults(game, seats)
         if not (self._stop_at_fault and self._faults):
-            first = max(self._dealt.turn, 0)  # A user's game may be over as soon as it is dealt.
             self._rows.add(game, deal, first, seats, end, self._forfeits())
         if not self._all_ours:
             for seat in range(end.players):
                 self._bots[seats[seat]].remember(game, end, self._faults)
-        return end
 
     def _contest(self, end: Position, game: i64, seats: list[int], ruled: list[Fault]) -> None:
         self._timed = False
@@ -163,8 +216,11 @@ class GameRunner:
                         ruled = [*ruled, make]
             watch = bot.sit(game)
             self._timed = self._timed or watch is not None
-            self._referee.seat(seat, make, bot.methods, bot.local, watch)
+            local: Any = None if bot.batch_size else bot.local  # A model has a SeatState of its own.
+            self._referee.seat(seat, make, bot.methods, local, watch, bot.batch_size != 0)
         self._referee.play(end, self._schedule.luck_of(game), ruled)
+
+    def _collect_faults(self, game: i64, seats: list[int]) -> None:
         if self._faults or self._referee.faults:
             self._faults = _placed(game, seats, self._referee.faults)
 
@@ -177,6 +233,8 @@ class GameRunner:
 
     def _loaded(self, bot: Contestant, seat: i64) -> Any:
         """Loads a bot or starts a process for it. Returns what makes its player, or the fault."""
+        if bot.remote and self._flights is not None:
+            self._land(self._flights)
         began = perf_counter()
         self._mark(seat, LOADING)
         try:
@@ -194,6 +252,13 @@ class GameRunner:
         finally:
             self._mark(seat, 0)
             self._loading_time += perf_counter() - began
+
+    def _land(self, flights: Flights) -> None:
+        """Finishes the games in flight, since room for a new process may cost one of theirs."""
+        shown = None if self._marks is None else bytes(self._marks)
+        flights.land()
+        if shown is not None:
+            self._marks[:] = shown
 
     def _mark(self, seat: i64, step: i64) -> None:
         if self._marks is not None:

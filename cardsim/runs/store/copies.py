@@ -18,6 +18,7 @@ from cardsim.bots.select.loose import own_files
 from cardsim.bots.select.walking import lies_in
 from cardsim.bots.select.wishes import Wishes
 from cardsim.bots.shipped import relocated
+from cardsim.core.encoding import VERSION
 from cardsim.errors import UsageError
 from cardsim.runs.job import Job
 from cardsim.runs.store.folder import draft_of, replace_file
@@ -100,6 +101,11 @@ def restored_bots(
         for number, old in enumerate(record.job.entrants):
             if old.failure or not (wanted is None or number in wanted):
                 continue
+            if old.batch_size and old.encoding != VERSION:
+                raise UsageError(
+                    f"{old.label} played by version {old.encoding} of the encoding, and this is "
+                    f"version {VERSION}. Playing its games takes the cardsim that wrote {folder}."
+                )
             old, root = relocated(game, old) if old.ours else (old, Path(old.root))
             if old.kind == "class":
                 old = replace(old, player=_read_pickle(folder, record, number))

@@ -337,6 +337,8 @@ def _contradiction(record: Record) -> str:
 
 def _entrant_data(entrant: Entrant, folder: Path) -> dict[str, Any]:
     data = {"label": entrant.label} | {n: v for n, v in asdict(entrant).items() if n not in UNSAVED}
+    if not entrant.batch_size:
+        del data["batch_size"], data["encoding"]
     return data | _relative_root(entrant.root, folder)
 
 

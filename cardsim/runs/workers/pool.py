@@ -1,5 +1,6 @@
 """The workers of a run on this machine."""
 
+import math
 import os
 import threading
 from collections.abc import Iterator
@@ -15,6 +16,7 @@ from cardsim.bots.remote.janitor import Janitor
 from cardsim.runs.batches import Batch, Chunk
 from cardsim.runs.faults import Fault, Spoilt
 from cardsim.runs.job import Job
+from cardsim.runs.play.flights import MOST_IN_FLIGHT
 from cardsim.runs.workers import tasks
 from cardsim.runs.workers.inline import InlineWorker
 from cardsim.runs.workers.process import (
@@ -45,6 +47,18 @@ class Pool(Protocol):
 
 def play_on(worker: Worker, chunk: Chunk) -> Batch | Fault:
     """The chunk's games, or the incident that cut it short."""
+    outcome = _played(worker, chunk)
+    if isinstance(outcome, Fault) and outcome.step and worker.job.entrants[outcome.entrant].batch_size:
+        # The call that failed was for many games, and the one that it names may be innocent.
+        place = chunk.games.index(outcome.game)
+        suspects = chunk.games[max(place - MOST_IN_FLIGHT, 0) : place + MOST_IN_FLIGHT]
+        again = _played(worker, Chunk(suspects, chunk.rulings, math.inf, singly=True))
+        if isinstance(again, Fault):
+            return again
+    return outcome
+
+
+def _played(worker: Worker, chunk: Chunk) -> Batch | Fault:
     for _ in range(3):
         try:
             outcome = worker.call(tasks.play, chunk)

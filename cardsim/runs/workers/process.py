@@ -1,6 +1,7 @@
 """Workers as the run sees them: somewhere to run a task while a watch is kept on the bots."""
 
 import contextlib
+import os
 import pickle
 import subprocess
 import threading
@@ -10,7 +11,7 @@ from concurrent.futures import Future, wait
 from typing import Any
 
 from cardsim.bots.remote.janitor import OWN_GROUP, Janitor
-from cardsim.bots.remote.processes import game_crashed, how_it_ended, python_command
+from cardsim.bots.remote.processes import ONE_THREAD, game_crashed, how_it_ended, python_command
 from cardsim.runs.faults import Breakdown, Fault
 from cardsim.runs.job import Job
 from cardsim.runs.play.beacon import LAYOUT, call_to_game, current_call, current_game, open_beacon
@@ -118,6 +119,7 @@ class ProcessWorker(Worker):
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
+            env=os.environ | ONE_THREAD if self.job.has_policies else None,
             **OWN_GROUP,
         )
         self._janitor.watch(self._process.pid)

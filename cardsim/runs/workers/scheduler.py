@@ -1,7 +1,8 @@
 """Hands chunks to a pool, and gives back the results in game order.
 
 A process of a bot may meet each deal only once. So where there are such bots, a chunk takes the
-same game from each of many deals, and one new process serves for all of them.
+same game from each of many deals, and one new process serves for all of them. It is the same
+where there is a PolicyPlayer, whose batches hold one game of each deal.
 """
 
 import heapq
@@ -14,6 +15,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from cardsim.runs.batches import Batch, Chunk, merged
 from cardsim.runs.faults import Breakdown, Fault, Ledger, Spoilt
 from cardsim.runs.job import Job
+from cardsim.runs.play.flights import MOST_IN_FLIGHT
 from cardsim.runs.workers.pool import Pool
 from cardsim.runs.workers.process import Cancelled
 
@@ -37,11 +39,11 @@ class Scheduler:
         self._budgeted = budgeted
         self._schedule = job.schedule()
         remote = any(entrant.remote for entrant in job.entrants)
-        self._step = int(self._schedule.games_per_deal) if remote else 1
+        self._step = int(self._schedule.games_per_deal) if remote or job.has_policies else 1
         self._largest = max(min(MOST_SEATS, MOST_AHEAD // self._step) // job.settings.players, 1)
         # Where all meet all, one bot's incident outdates every chunk, so they start small.
         self._steady = remote and job.is_gauntlet
-        self._size = self._largest if self._steady else 1
+        self._size = self._largest if self._steady else MOST_IN_FLIGHT if job.has_policies else 1
         self._seconds_a_game = 0.0
         self._seconds = 0.0
         self._spent: dict[int, float] = defaultdict(float)  # Beyond each entrant's budget.

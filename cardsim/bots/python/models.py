@@ -1,0 +1,163 @@
+"""A PolicyPlayer in this process: what it is asked, and how its answer is read."""
+
+import reprlib
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from cardsim.bots.python.current import CURRENT
+from cardsim.core.arguments import whole
+from cardsim.core.encoding import Encoding
+from cardsim.core.player import MOST_ROWS, PolicyPlayer, as_array
+from cardsim.core.tracebacks import one_line
+from cardsim.core.view import View
+from cardsim.games import game_of, plain_name
+
+if TYPE_CHECKING:
+    from cardsim.bots.python.local import LocalBot
+
+# Why a policy is asked for one decision at a time, and the remedy.
+DRAWS = (
+    "it draws on a global random generator, so it is asked for one move at a time. "
+    "Use self.sample() or self.luck, which work in batches."
+)
+MIXES = (
+    "its move for one row depends on the others or on earlier calls, so it is asked for one move "
+    "at a time. Put the model in evaluation mode, or set batch_size = 1."
+)
+
+
+class BadAnswer(Exception):
+    """A policy's answer is not one action for each row. The text follows the bot's name."""
+
+
+class Question(NamedTuple):
+    """One call to a policy, in a form that can be sent to another process."""
+
+    observations: bytearray  # As in `Encoding.buffers`.
+    masks: bytearray
+    luck: list[float]
+    signature: str
+
+    def arrays(self) -> tuple[Any, Any]:
+        """The observations and the masks, as the policy gets them."""
+        import numpy as np
+
+        shape = len(self.luck), -1
+        observations = np.frombuffer(self.observations, "<f4").reshape(shape)
+        return observations, np.frombuffer(self.masks, bool).reshape(shape)
+
+    def copy_rows(self, sources: list[int]) -> None:
+        """Fills the blank rows. `sources` has for each row itself, or the one row to copy."""
+        blank = [row for row, source in enumerate(sources) if row != source]
+        for array in self.arrays():
+            array[blank] = array[sources[blank[0]]]
+
+
+class LocalModel:
+    """The one instance of a PolicyPlayer, which answers for all its seats in all its games."""
+
+    def __init__(self, bot: LocalBot, player: PolicyPlayer) -> None:
+        self._player = player
+        self._seat = bot.new_seat()
+
+    def answer(self, question: Question) -> tuple[list[float], bool]:
+        """An action for each row, legal or not, and whether it drew on a global generator."""
+        import numpy as np
+
+        player, seat = self._player, self._seat
+        if player.signature not in (None, question.signature):
+            raise BadAnswer(
+                f"was made for the encoding {player.signature}, and this table has "
+                f"{question.signature}; give it the game, players and rules that it was trained "
+                "with, or train it again"
+            )
+        seat.begin(int(question.luck[0] * 2**53) << 11)
+        CURRENT.enter(seat)
+        player.luck = np.array(question.luck)
+        try:
+            with torch_seeded(seat.seed()):
+                before = _generators() if len(question.luck) > 1 else None
+                answer = player.policy(*question.arrays())
+                drew = before is not None and (seat.random_is_seeded or before != _generators())
+        finally:
+            vars(player).pop("luck", None)
+        return _actions(answer, len(question.luck)), drew
+
+
+@contextmanager
+def torch_seeded(seed: int) -> Iterator[None]:
+    """If PyTorch is in use, gives it that seed and one thread, and then the caller's own again."""
+    if (torch := sys.modules.get("torch")) is None:
+        yield
+        return
+    state, threads = torch.get_rng_state(), torch.get_num_threads()
+    torch.default_generator.manual_seed(seed)
+    if threads > 1:
+        torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_rng_state(state)
+        if threads > 1:
+            torch.set_num_threads(threads)
+
+
+def _generators() -> list[object]:
+    """Enough of the states of NumPy's and PyTorch's generators to see them change."""
+    states: list[object] = []
+    if numpy := sys.modules.get("numpy.random"):
+        state = numpy.get_bit_generator().state["state"]
+        states += state["pos"], int(state["key"][0])
+    if torch := sys.modules.get("torch"):
+        states.append(torch.get_rng_state().numpy().tobytes())
+    return states
+
+
+def _actions(answer: object, rows: int) -> list[float]:
+    try:
+        array = as_array(answer)
+    except ValueError:  # Its parts are of different shapes.
+        array = as_array(None)
+    wanted = f"from policy(), where it must return an action's number for each of {rows} rows"
+    if array.dtype.kind not in "iuf":
+        if answer is None:
+            raise BadAnswer(f"returned None {wanted}; is a return missing?")
+        kind = type(answer).__name__
+        shown = f"{array.dtype} values" if array.dtype.kind in "bc" else f"a {kind} of other things"
+        raise BadAnswer(f"returned {shown} {wanted}")
+    if array.shape not in ((rows,), (rows, 1)):
+        advice = "; take argmax over the last axis, or use self.sample()"
+        raise BadAnswer(f"returned the shape {array.shape} {wanted}{advice}")
+    numbers: list[float] = array.ravel().tolist()
+    if array.dtype.kind == "f":
+        return [int(each) if each.is_integer() else each for each in numbers]
+    return numbers
+
+
+def refusal(encoding: Encoding, view: View, action: object) -> str:
+    """One line on an action that is not legal."""
+    problem = encoding.refusal(view, action).rstrip(".")
+    return one_line(f"returned {reprlib.repr(action)} from policy(). {problem}")
+
+
+def decide(model: Any, view: View) -> object:
+    """A model's move for one view. `model` is a LocalModel, or a HostedBot that has one."""
+    encoding = game_of(view).encoding(view)
+    encoding.write(view, *(buffers := encoding.buffers(1)), 0)
+    (action,), _ = model.answer(Question(*buffers, [view.rng.random()], encoding.signature))
+    if whole(action) is None or not 0 <= action < encoding.actions or not buffers[1][action]:
+        raise BadAnswer(refusal(encoding, view, action))
+    return encoding.move(view, action)
+
+
+def flaw_in(player: PolicyPlayer, game: str) -> str:
+    """Why a PolicyPlayer cannot play that game, if anything shows it before it does."""
+    if type(player).policy is PolicyPlayer.policy and "policy" not in vars(player):
+        return "defines no policy(self, observations, masks)"
+    if not 1 <= (whole(player.batch_size) or 0) <= MOST_ROWS:
+        return f"has a batch_size of {player.batch_size!r}; choose one from 1 to {MOST_ROWS:,}"
+    if player.trained_on is not None and plain_name(str(player.trained_on)) != plain_name(game):
+        return f"was trained on {player.trained_on}, so it cannot play {game}; change --game"
+    return ""
