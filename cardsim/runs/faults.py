@@ -11,7 +11,13 @@ from msgspec import Struct
 from cardsim.bots.python.models import BadAnswer
 from cardsim.bots.remote import protocol
 from cardsim.commands import command
-from cardsim.core.tracebacks import describe_answer, describe_error, is_the_games, one_line, out_of_memory
+from cardsim.core.tracebacks import (
+    describe_answer,
+    describe_error,
+    is_the_games,
+    one_line,
+    out_of_memory,
+)
 from cardsim.core.view import View
 from cardsim.errors import CardsimError, GameError
 from cardsim.runs.settings import Settings

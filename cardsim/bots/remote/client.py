@@ -233,6 +233,8 @@ class HostedBot(BotProcess):
 
     def answer(self, question: Question) -> tuple[list[float], bool]:
         """What a PolicyPlayer's LocalModel says."""
+        if self.broken:  # It failed while this game was in flight, and its pipes may be closed.
+            raise self._incident("crash", "had lost its process")
         try:
             with open(self._child.requests, "wb", closefd=False) as pipe:
                 pipe.write(framed(question))

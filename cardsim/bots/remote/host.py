@@ -114,7 +114,9 @@ class _Host:
         except UsageError as refusal:
             return Report(kind="usage", cause=str(refusal))
         examined = [
-            Examined(e.class_name, e.parameters, e.failure, detail, empty, homes, slips, e.batch_size)
+            Examined(
+                e.class_name, e.parameters, e.failure, detail, empty, homes, slips, e.batch_size
+            )
             for e, detail, empty, homes, slips in findings
         ]
         return Report(examined=examined, habits=self._bot.habits())

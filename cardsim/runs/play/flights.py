@@ -171,7 +171,9 @@ class Flights:
             bot.checks += 1
             place = bot.checks % size
             # As text, since NaN is not equal to itself.
-            if repr(self._call(queue, [batch[place]], queue.width, False)[0]) != repr(answers[place]):
+            if repr(self._call(queue, [batch[place]], queue.width, False)[0]) != repr(
+                answers[place]
+            ):
                 bot.unbatched = bot.unbatched or MIXES
                 return
 

@@ -80,7 +80,9 @@ class GameRunner:
             if flights is None:
                 end = self._play(game, rulings)
             else:
-                end = self._fly(flights, range(game, game + 1 if chunk.singly else stop, step), rulings)
+                end = self._fly(
+                    flights, range(game, game + 1 if chunk.singly else stop, step), rulings
+                )
             if self._faults:
                 for fault in self._faults:
                     if fault.incident and fault not in chunk.rulings.incidents.get(game, []):
@@ -167,8 +169,8 @@ class GameRunner:
                 flight = Flight(game, self._deal, self._first_to_move(), seats, end, self._referee)
                 self._landed.append(flight)
                 flights.add(flight)
-                if self._referee.faults and any(f.incident for f in self._referee.faults.values()):
-                    break  # It may have cost a process, and must be ruled on.
+                if any(self._stop_at_fault or f.incident for f in self._referee.faults.values()):
+                    break  # The chunk may end here.
             flights.land()
             flights.learn(len(self._landed), perf_counter() - self._loading_time - began)
             self._landed.reverse()
@@ -216,7 +218,9 @@ class GameRunner:
                         ruled = [*ruled, make]
             watch = bot.sit(game)
             self._timed = self._timed or watch is not None
-            local: Any = None if bot.batch_size else bot.local  # A model has a SeatState of its own.
+            local: Any = (
+                None if bot.batch_size else bot.local
+            )  # A model has a SeatState of its own.
             self._referee.seat(seat, make, bot.methods, local, watch, bot.batch_size != 0)
         self._referee.play(end, self._schedule.luck_of(game), ruled)
 

@@ -48,7 +48,11 @@ class Pool(Protocol):
 def play_on(worker: Worker, chunk: Chunk) -> Batch | Fault:
     """The chunk's games, or the incident that cut it short."""
     outcome = _played(worker, chunk)
-    if isinstance(outcome, Fault) and outcome.step and worker.job.entrants[outcome.entrant].batch_size:
+    if (
+        isinstance(outcome, Fault)
+        and outcome.step
+        and worker.job.entrants[outcome.entrant].batch_size
+    ):
         # The call that failed was for many games, and the one that it names may be innocent.
         place = chunk.games.index(outcome.game)
         suspects = chunk.games[max(place - MOST_IN_FLIGHT, 0) : place + MOST_IN_FLIGHT]
