@@ -208,6 +208,10 @@ class Position:
             turns.append(reader.seat << 9 | reader.move)
         return turns
 
+    def _move_numbers(self) -> list[int]:
+        """The same as `_record` takes them."""
+        return [turn & 63 for turn in self._turn_numbers()]
+
     @property
     def moves(self) -> list[Answer]:
         """The legal moves of the seat to move."""

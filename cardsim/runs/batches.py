@@ -8,6 +8,9 @@ from cardsim.core.moves import Turn
 from cardsim.core.position import Position
 from cardsim.runs.faults import Fault, Rulings
 
+# The numbers of a game's moves, and for each seat that faulted, how many had been made by then.
+type Course = tuple[list[int], dict[int, int]]
+
 
 class Chunk(NamedTuple):
     """A request to play some games."""

@@ -212,6 +212,9 @@ class RulesPosition(Position):
     def _turn_numbers(self) -> list[int]:
         return self.places.copy()
 
+    def _move_numbers(self) -> list[int]:
+        return [place & 0xFFFF for place in self.places]
+
     def __reduce__(self) -> tuple[object, ...]:
         # The state may hold instances of classes that `pickle` cannot find by their names.
         state = import_module("cloudpickle").dumps(self.state)

@@ -151,7 +151,7 @@ class Flights:
         return flight.referee.player(flight.end.turn)
 
     def _answers(self, queue: _Queue, batch: list[Flight]) -> list[object]:
-        """An action or a Fault for each. If a call fails, each is asked alone to place the blame."""
+        """An action or a Fault for each. If a call fails, each is asked alone, to lay the blame."""
         bot = queue.bot
         if len(batch) > 1 and not bot.unbatched:
             answers = self._call(queue, batch, queue.width)

@@ -1,5 +1,6 @@
 """Deals and plays a job's games, one at a time or by the chunk."""
 
+from collections.abc import Sequence
 from functools import partial
 from time import perf_counter
 from typing import Any, Final, final
@@ -13,7 +14,7 @@ from cardsim.core import bits
 from cardsim.core.position import Position
 from cardsim.core.rng import Streams
 from cardsim.runs import faults
-from cardsim.runs.batches import Batch, Chunk, Transcript
+from cardsim.runs.batches import Batch, Chunk, Course, Transcript
 from cardsim.runs.faults import Fault, Rulings
 from cardsim.runs.job import Job
 from cardsim.runs.play.beacon import FIRST_SEAT, LAYOUT, LOADING, note_process
@@ -50,6 +51,7 @@ class GameRunner:
         if job.has_policies:
             encoding = self._game.encoding(settings.size)
             self._flights = Flights(self._bots, encoding, self._marks, self._debugging)
+        self._singly = False
         self._referees = [self._referee]  # One for each game in flight.
         self._landed: list[Flight] = []  # Finished games that are yet to be noted, the next last.
         self._rows = Rows([label_cell(label) for label in job.labels])
@@ -76,13 +78,12 @@ class GameRunner:
         step: i64 = chunk.games.step
         longest: float = chunk.seconds
         end, flights, self._landed = self._dealt, self._flights, []
+        self._singly = chunk.singly
         while game < stop:
             if flights is None:
                 end = self._play(game, rulings)
             else:
-                end = self._fly(
-                    flights, range(game, game + 1 if chunk.singly else stop, step), rulings
-                )
+                end = self._fly(flights, range(game, stop, step), rulings)
             if self._faults:
                 for fault in self._faults:
                     if fault.incident and fault not in chunk.rulings.incidents.get(game, []):
@@ -106,15 +107,36 @@ class GameRunner:
     def transcribe(self, game: int, rulings: Rulings) -> Transcript:
         """Plays one game, and returns all that happened in it."""
         self._in_play, self._landed = None, []
-        if self._flights is None:
-            end = self._play(game, rulings)
-        else:
-            end = self._fly(self._flights, range(game, game + 1), rulings)
+        end = self._play_first([game], rulings)
         stopped = self._stop_at_fault and bool(self._faults)
         winners = [] if stopped else bits.members(end.winner_mask(self._forfeits()))
         seats, line = self._schedule.seats(game), self._finish()[0]
-        left = {fault.seat: self._referee.left_at(fault.seat) for fault in self._faults}
-        return Transcript(game, seats, self._dealt.copy(), end, winners, self._faults, line, left)
+        start, left = self._dealt.copy(), self._left_at()
+        return Transcript(game, seats, start, end, winners, self._faults, line, left)
+
+    def courses(self, games: list[int], rulings: Rulings) -> tuple[list[Course], bytes]:
+        """The moves of some games, and their packed results. A fault may cut the list short."""
+        courses: list[Course] = []
+        self._landed, self._singly = [], False
+        for place in range(len(games)):
+            ahead = [] if self._landed else games[place : place + self._most_in_flight()]
+            end = self._play_first(ahead, rulings)
+            if self._faults:
+                known = rulings.incidents.get(games[place], [])
+                if any(
+                    self._stop_at_fault or (f.incident and f not in known) for f in self._faults
+                ):
+                    break
+            courses.append((end._move_numbers(), self._left_at()))
+        return courses, self._batch(range(0), [], None, 0.0).packed
+
+    def dealt(self, game: i64) -> Position:
+        """A game as it starts."""
+        deal = self._schedule.deal_of(game)
+        if deal != self._deal:
+            self._deal = deal
+            self._dealt = self._deal_cards(self._size, self._deals.stream(deal))
+        return self._dealt.copy()
 
     def so_far(self, game: int) -> Transcript | None:
         """When debugging, the moves of a game that `transcribe` has dealt and could not finish."""
@@ -157,11 +179,19 @@ class GameRunner:
         self._note(game, self._deal, self._first_to_move(), seats, end)
         return end
 
-    def _fly(self, flights: Flights, games: range, rulings: Any) -> Position:
+    def _play_first(self, games: list[int], rulings: Any) -> Position:
+        if self._flights is None:
+            return self._play(games[0], rulings)
+        return self._fly(self._flights, games, rulings)
+
+    def _most_in_flight(self) -> int:
+        return 1 if self._flights is None or self._singly else int(self._flights.capacity)
+
+    def _fly(self, flights: Flights, games: Sequence[int], rulings: Any) -> Position:
         """`_play` for the first of some games, with as many of the others in flight as may be."""
         if not self._landed:
             began = perf_counter() - self._loading_time
-            for place, game in enumerate(games[: int(flights.capacity)]):
+            for place, game in enumerate(games[: self._most_in_flight()]):
                 if place == len(self._referees):
                     self._referees.append(self._new_referee())
                 self._referee, seats = self._referees[place], self._schedule.seats(game)
@@ -183,12 +213,8 @@ class GameRunner:
         """Deals a game, and plays until it is over or waits for a PolicyPlayer."""
         if self._marks is not None:
             self._clear_marks(self._marks, 0, int(game))
-        deal = self._schedule.deal_of(game)
-        if deal != self._deal:
-            self._deal = deal
-            self._dealt = self._deal_cards(self._size, self._deals.stream(deal))
+        end = self.dealt(game)
         ruled = _NO_RULINGS if rulings is None else _ruled(game, seats, rulings)
-        end = self._dealt.copy()
         if self._debugging:
             self._in_play = end
         self._contest(end, game, seats, ruled)
@@ -267,6 +293,9 @@ class GameRunner:
     def _mark(self, seat: i64, step: i64) -> None:
         if self._marks is not None:
             self._marks[FIRST_SEAT + seat] = step
+
+    def _left_at(self) -> dict[int, int]:
+        return {fault.seat: self._referee.left_at(fault.seat) for fault in self._faults}
 
     def _forfeits(self) -> i64:
         mask: i64 = 0

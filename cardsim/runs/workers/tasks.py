@@ -1,7 +1,7 @@
 """What a worker can be asked to do. Each task takes the worker's WorkerState first."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -9,7 +9,7 @@ from cardsim.bots.entrant import Entrant
 from cardsim.errors import GameError
 from cardsim.games import KNOWN
 from cardsim.games.custom.files.loading import load
-from cardsim.runs.batches import Batch, Chunk, Transcript
+from cardsim.runs.batches import Batch, Chunk, Course, Transcript
 from cardsim.runs.faults import Breakdown, Fault, Rulings
 from cardsim.runs.job import Job
 from cardsim.runs.play.beacon import (
@@ -93,18 +93,28 @@ def play(state: WorkerState, chunk: Chunk) -> Batch | Fault:
 
 
 def _play(state: WorkerState, chunk: Chunk) -> Batch | Fault:
-    if not state.has_remote:
-        return state.runner.play(chunk)
-    from cardsim.bots.remote.sandbox import gaps
+    with _ready_for_many(state):
+        outcome = state.runner.play(chunk)
+    if isinstance(outcome, Batch) and any(entrant.isolated for entrant in state.job.entrants):
+        from cardsim.bots.remote.sandbox import gaps
 
+        return outcome._replace(gaps=gaps())
+    return outcome
+
+
+def _ready_for_many(state: WorkerState) -> AbstractContextManager[None]:
+    if not state.has_remote:
+        return nullcontext()
     # In a gauntlet the next chunk is another entrant's. Otherwise it needs them all again.
     job = state.job
     state.processes.trim(0 if job.is_gauntlet else len(job.entrants) + job.settings.players)
-    with state.processes.on_one_core():
-        outcome = state.runner.play(chunk)
-    if isinstance(outcome, Batch) and any(entrant.isolated for entrant in job.entrants):
-        return outcome._replace(gaps=gaps())
-    return outcome
+    return state.processes.on_one_core()
+
+
+def courses(state: WorkerState, games: list[int], rulings: Rulings) -> tuple[list[Course], bytes]:
+    """Plays some games for their moves."""
+    with game_blamed(state), _ready_for_many(state):
+        return state.runner.courses(games, rulings)
 
 
 def transcribe(state: WorkerState, game: int, rulings: Rulings) -> Transcript:
