@@ -24,6 +24,7 @@ COMPILED = [
     "games/custom/guessing/*.py",
     "search/*.py",
     "runs/play/*.py",
+    "runs/training/tables.py",
     "bots/python/current.py",
 ]
 # Compiling these would gain nothing, and would defeat their purpose.

@@ -1,0 +1,1 @@
+"""Games that wait for a learner, which is what the environments step."""

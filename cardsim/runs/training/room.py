@@ -1,0 +1,94 @@
+"""The tables of an environment, with the bots that sit at them."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from cardsim.errors import UsageError
+from cardsim.runs.job import Job
+from cardsim.runs.settings import bounded, fresh_seed
+from cardsim.runs.training import tables as loop
+from cardsim.runs.training.opponents import Opponents
+from cardsim.runs.training.tables import Table
+
+_MOST_SKIPPED = 1_000
+
+
+class Room:
+    """Between calls, each table's game is over or waits for the learner. A table has a `place`."""
+
+    def __init__(self, job: Job, count: int) -> None:
+        self.settings = job.settings
+        self.encoding = job.settings.rules.encoding(job.settings.size)
+        self.tables: list[Table] = []  # Empty until they have begun, and after an error.
+        self._job, self._count = job, count
+        self._opponents: Opponents | None = Opponents(job, count)
+
+    def begin(self, places: Iterable[int], seeds: Sequence[int | None] | None = None) -> None:
+        """Starts new games. A table with a seed goes back to the first of that seed's."""
+        places = list(places)
+        if not self.tables and len(places) < self._count:
+            raise UsageError("No game has begun. Reset every environment first.")
+        opponents = self._opponents = self._opponents or Opponents(self._job, self._count)
+        tables = self.tables.copy()
+        for place in places if seeds or not tables else ():
+            seed = seeds[place] if seeds else None
+            if seed is not None or not self.tables:
+                seed = fresh_seed(secret=True) if seed is None else bounded("seed", seed, 0, 2**128)
+                table = Table(self.settings, seed, opponents.entries, opponents.marks)
+                tables[place : place + 1] = [table]
+        self.tables = tables
+        self._playing(opponents, lambda: self._begin(opponents, places))
+
+    def _begin(self, opponents: Opponents, places: list[int]) -> None:
+        """An episode needs a step, so a game in which the learner has no choice is passed over."""
+        for _ in range(_MOST_SKIPPED):
+            for place in places:
+                self.tables[place].prepare()
+                if opponents.entries:
+                    opponents.seat(place)
+                self.tables[place].start()
+            if not (places := opponents.ask_models(places, self.encoding)):
+                return
+        raise UsageError(
+            f"The learner had no choice to make in {_MOST_SKIPPED:,} games of "
+            f"{self.settings.table}. Give it more cards, or other rules."
+        )
+
+    def step(self, actions: list[Any]) -> list[int]:
+        """Takes an action at each table, and returns the places whose games then end.
+
+        If any is not legal, none is taken.
+        """
+        opponents = self._opponents
+        if not self.tables or opponents is None:
+            raise UsageError("No game is in progress. Call reset() first.")
+        moves = loop.numbers_of(self.tables, self.encoding, actions)
+        if (place := len(moves)) < self._count:
+            view: Any = self.tables[place].view()
+            where = f"In environment {place}: " if self._count > 1 else ""
+            raise UsageError(where + self.encoding.refusal(view, actions[place]))
+        announce = None if opponents.marks is None else opponents.announce
+
+        def play() -> list[int]:
+            stopped = loop.make_moves(self.tables, moves, announce)
+            return opponents.ask_models(stopped, self.encoding)
+
+        return self._playing(opponents, play)
+
+    def _playing[T](self, opponents: Opponents, task: Callable[[], T]) -> T:
+        try:
+            return opponents.watched(self.tables, task)
+        except BaseException:  # It has left games half played.
+            self.close()
+            raise
+
+    def observe(self) -> tuple[Any, Any, bytearray]:
+        """New arrays of the tables' observations and masks, and a signed byte for each one's turn."""
+        observations, masks, seats = loop.observe(self.tables, self.encoding)
+        return *self.encoding.arrays(observations, masks), seats
+
+    def close(self) -> None:
+        """Ends the games, and the bots' processes. `begin` starts them again."""
+        opponents, self._opponents, self.tables = self._opponents, None, []
+        if opponents is not None:
+            opponents.close()
