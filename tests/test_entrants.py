@@ -1,6 +1,7 @@
 """From STRATEGY arguments and folders of submissions to labelled entrants."""
 
 import os
+import sys
 import unicodedata
 from itertools import product
 from pathlib import Path
@@ -279,3 +280,29 @@ def test_a_bot_loads_as_it_would_in_its_own_folder(when):
     assert got["lowest"] != got["highest"]
     assert {label: got[label] for label in twins} == {k: got[twin] for k, twin in twins.items()}
     assert len(cardsim.replay(run, "0-11")) == 12
+
+
+def test_annotations_may_name_what_only_a_type_checker_imports():
+    game = "class G(cardsim.TrickRules):\n def score(self, deal: Deal, seat: Seat): return seat"
+    player = (
+        "class B(cardsim.TrickPlayer):\n def __init__(s, n: int, x: Risk = 1): assert n == 2"
+    )
+    write("g.py", f"import cardsim\n{game}")
+    write("b.py", f"import cardsim\n{player}")
+    run = cardsim.tournament(["b.py:n=2.0,x=3", "random"], game="g.py", games=4)
+    assert run.games.filter(like="score").values.tolist() == [[0, 1, 2, 3]] * 4
+
+
+@pytest.mark.skipif(sys.version_info < (3, 15), reason="needs lazy imports")
+@pytest.mark.parametrize("isolate", [False, True])
+def test_a_lazy_import_finds_the_bots_own_helper(isolate):
+    for name, end in (("ann", 0), ("bob", -1)):
+        top = "lazy import helper\nlazy from other import STEP"
+        bot(f"{name}/bot.py", "return view.legal[helper.END * STEP]", name.title(), top=top)
+        write(f"{name}/helper.py", f"END = {end}")
+        write(f"{name}/other.py", "STEP = 1")
+    bot("low.py", "return view.legal[0]", "Ann")
+    bot("high.py", "return view.legal[-1]", "Bob")
+    lazy = cardsim.tournament(["ann/bot.py", "bob/bot.py"], games=20, seed=1, trust=not isolate)
+    plain = cardsim.tournament(["low.py", "high.py"], games=20, seed=1)
+    assert lazy.games.equals(plain.games)

@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+from annotationlib import Format
 from collections.abc import Mapping
 from typing import Any
 
@@ -13,7 +14,8 @@ _WANTED = {bool: "true or false", int: "a whole number", float: "a number"}
 
 def parameters_of(player: type) -> dict[str, inspect.Parameter]:
     """The constructor's parameters, by name."""
-    return dict(inspect.signature(player).parameters)
+    # An annotation may name what is imported only for a type checker.
+    return dict(inspect.signature(player, annotation_format=Format.FORWARDREF).parameters)
 
 
 def read_parameters(player: type, given: Mapping[str, str]) -> dict[str, Any]:

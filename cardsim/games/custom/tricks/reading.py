@@ -2,6 +2,7 @@
 
 import inspect
 import re
+from annotationlib import Format
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Any
@@ -280,7 +281,7 @@ class Reading:
         if (method := self._given[name]) is None:
             return False
         try:
-            inspect.signature(method).bind("deal", "seat")
+            inspect.signature(method, annotation_format=Format.STRING).bind("deal", "seat")
         except TypeError, ValueError:
             remedy = f"Write def {name}(self, deal, seat)."
             raise self._broken(name, "does not take a deal and a seat", remedy) from None
