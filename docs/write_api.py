@@ -14,8 +14,8 @@ DOCS = Path(__file__).parent
 OPENING = """# API reference
 
 A call takes the options of the command of its name, which `cardsim COMMAND --help` describes.
-Whatever the manual does not name is the engine's own, and may change. `docs/write_api.py` makes this
-page from the source, and a test keeps the two alike.
+Whatever the manual does not name is the engine's own, and may change. `docs/write_api.py` makes
+this page from the source, and a test keeps the two alike.
 """
 # The engine shares these classes with users. A member is theirs if the manual names it.
 MANUAL = "".join(each.read_text("utf-8") for each in DOCS.glob("*.md") if each.name != "api.md")

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from bots import CHECKOUT, bot, write
 
-PAGES = [CHECKOUT / "README.md", *sorted(CHECKOUT.glob("docs/*.md"))]
+PAGES = [CHECKOUT / "README.md", CHECKOUT / "CONTRIBUTING.md", *sorted(CHECKOUT.glob("docs/*.md"))]
 README = PAGES[0].read_text("utf-8")
 
 

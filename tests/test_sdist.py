@@ -10,11 +10,11 @@ import pytest
 from bots import CHECKOUT
 
 FOLDERS = ["benchmarks", "cardsim", "docs", "results/sample", "strategies", "tests"]
-FILES = ["MANIFEST.in", "README.md", "pyproject.toml", "setup.py"]
+FILES = ["CONTRIBUTING.md", "MANIFEST.in", "README.md", "pyproject.toml", "setup.py"]
 
 
 def test_the_sdist_lacks_nothing():
-    pytest.importorskip("setuptools", minversion="77")
+    pytest.importorskip("setuptools", minversion="84.2")
     for folder in FOLDERS:
         litter = shutil.ignore_patterns("__pycache__", ".*", "*.so", "*.pyd")
         shutil.copytree(CHECKOUT / folder, folder, ignore=litter)
