@@ -49,6 +49,10 @@ class Encoding:
 
     # What a game provides. The numbers of moves are those of `Position._record`.
 
+    def _for(self, view: View) -> Encoding | None:
+        """The encoding of a view's own table, if it is of this class."""
+        raise NotImplementedError
+
     def _observe(self, view: View, row: bytearray, at: i64) -> None:
         """Writes the observation over zeros, from the cell `at` on."""
         raise NotImplementedError
@@ -89,32 +93,30 @@ class Encoding:
             numpy.frombuffer(masks, bool).reshape(-1, self.actions),
         )
 
-    def write(self, view: View, observations: bytearray, masks: bytearray, row: i64) -> None:
+    def write(self, view: Given[View], observations: bytearray, masks: bytearray, row: i64) -> None:
         """Replaces one row of some `buffers`."""
         if not 0 <= row < min(len(masks) // self.actions, len(observations) // (4 * self.size)):
             raise IndexError(f"These buffers have no row {row}.")
         observation, mask = self.buffers(1)
         observations[4 * self.size * row : 4 * self.size * (row + 1)] = observation
         masks[self.actions * row : self.actions * (row + 1)] = mask
-        self._fill(view, observations, masks, row)
+        self._fill(self._checked(view), observations, masks, row)
 
     def _fill(self, view: View, observations: bytearray, masks: bytearray, row: i64) -> None:
-        """The same for a row that is still blank, which is quicker."""
-        if view._players != self.players:
-            raise UsageError(f"This encoding is for {self.players} players, not {view._players}.")
+        """The same for a row that is still blank, and a view that is known to fit."""
         self._observe(view, observations, self.size * row)
         self._mask(view, masks, self.actions * row)
 
     def encode(self, view: Given[View]) -> tuple[Any, Any]:
         """One view's observation and mask, as NumPy arrays."""
         observations, masks = self.buffers(1)
-        self._fill(expect(view, View), observations, masks, 0)
+        self._fill(self._checked(view), observations, masks, 0)
         rows = self.arrays(observations, masks)
         return rows[0][0], rows[1][0]
 
     def move(self, view: Given[View], action: object) -> Answer:
         """What a bot returns to take an action. Raises UsageError if it is not legal."""
-        seen = expect(view, View)
+        seen = self._checked(view)
         return seen._answer(self._legal_number(seen, action))
 
     def _legal_number(self, view: View, action: object) -> i64:
@@ -128,7 +130,7 @@ class Encoding:
 
     def action(self, view: Given[View], move: Answer) -> int:
         """The action for one of `view.moves`. Raises UsageError for anything else."""
-        seen = expect(view, View)
+        seen = self._checked(view)
         reply = seen._reply(move)
         if not seen.allows(move) or reply & (reply - 1):
             raise UsageError(f"{shown(move)} has no action here, as it is not one of view.moves.")
@@ -144,6 +146,16 @@ class Encoding:
             problem = f"Action {given} ({names[given]}) is not legal here."
         allowed = some_of([f"{each} ({names[each]})" for each in legal])
         return f"{problem} Choose one that the mask allows: {allowed}."
+
+    def _checked(self, view: object) -> View:
+        seen = expect(view, View)
+        own = self._for(seen)
+        if own is not self and (own is None or own.signature != self.signature):
+            raise UsageError(
+                f"This encoding is for another game or table than {seen.game} with "
+                f"{seen.players} players. Give cardsim.encoding the same options as the game."
+            )
+        return seen
 
     def __repr__(self) -> str:
         return f"<encoding {self.signature}: {self.size} numbers, {self.actions} actions>"

@@ -33,10 +33,11 @@ class EightsEncoding(Encoding):
         self._stock_size: Final = self._field("stock_size", 1)
         self._reversed: Final = self._field("reversed", 1)
 
+    def _for(self, view: View) -> Encoding | None:
+        return encoding(view) if isinstance(view, EightsView) else None
+
     def _observe(self, view: View, row: bytearray, at: i64) -> None:
         assert isinstance(view, EightsView)
-        if view.decks != self._decks:
-            raise ValueError(f"This encoding is for decks={self._decks}, not {view.decks}.")
         unseen, pack = view.unseen, 52 * self._decks
         _put_cards(row, at + self._hand, view._mask, view._doubles)
         _put_cards(row, at + self._unseen, unseen.mask, unseen.doubles)

@@ -59,6 +59,7 @@ class TrickEncoding(Encoding):
         self._target: Final = float(rules.target or 100)
 
         passes, turns_up = any(rules.passing), rules.turn_up not in (LEFTOVERS, NOTHING)
+        offers = rules.turn_up == OFFERED_CARD
         is_dealt_out = players * hand_size == len(rules.pack)
         self._hand: Final = self._field("hand", 52)
         self._unseen: Final = self._field("unseen", 52)
@@ -81,15 +82,16 @@ class TrickEncoding(Encoding):
         self._passing: Final = self._field("passing", players * passes)
         self._caller: Final = self._field("caller", players * bool(calls))
         self._resting: Final = self._field("resting", players * rules.alone)
-        self._declined: Final = self._field(
-            "declined", 2 * players * (rules.turn_up == OFFERED_CARD)
-        )
+        self._declined: Final = self._field("declined", 2 * players * offers)
         self._bids: Final = self._field("bids", players * bids)
         self._tricks_won: Final = self._field("tricks_won", players)
         self._points: Final = self._field("points", players * bool(rules.point_cards))
         self._scores: Final = self._field("scores", players)
         self._bags: Final = self._field("bags", players * bool(bids))
         self._cards_left: Final = self._field("cards_left", 1)
+
+    def _for(self, view: View) -> Encoding | None:
+        return encoding(view) if isinstance(view, TrickView) else None
 
     def _observe(self, view: View, row: bytearray, at: i64) -> None:
         assert isinstance(view, TrickView)
@@ -129,9 +131,8 @@ class TrickEncoding(Encoding):
 
     def _observe_deal(self, view: TrickView, row: bytearray, at: i64) -> None:
         facts, viewer, players = view._facts, view._seat, self.players
-        put_one(
-            row, at + self._decision + (view._kind + 2 if view._kind else view.decision_number())
-        )
+        decision = view._kind + 2 if view._kind else view.decision_number()
+        put_one(row, at + self._decision + decision)
         put_one(row, at + self._dealer + relative(facts.dealer, viewer, players))
         put_ratio(row, at + self._cards_left, bits.count(view._mask), self._most_tricks + 1)
         if not view._kind:

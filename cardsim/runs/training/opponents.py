@@ -123,7 +123,7 @@ class Opponents:
             self._loaded[key] = _Loaded(bot, None)
 
     def ask_models(self, places: list[int], encoding: Encoding) -> list[int]:
-        """Answers the games that wait for a PolicyPlayer. Returns those of `places` that are over."""
+        """Answers those of some games that wait for a PolicyPlayer. Returns those that end."""
         over: list[int] = []
         while places:
             queues: dict[Any, list[int]] = {}

@@ -83,7 +83,7 @@ class Room:
             raise
 
     def observe(self) -> tuple[Any, Any, bytearray]:
-        """New arrays of the tables' observations and masks, and a signed byte for each one's turn."""
+        """New arrays of observations and masks, and a signed byte for each seat to move."""
         observations, masks, seats = loop.observe(self.tables, self.encoding)
         return *self.encoding.arrays(observations, masks), seats
 

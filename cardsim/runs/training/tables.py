@@ -71,8 +71,8 @@ class Table:
 
     def rewards(self) -> list[float]:
         """For each seat of a finished game, what a tournament would average. More is better."""
-        end, rewards = self.position, []
-        winners = end.winner_mask(0)
+        end, winners = self.position, self.position.winner_mask(0)
+        rewards: list[float] = []
         total: i64 = 0
         for side in range(self._sides):
             total += end._merit(side)
@@ -88,7 +88,7 @@ class Table:
 
 
 def numbers_of(tables: list[Table], encoding: Encoding, actions: list[int]) -> list[int]:
-    """The move for each action, as far as the first that is not legal. A finished game takes any."""
+    """The move for each action, up to the first that is not legal. A finished game takes any."""
     moves: list[int] = []
     limit = int(encoding.actions)
     for place in range(i64(len(tables))):

@@ -10,7 +10,7 @@ from cardsim.core.rng import Rng
 from cardsim.core.view import View
 from cardsim.games.custom.description import at_table, running
 from cardsim.games.custom.encoding.slots import Cells, Slot
-from cardsim.games.custom.encoding.survey import Survey, identity, names_of, survey
+from cardsim.games.custom.encoding.survey import Survey, identity, names_of, surveyed
 from cardsim.games.custom.guard import broken
 from cardsim.games.custom.position import dealt
 from cardsim.games.custom.shuffler import NEW_DEAL
@@ -30,7 +30,7 @@ class RulesEncoding(Encoding):
         with running(game):
             self._table = at_table(game, setup.players, dict(setup.options))
         lists_moves, self._own_numbers = game._defines("every_move"), game._defines("encode")
-        found = Survey([], 0, [], []) if lists_moves and self._own_numbers else survey(setup)
+        found = Survey([], 0, [], []) if lists_moves and self._own_numbers else surveyed(setup)
         moves = self._every_move() if lists_moves else found.moves
         spares = 0 if lists_moves else max(_FEWEST_SPARES, 2 * found.widest)
         names = names_of(moves) + [f"other move {n + 1}" for n in range(spares)]
@@ -61,6 +61,9 @@ class RulesEncoding(Encoding):
                 self._by_seat.add(key)
                 samples = [_from_seat(each, n % players) for n, each in enumerate(samples)]
             self._visible[key] = Slot(f"visible.{key}", samples, self._field, copies)
+
+    def _for(self, view: View) -> Encoding | None:
+        return encoding(view) if isinstance(view, RulesView) else None
 
     def _observe(self, view: View, row: bytearray, at: int) -> None:
         assert isinstance(view, RulesView)

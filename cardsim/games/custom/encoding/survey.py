@@ -42,7 +42,7 @@ def identity(value: Any) -> Any:
     return 4, repr(value)
 
 
-def survey(setup: Setup) -> Survey:
+def surveyed(setup: Setup) -> Survey:
     """Plays the games."""
     streams = Streams(0, "survey")
     moves: dict[Any, Any] = {}

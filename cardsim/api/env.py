@@ -1,0 +1,138 @@
+"""`cardsim.env`, `cardsim.vector_env` and `cardsim.encoding`."""
+
+from collections.abc import Iterable
+from contextlib import ExitStack
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
+
+from cardsim.api.launch import listed
+from cardsim.bots.select.targets import Strategy
+from cardsim.core.encoding import Encoding
+from cardsim.core.options import Rule
+from cardsim.display.output import log
+from cardsim.errors import UsageError
+from cardsim.games import DEFAULT_GAME, GameLike
+from cardsim.runs.conformance.preflight import check_before_a_run
+from cardsim.runs.entering import open_lineup
+from cardsim.runs.job import Job
+from cardsim.runs.opening import open_game
+from cardsim.runs.settings import (
+    DEFAULT_LOAD_TIME,
+    DEFAULT_MEMORY,
+    DEFAULT_MOVE_TIME,
+    Files,
+    checked_settings,
+    whole,
+)
+
+if TYPE_CHECKING:
+    from cardsim.api.environments.aec import CardEnv
+    from cardsim.api.environments.vector import CardVectorEnv
+
+MOST_ENVIRONMENTS = 65_536
+
+
+def encoding(
+    game: GameLike = DEFAULT_GAME,
+    *,
+    rule: Rule = (),
+    players: int | None = None,
+    hand_size: int | None = None,
+    decks: int | None = None,
+) -> Encoding:
+    """How a game's views and moves become numbers, in environments, data sets and policies."""
+    settings = checked_settings(open_game(game), players, 1, 0, hand_size, decks, rule=rule)
+    return settings.rules.encoding(settings.size)
+
+
+def env(
+    game: GameLike = DEFAULT_GAME,
+    *,
+    rule: Rule = (),
+    by: str | None = None,
+    players: int | None = None,
+    hand_size: int | None = None,
+    decks: int | None = None,
+    deal: str | None = None,
+    render_mode: str | None = None,
+) -> CardEnv:
+    """A PettingZoo AEC environment, with an agent for each seat and an action mask.
+
+    `render_mode` is "ansi" or "human". The other arguments are those of `tournament`.
+    """
+    _require("env", "PettingZoo")
+    from cardsim.api.environments.aec import CardEnv
+
+    settings = checked_settings(
+        open_game(game), players, 1, 0, hand_size, decks, rule=rule, by=by, deal=deal
+    )
+    check_before_a_run(settings)
+    return CardEnv(settings, render_mode)
+
+
+def vector_env(
+    n: int,
+    game: GameLike = DEFAULT_GAME,
+    *,
+    against: Iterable[Strategy] | Strategy | None = None,
+    rule: Rule = (),
+    by: str | None = None,
+    players: int | None = None,
+    hand_size: int | None = None,
+    decks: int | None = None,
+    deal: str | None = None,
+    autoreset_mode: object = "NextStep",
+    render_mode: str | None = None,
+    move_time: float = DEFAULT_MOVE_TIME,
+    load_time: float = DEFAULT_LOAD_TIME,
+    memory: int = DEFAULT_MEMORY,
+    isolate: bool = False,
+    trust: bool = False,
+    share: Files = (),
+    withhold: Files = (),
+) -> CardVectorEnv:
+    """`n` games as a Gymnasium vector environment.
+
+    The learner plays one side `against` some strategies, or without any every seat.
+    `autoreset_mode` is one of Gymnasium's, and `render_mode` may be "ansi". The other arguments are
+    those of `tournament`. An opponent that breaks a rule, raises or hangs is a BotFault.
+    """
+    _require("vector_env", "Gymnasium")
+    from cardsim.api.environments.vector import CardVectorEnv
+
+    if isinstance(n, str | bool) or not 1 <= (count := whole("n", n)) <= MOST_ENVIRONMENTS:
+        raise UsageError(
+            f"The first argument is the number of games at once, from 1 to {MOST_ENVIRONMENTS:,}, "
+            f"not {n!r}."
+        )
+    limits = "stop", move_time, load_time, None, memory, isolate, trust
+    settings = checked_settings(
+        open_game(game, load_time),
+        players,
+        1,
+        0,
+        hand_size,
+        decks,
+        *limits,
+        rule=rule,
+        by=by,
+        deal=deal,
+        share=share,
+        withhold=withhold,
+    )
+    check_before_a_run(settings)
+    with ExitStack() as files:
+        entrants = []
+        if opponents := listed(against):
+            lineup = files.enter_context(open_lineup(settings, [], opponents))
+            entrants = lineup.entrants()
+            for note in (*lineup.withheld, *lineup.warnings, *lineup.left_out):
+                log.warning(note)
+        made = CardVectorEnv(Job(settings, entrants), count, autoreset_mode, render_mode)
+        made.belongings.push(files.pop_all())
+        return made
+
+
+def _require(call: str, library: str) -> None:
+    if not find_spec(library.lower()):
+        raise UsageError(f'{call} needs {library}. In cardsim\'s folder, run: pip install ".[env]"')

@@ -1,0 +1,183 @@
+"""Many games as a Gymnasium vector environment."""
+
+import weakref
+from collections.abc import Sequence
+from contextlib import ExitStack
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+from gymnasium.spaces import Discrete
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+
+from cardsim.api.environments.common import checked_render_mode, observation_box, rendered
+from cardsim.core.player import as_array
+from cardsim.core.view import View
+from cardsim.errors import UsageError
+from cardsim.runs.job import Job
+from cardsim.runs.settings import bounded
+from cardsim.runs.training.room import Room
+
+if TYPE_CHECKING:
+    from cardsim.api.environments.sb3 import Sb3Env
+
+type Infos = dict[str, Any]
+
+
+class CardVectorEnv(VectorEnv):  # type: ignore[misc]
+    """A step makes one decision in every game. Each call returns new arrays, which are yours."""
+
+    def __init__(
+        self, job: Job, count: int, autoreset_mode: object, render_mode: str | None
+    ) -> None:
+        self.render_mode = checked_render_mode(render_mode, ["ansi"])
+        self.metadata = {"autoreset_mode": _autoreset(autoreset_mode), "render_modes": ["ansi"]}
+        self._room = Room(job, count)
+        self.encoding = self._room.encoding
+        self.is_self_play = not job.entrants
+        self.num_envs = count
+        self.single_observation_space = observation_box(self.encoding)
+        self.single_action_space = Discrete(self.encoding.actions)
+        self.observation_space = batch_space(self.single_observation_space, count)
+        self.action_space = batch_space(self.single_action_space, count)
+        self.belongings = ExitStack()
+        self._release = weakref.finalize(self, _close, self._room, self.belongings)
+        self._ended: list[int] = []  # The games that are over, and have not been reset.
+        self._masks: Any = None
+        self._seats = bytearray()
+
+    def reset(
+        self,
+        *,
+        seed: int | Sequence[int | None] | None = None,
+        options: dict[str, Any] | None = None,
+    ) -> tuple[Any, Infos]:
+        """Starts new games: all, or those in `options["reset_mask"]`.
+
+        One seed gives the environments `seed`, `seed + 1` and so on.
+        """
+        if self.closed:
+            raise UsageError("This environment has been closed. Make a new one.")
+        count, seeds = self.num_envs, None
+        if isinstance(seed, Sequence | np.ndarray):
+            if len(seeds := list(seed)) != count:
+                raise UsageError(f"Give one seed, or one for each of the {count} environments.")
+        elif seed is not None:
+            super().reset(seed=(first := bounded("seed", seed, 0, 2**128 - count)))
+            seeds = list(range(first, first + count))
+        chosen = np.asarray((options or {}).get("reset_mask", np.ones(count, bool)))
+        if chosen.shape != (count,) or chosen.dtype != bool:
+            raise UsageError(f"reset_mask must be an array of {count} bools.")
+        self._room.begin(np.flatnonzero(chosen).tolist(), seeds)
+        self._ended = [place for place in self._ended if not chosen[place]]
+        return self._observe()
+
+    def step(self, actions: Any) -> tuple[Any, Any, Any, Any, Infos]:
+        """Raises UsageError if any action is not legal, and then takes none."""
+        room, count, mode = self._room, self.num_envs, self.metadata["autoreset_mode"]
+        given = as_array(actions)
+        if given.shape != (count,) or given.dtype.kind not in "iu":
+            raise UsageError(
+                f"step takes a whole number for each of the {count} environments, and not "
+                f"{given.dtype} values in the shape {given.shape}."
+            )
+        if self._ended and room.tables and mode is AutoresetMode.DISABLED:
+            raise UsageError(
+                f"The game in environment {self._ended[0]} is over, and autoreset is disabled. "
+                'Call reset(options={"reset_mask": terminations}) first.'
+            )
+        ended = room.step(given.tolist())
+        rewards, terminations, ending = np.zeros(count), np.zeros(count, bool), {}
+        if ended:
+            terminations[ended] = True
+            ending = self._ending(ended, terminations)
+            rewards[ended] = ending["rewards"][ended, [self._seats[place] for place in ended]]
+        if mode is AutoresetMode.SAME_STEP:
+            restart, ending = ended, ending and self._final(ended, terminations, ending)
+        else:
+            restart, self._ended = self._ended, ended
+        if restart:
+            room.begin(restart)
+        observations, infos = self._observe()
+        return observations, rewards, terminations, np.zeros(count, bool), infos | ending
+
+    def _observe(self) -> tuple[Any, Infos]:
+        observations, self._masks, self._seats = self._room.observe()
+        every = np.ones(self.num_envs, bool)
+        return observations, {
+            "action_mask": self._masks.astype(np.int8),
+            "_action_mask": every,
+            "seat": np.frombuffer(self._seats, np.int8).astype(int),
+            "_seat": every.copy(),
+        }
+
+    def _ending(self, ended: list[int], terminations: Any) -> Infos:
+        """Every seat's reward and score in the games that have ended."""
+        tables, shape = self._room.tables, (self.num_envs, self._room.settings.players)
+        rewards, scores = np.zeros(shape), np.zeros(shape, int)
+        rewards[ended] = [tables[place].rewards() for place in ended]
+        scores[ended] = [tables[place].position.scores for place in ended]
+        has = {"_rewards": terminations.copy(), "_scores": terminations.copy()}
+        return {"rewards": rewards, "scores": scores, **has}
+
+    def _final(self, ended: list[int], terminations: Any, ending: Infos) -> Infos:
+        last = np.full(self.num_envs, None, object)
+        for place in ended:
+            last[place] = np.zeros(self.encoding.size, np.float32)
+        has = {"_final_obs": terminations.copy(), "_final_info": terminations.copy()}
+        return {"final_obs": last, "final_info": ending, **has}
+
+    def action_masks(self) -> Any:
+        """Which actions are legal now, as bools with a row for each game."""
+        if not self._room.tables:
+            raise UsageError("No game is in progress. Call reset() first.")
+        return self._masks.copy()
+
+    @property
+    def views(self) -> list[View | None]:
+        """What a bot would be given in each game. None for one that is over."""
+        return [table.view() for table in self._room.tables]
+
+    def for_sb3(self) -> Sb3Env:
+        """These games as a VecEnv of Stable-Baselines3, with the masks that MaskablePPO needs."""
+        if not find_spec("stable_baselines3"):
+            raise UsageError("for_sb3 needs Stable-Baselines3. Run: pip install sb3-contrib")
+        if self.is_self_play:
+            raise UsageError(
+                "Stable-Baselines3 would credit one seat's reward to the moves of all. "
+                'Give vector_env some opponents, such as against="default" or a PolicyPlayer.'
+            )
+        from cardsim.api.environments.sb3 import Sb3Env
+
+        self.metadata["autoreset_mode"] = AutoresetMode.SAME_STEP
+        return Sb3Env(self)
+
+    def render(self) -> tuple[str, ...] | None:
+        """For each game, what the seat to move can see, or the result."""
+        if self.render_mode is None:
+            return None
+        return tuple(rendered(self._room, place) for place in range(self.num_envs))
+
+    def close_extras(self, **_: Any) -> None:
+        self._release()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def _close(room: Room, belongings: ExitStack) -> None:
+    with belongings:
+        room.close()
+
+
+def _autoreset(given: object) -> AutoresetMode:
+    """One of Gymnasium's modes, or its name in any spelling."""
+    name = str(getattr(given, "value", given)).lower().replace("_", "").replace("-", "")
+    for mode in AutoresetMode:
+        if mode.value.lower() == name:
+            return mode
+    raise UsageError(f"autoreset_mode must be NextStep, SameStep or Disabled, not {given!r}.")
