@@ -5,6 +5,7 @@ import os
 import re
 import sys
 import sysconfig
+from collections import defaultdict
 from pathlib import Path
 
 from setuptools import find_packages, setup
@@ -50,12 +51,21 @@ INTERPRETED = {
     "tracebacks.py",
     "words.py",
 }
-SIGNATURE = r'(NULL|"(?:[^"\\]|\\.)*")'  # In the generated C.
-# Direct calls and more inlining, which together save a tenth. NumPy needs POPCNT too.
-FLAGS = ["-fvisibility=hidden"]
+# Nobody reads warnings on generated C, and GCC takes a minute to check its indentation.
+FLAGS = ["-w", "-Wno-misleading-indentation"]
 if sysconfig.get_platform() == "linux-x86_64":
+    # Direct calls and more inlining, which together save a tenth. NumPy needs POPCNT too.
     FLAGS += ["-fno-plt", "-mpopcnt"]
     FLAGS += ["--param=max-inline-insns-auto=80", "--param=inline-unit-growth=100"]
+# These are patterns in the generated C.
+SIGNATURE = r'(NULL|"(?:[^"\\]|\\.)*")'
+TABLE = r"(?ms)^static [\w ]+ (\w+)(?:\[\])? = \{$.*?^\};"
+RUNS_ONCE = r"(?m)^(?=\w[\w *]*(?:__top_level__|CPyExec_\w+|CPyInit\w+|CPyGlobalsInit)\([^;\n]*$)"
+UNOPTIMISED = """
+#if defined(__GNUC__) && !defined(__clang__)
+__attribute__((optimize("O0")))
+#endif
+"""
 
 
 def extensions():
@@ -67,68 +77,65 @@ def extensions():
 
     paths = (path for pattern in COMPILED for path in Path("cardsim").glob(pattern))
     sources = sorted(path.as_posix() for path in paths if path.name not in INTERPRETED)
-    # The build has none of our dependencies, and the engine imports none of them.
-    options = ["--config-file=", "--ignore-missing-imports", "--follow-imports=silent"]
-    modules = mypycify(options + sources, group_name="cardsim.engine", debug_level="0")
-    for source in modules[0].sources:
-        without_trashcans(Path(source))
-        with_docstrings(Path(source), sources)
+    # The engine needs no library's types, and reading those of pandas would take over a minute.
+    options = ["--config-file=", "--no-site-packages", "--ignore-missing-imports"]
+    options += ["--follow-imports=silent"]
+    modules = mypycify(
+        options + sources, group_name="cardsim.engine", opt_level="2", debug_level="0"
+    )
+    engine = modules[0]  # Each of the others only lets one module be imported from it.
     if sys.platform != "win32":
-        for module in modules:
-            module.extra_compile_args = [*module.extra_compile_args, *FLAGS]
+        engine.extra_compile_args = [*engine.extra_compile_args, *FLAGS]
+    for path in map(Path, engine.sources):
+        # A quarter of the C only imports the modules, and optimising that would be time lost.
+        code = re.sub(RUNS_ONCE, UNOPTIMISED, path.read_text("utf-8"))
+        path.write_text(with_docstrings(code, sources), "utf-8")
     return modules
 
 
-def without_trashcans(path):
-    """Mends a fault in mypyc 2.5, which would corrupt memory when freeing deeply nested objects.
-
-    It frees even `acyclic` objects through CPython's trashcan, which writes to the garbage
-    collector's header, and they have none. Theirs are the deallocators that never untrack.
-    """
-
-    def mended(function):
-        if b"PyObject_GC_UnTrack" in function[0]:
-            return function[0]
-        return re.sub(rb" *CPy_TRASHCAN_(BEGIN|END)\(.*\n", b"", function[0])
-
-    path.write_bytes(re.sub(rb"(?ms)^\w+_dealloc\(.*?^}", mended, path.read_bytes()))
-
-
-def with_docstrings(path, sources):
-    """Adds the docstrings to the generated C. mypyc 2.5 writes only the signatures there."""
+def with_docstrings(code, sources):
+    """The generated C with the docstrings. mypyc 2.5 writes only the signatures there."""
     from mypyc.codegen.cstring import c_string_initializer
+
+    places = defaultdict(list)
+    for node, table, place in places_of_docstrings(sources):
+        if text := ast.get_docstring(node):
+            places[table].append((place, c_string_initializer(text.encode())))
+
+    def documented(table):
+        rows = table[0]
+        for place, doc in places[table[1]]:
+            if found := re.search(place, rows):
+                start, end = found.span(1)
+                rows = rows[:start] + found[1].removeprefix("NULL") + doc + rows[end:]
+        return rows
+
+    return re.sub(TABLE, documented, code)
+
+
+def places_of_docstrings(sources):
+    """Each definition, a table in the C, and a pattern whose group is its signature or NULL."""
     from mypyc.namegen import NameGenerator
 
     modules = {source.removesuffix(".py").replace("/", "."): Path(source) for source in sources}
-    names, code = NameGenerator([list(modules)]), path.read_text("utf-8")
+    names = NameGenerator([list(modules)])
 
-    def document(node, table, place):
-        """In the C table of that name, the group of `place` is a signature or NULL."""
-        nonlocal code
-        text, start = ast.get_docstring(node), code.find(f" {table} = {{")
-        if not text or start < 0:
-            return
-        if found := re.compile(place).search(code, start, code.index("\n};", start)):
-            doc = found[1].removeprefix("NULL") + c_string_initializer(text.encode())
-            code = code[: found.start(1)] + doc + code[found.end(1) :]
-
-    def document_functions(parent, methods, properties):
+    def functions(parent, prefix):
         for node in parent.body:
             if isinstance(node, ast.FunctionDef):
-                entry = rf'\{{"{node.name}",'
-                document(node, methods, rf"{entry}[^}}]*?PyDoc_STR\({SIGNATURE}")
-                document(node, properties, rf"{entry}[^}}]*?(NULL), NULL\}}")
+                row = rf'\{{"{node.name}",[^}}]*?'
+                yield node, f"{prefix}_methods", rf"{row}PyDoc_STR\({SIGNATURE}"
+                yield node, f"{prefix}_getseters", rf"{row}(NULL), NULL\}}"
 
     for module, source in modules.items():
-        tree, prefix = ast.parse(source.read_bytes()), names.private_name(module)
-        document(tree, f"{prefix}module", r"(NULL), /\* docstring")
-        document_functions(tree, f"{prefix}module_methods[]", None)
+        tree, name = ast.parse(source.read_bytes()), f"{names.private_name(module)}module"
+        yield tree, name, r"(NULL), /\* docstring"
+        yield from functions(tree, name)
         for node in tree.body:
             if isinstance(node, ast.ClassDef):
                 name = names.private_name(module, node.name)
-                document(node, f"CPyType_{name}_template_", rf"tp_doc = PyDoc_STR\({SIGNATURE}")
-                document_functions(node, f"{name}_methods[]", f"{name}_getseters[]")
-    path.write_text(code, "utf-8")
+                yield node, f"CPyType_{name}_template_", rf"tp_doc = PyDoc_STR\({SIGNATURE}"
+                yield from functions(node, name)
 
 
 class BuildIfPossible(build_ext):
@@ -154,4 +161,5 @@ setup(
     package_data={"": ["py.typed", "*.jinja", "*.json", "*.txt", "*.bin"]},
     ext_modules=extensions(),
     cmdclass={"build_ext": BuildIfPossible},
+    options={"build_ext": {"parallel": 2}},  # The engine on one core, and the rest on another.
 )
