@@ -113,6 +113,22 @@ def test_filters_match_comprehensions(pile, others, card):
     assert held.longest_suit() == max(SUITS, key=lambda suit: (lengths[suit], suit))
 
 
+@given(piles.filter(bool), st.lists(st.integers(0, 2), min_size=52, max_size=52))
+def test_the_best_card_and_suit_are_those_of_max(pile, worth):
+    held, suits = Cards(pile), sorted({card.suit for card in pile})
+    for sign in (1, -0.5):
+        rate = {card: sign * each for card, each in zip(PACK, worth, strict=True)}.get
+        assert held.best(rate) == max(sorted(pile), key=rate)
+    assert held.best_suit(worth[:4]) is max(suits, key=worth.__getitem__)
+
+
+def test_no_cards_have_no_best():
+    with pytest.raises(ValueError, match="no cards"):
+        Cards().best(str)
+    with pytest.raises(ValueError, match="no cards"):
+        Cards().best_suit([1, 2, 3, 4])
+
+
 @given(piles, piles)
 def test_operators_match_counter(left, right):
     a, b, x, y = Cards(left), Cards(right), Counter(left), Counter(right)
@@ -271,7 +287,7 @@ def test_a_written_history_joins_an_eight_to_its_suit():
 
 
 def test_deeply_nested_cards_are_freed_safely():
-    """Python's development mode aborts on the memory fault that setup.py mends."""
+    """They have no header for the collector, and development mode aborts on a write to it."""
     code = """if True:
         from cardsim import Card, Cards, Deck, Hand, Rng, trick_view
         from cardsim.search import Sampler

@@ -26,6 +26,8 @@ def expect[T](value: object, kind: type[T]) -> T:
 
 def whole(value: object) -> int | None:
     """The int that a whole number of any kind stands for. None for all else, and for a bool."""
+    if (usual := small(value)) >= 0:
+        return usual
     if type(value).__name__ in ("bool", "bool_"):  # NumPy 1 lets its own be an index too.
         return None
     try:

@@ -3,12 +3,15 @@
 Card number n has rank `n // 4 + 2` and suit `n % 4`, so a higher bit is a higher card.
 """
 
-from typing import Final
+from typing import Any, Final
 
 from mypy_extensions import i64, u64
 
 ALL_CARDS: Final = 0xF_FFFF_FFFF_FFFF
 CLUBS: Final = 0x1_1111_1111_1111
+# Compiled, `tuple(... for seat in SEATS[players])` is made at its full size. A range's must grow.
+SEATS: Final = [list(range(players)) for players in range(53)]
+_BLANKS: Final[list[Any]] = [None] * 104
 
 
 def bit(number: i64) -> i64:
@@ -67,8 +70,14 @@ def nth(mask: i64, n: i64) -> i64:
 
 def members(mask: i64) -> list[int]:
     """The numbers in the mask, smallest first."""
-    found: list[int] = []
-    while mask:
-        found.append(lowest(mask))
+    size = count(mask)
+    found: list[int] = blanks(size)
+    for place in range(size):
+        found[place] = lowest(mask)
         mask &= mask - 1
     return found
+
+
+def blanks(size: i64) -> list[Any]:
+    """A list of up to 104 places to fill in, which is twice as quick as appending."""
+    return _BLANKS[:size]

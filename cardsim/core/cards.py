@@ -1,6 +1,6 @@
 """An immutable collection of cards."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from importlib import import_module
 from types import EllipsisType
 from typing import Any, Final, SupportsIndex, final, overload
@@ -51,6 +51,26 @@ class Cards:
     def lowest(self) -> Card:
         """The card of lowest rank. Clubs, diamonds, hearts, spades is the order of ties."""
         return CARDS[bits.lowest(self._filled())]
+
+    def best(self, key: Callable[[Card], Any]) -> Card:
+        """The card for which `key` gives most, as from `max`. A tie goes to the lower card."""
+        rest = self._filled()
+        best = CARDS[bits.lowest(rest)]
+        most = key(best)
+        while rest := rest & (rest - 1):
+            card = CARDS[bits.lowest(rest)]
+            if (worth := key(card)) > most:
+                best, most = card, worth
+        return best
+
+    def best_suit(self, worth: Sequence[Any]) -> Suit:
+        """Of the suits here, that with the greatest `worth[suit]`. A tie goes to the lower suit."""
+        cards = self._filled()
+        best: i64 = -1
+        for suit in range(i64(4)):
+            if cards & bits.suit_mask(suit) and (best < 0 or worth[suit] > worth[best]):
+                best = suit
+        return SUITS[best]
 
     def of_suit(self, suit: SuitLike) -> Cards:
         """The cards of one suit."""
@@ -127,14 +147,12 @@ class Cards:
 
     def to_list(self) -> list[Card]:
         """A new list of the cards."""
-        found: list[Card] = []
-        rest = self.mask
-        while rest:
-            card = CARDS[bits.lowest(rest)]
-            found.append(card)
-            if self.doubles & rest & -rest:
-                found.append(card)
-            rest &= rest - 1
+        size, rest, twice = self.size(), self.mask, self.doubles
+        found: list[Card] = bits.blanks(size)
+        for place in range(size):
+            found[place], card = CARDS[bits.lowest(rest)], rest & -rest
+            rest ^= card & ~twice
+            twice &= ~card
         return found
 
     def _length(self, suit: i64) -> i64:

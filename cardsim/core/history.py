@@ -81,3 +81,25 @@ class Reader:
         while self.step():
             turns.append(turn_of(self.seat, self.move))
         return turns
+
+
+@final
+@mypyc_attr(acyclic=True, free_list_len=1)
+class Rewinder:
+    """A Reader that goes back from the latest turn. It is quicker, as the pages lead that way."""
+
+    def __init__(self, pages: Pages | None, page: i64) -> None:
+        self._pages = pages
+        self._page = page
+        self.seat: i64 = 0
+        self.move: i64 = 0
+
+    def step(self) -> bool:
+        """Moves on to the turn before, if there is one."""
+        while self._page == BLANK:
+            if (pages := self._pages) is None:
+                return False
+            self._pages, self._page = pages.earlier, pages.page
+        self.seat, self.move = self._page >> 9 & 63, self._page & 511
+        self._page >>= 15
+        return True

@@ -59,6 +59,7 @@ PASS: Final = Action.PASS
 Move = Card | Action | Suit | Said  # Not a `type` statement, so that `isinstance` takes it.
 type Answer = Any  # What a bot returns: also a number for a bid, None or a bool.
 
+_SUIT: Final[object] = Suit  # Far quicker to compare with than `isinstance` of an enum.
 MOVES: Final[tuple[Move, ...]] = (*CARDS, DRAW, PASS, *SUITS)
 
 
@@ -112,7 +113,7 @@ def number_in(kind: i64, answer: object) -> i64:
         is_bool = isinstance(answer, bool) or type(answer).__name__ in ("bool", "bool_")
         return i64(bool(answer)) if is_bool else i64(NO_MOVE)
     if kind == BID:
-        bid = None if isinstance(answer, Suit) else whole(answer)
+        bid = None if type(answer) is _SUIT else whole(answer)
         return bid if bid is not None and 0 <= bid < NO_MOVE else NO_MOVE
     return PASSING if kind == CALL and answer is None else number_of(answer)
 
@@ -134,9 +135,8 @@ def _number_of_other(move: object) -> i64:
 
 def moves_in(mask: i64, kind: i64 = PLAIN) -> list[Answer]:
     """The moves whose numbers are in a bit mask."""
-    if kind:
-        return [answer_of(kind, number) for number in bits.members(mask)]
-    return [MOVES[number] for number in bits.members(mask)]
+    found = bits.members(mask)
+    return found if kind == BID else [answer_of(kind, number) for number in found]
 
 
 def read_move(text: str) -> Move:

@@ -87,7 +87,7 @@ def stacked(cards: list[Card]) -> Deck:
 
 
 @final
-@mypyc_attr(acyclic=True)
+@mypyc_attr(acyclic=True, free_list_len=1)
 class Hand:
     """The cards that one player holds: `Hand("2C QH")`."""
 

@@ -25,7 +25,7 @@ def _mix(word: u64) -> u64:
     return word ^ (word >> 31)
 
 
-@mypyc_attr(acyclic=True)
+@mypyc_attr(acyclic=True, free_list_len=1)
 class Rng:
     """A stream of random numbers, with the everyday methods of the `random` module."""
 

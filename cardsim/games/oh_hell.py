@@ -26,10 +26,11 @@ def _variant(players: int, rule: dict[str, Any]) -> Variant:
 
 def _hooked_bids(deal: Facts, seat: int) -> int:
     """The dealer, who bids last, may not make the bids add up to the tricks."""
-    made, tricks = [bid for bid in deal.bids if bid != NO_BID], int(deal.hand_size)
-    if seat != deal.dealer or sum(made) > tricks:
-        return up_to(tricks)
-    return up_to(tricks) ^ 1 << tricks - sum(made)
+    bids = up_to(deal.hand_size)
+    if seat != deal.dealer:
+        return bids
+    left = int(deal.hand_size) - sum(bid for bid in deal.bids if bid != NO_BID)
+    return bids if left < 0 else bids ^ 1 << left
 
 
 def _score(deal: Outcome) -> list[int]:

@@ -7,7 +7,7 @@ from mypy_extensions import i64, mypyc_attr
 from cardsim.core import bits
 from cardsim.core.card import CARDS, Card
 from cardsim.core.cards import Cards, masked
-from cardsim.core.history import Pages, chained
+from cardsim.core.history import Pages, Rewinder, chained
 from cardsim.core.moves import DRAWING
 from cardsim.core.piles import Hand
 from cardsim.core.rng import Rng
@@ -16,6 +16,8 @@ from cardsim.core.view import View
 from cardsim.games.eights.house import HOUSES, House
 
 UNNAMED: Final = -1
+_NO_GAINS: Final = 0x80_8080_8080_8080  # A byte for each of seven seats, counting from 128.
+_LACKS: Final[list[Suit | None]] = [None, None, None, None, *SUITS]
 
 
 def table(top: i64, suit: i64, stock_size: i64, direction: i64, owed: i64, drew_on: i64) -> i64:
@@ -130,21 +132,25 @@ class EightsView(View):
     @property
     def hand_sizes(self) -> tuple[int, ...]:
         """How many cards each seat holds."""
-        sizes = list(self._opening.hand_sizes)
-        turns = self._reader()
+        even = odd = i64(_NO_GAINS)
+        turns, dealt = Rewinder(self._pages, self._page), self._opening.hand_sizes
         while turns.step():
-            gain = i64(turns.move == DRAWING) - i64(turns.move < DRAWING)
-            sizes[turns.seat] = i64(sizes[turns.seat]) + gain
-        return tuple(sizes)
+            gain = i64(turns.move == DRAWING) - i64(turns.move < DRAWING) << 8 * (turns.seat >> 1)
+            even += gain * (~turns.seat & 1)
+            odd += gain * (turns.seat & 1)
+        return tuple(dealt[seat] + _gain(even, odd, seat) for seat in bits.SEATS[self._players])
 
     @property
     def unseen(self) -> Cards:
         """The cards in the other hands and the stock."""
-        rest = Hand(masked(bits.ALL_CARDS, bits.ALL_CARDS * (self.decks - 1)))
+        rest = Hand()
+        rest.mask, rest.doubles = bits.ALL_CARDS, bits.ALL_CARDS * (self.decks - 1)
+        rest._drop(self._mask)
+        rest._drop(self._doubles)
         rest._drop(self._pile)
         rest._drop(self._pile_doubles)
         rest._drop(bits.bit(self._table & 63))
-        return rest.cards - self.hand
+        return rest.cards
 
     @property
     def drew_on(self) -> tuple[Suit | None, ...]:
@@ -152,8 +158,8 @@ class EightsView(View):
 
         This hints at a void but proves none, because a player may draw by choice.
         """
-        lacks = [self._table >> 20 + 3 * seat & 7 for seat in range(self._players)]
-        return tuple([SUITS[lack & 3] if lack else None for lack in lacks])
+        lacks = self._table >> 20
+        return tuple(_LACKS[lacks >> 3 * i64(seat) & 7] for seat in bits.SEATS[self._players])
 
     @property
     def game(self) -> str:
@@ -187,6 +193,11 @@ class EightsView(View):
 
     def __reduce__(self) -> tuple[object, ...]:
         return restore, (self.numbers(), self._rng)
+
+
+def _gain(even: i64, odd: i64, seat: i64) -> int:
+    """The cards that a seat has drawn less those that it has played, from the bytes of all."""
+    return ((odd if seat & 1 else even) >> 8 * (seat >> 1) & 255) - 128
 
 
 def restore(numbers: list[Any], rng: Rng) -> EightsView:

@@ -19,7 +19,7 @@ _FIELDS: Final = (
 
 
 @final
-@mypyc_attr(acyclic=True)
+@mypyc_attr(acyclic=True, free_list_len=1)
 class Facts:
     """Views share these, so a position changes its own copy, with new lists. Those are by seat."""
 

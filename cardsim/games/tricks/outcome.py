@@ -24,7 +24,7 @@ class Trick:
 
 
 @final
-@mypyc_attr(acyclic=True)
+@mypyc_attr(acyclic=True, free_list_len=1)
 class Outcome:
     """What a scoring function sees. It must not change the facts, or any list."""
 

@@ -47,9 +47,9 @@ _NO_NUMBERS: Final[list[int]] = []
 
 
 @final
-@mypyc_attr(acyclic=True)
+@mypyc_attr(acyclic=True, free_list_len=1)
 class TrickPosition(Position):
-    """A deal in progress, with the deals of its match before it. Its lists are never changed."""
+    """A deal in progress, with the deals of its match before it. Its copies share its lists."""
 
     __slots__ = (
         "beating", "facts", "has_duties", "hidden", "in_trick", "last", "lead_suit", "luck", "pile",
@@ -63,7 +63,8 @@ class TrickPosition(Position):
         self.has_duties: Final = facts.rules.has_duties
         self.shared = True  # Whether a view or another position may have the same facts.
         self.stock = _NO_CARDS
-        self.hidden = _NO_NUMBERS  # By seat, the cards that it has given away or buried.
+        # By seat, the cards that it has given away or buried. It is not shared during the giving.
+        self.hidden = _NO_NUMBERS
         self.secrets = 0  # The moves that the pages conceal, six bits each, the latest lowest.
         self.luck: u64 = 0  # The stream of a match's next deal. 0 makes this deal the last.
         self.previous: TrickPosition | None = None  # The match's last deal, as it ended.
@@ -271,8 +272,8 @@ class TrickPosition(Position):
 
     def _give(self, card: i64) -> None:
         seat = self.turn
-        self.hidden = changed(self.hidden, seat, i64(self.hidden[seat]) | bits.bit(card))
-        if bits.count(self.hidden[seat]) < PASSED_CARDS:
+        self.hidden[seat] = given = i64(self.hidden[seat]) | bits.bit(card)
+        if bits.count(given) < PASSED_CARDS:
             return
         self.turn = self._after(seat)
         if seat == self.facts.dealer:
@@ -404,10 +405,7 @@ class TrickPosition(Position):
     @property
     def tricks_won(self) -> list[int]:
         """How many tricks each seat has taken in this deal."""
-        counts = [0] * int(self.players)
-        for seat in range(self.players):
-            counts[seat] = tricks_of(self.won, seat, self.players)
-        return counts
+        return [tricks_of(self.won, seat, self.players) for seat in bits.SEATS[self.players]]
 
     def _turn_numbers(self) -> list[int]:
         turns, secrets = super()._turn_numbers(), self.secrets
@@ -471,7 +469,7 @@ class TrickPosition(Position):
         if facts.rules.has_secrets:
             mine = self.hidden[seat]
             if facts.passing and self.kind != GIVE:
-                received = self.hidden[(seat - facts.passing) % self.players]
+                received = self.hidden[seat - facts.passing]  # It may count from the end.
         return TrickView(
             seat,
             self.hands[seat],
@@ -507,7 +505,8 @@ class TrickPosition(Position):
 
     def _copy_into(self, twin: TrickPosition) -> None:
         twin.turn, twin.kind, twin.pages, twin.page = self.turn, self.kind, self.pages, self.page
-        twin.stock, twin.hidden, twin.secrets = self.stock, self.hidden, self.secrets
+        twin.stock, twin.secrets = self.stock, self.secrets
+        twin.hidden = self.hidden.copy() if self.kind == GIVE else self.hidden
         twin.luck, twin.previous, twin.voids = self.luck, self.previous, self.voids
         twin.unplayed, twin.tricks_left, twin.won = self.unplayed, self.tricks_left, self.won
         twin.pile, twin.in_trick = self.pile, self.in_trick
@@ -562,7 +561,7 @@ def laid_out(
     rules: Variant, cards: list[Card], players: i64, hand_size: i64, dealer: i64
 ) -> TrickPosition:
     """Deals a row of cards, a hand at a time, and turns up. The deal has yet to `begin`."""
-    hands = [Hand() for _ in range(players)]
+    hands = [Hand() for _ in bits.SEATS[players]]
     for seat in range(players):
         hand = hands[seat]
         for place in range(seat * hand_size, (seat + 1) * hand_size):

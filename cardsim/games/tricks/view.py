@@ -8,7 +8,7 @@ from mypy_extensions import i64, mypyc_attr
 from cardsim.core import bits
 from cardsim.core.card import CARDS, Card, CardLike, as_card
 from cardsim.core.cards import Cards, masked
-from cardsim.core.history import Pages, chained
+from cardsim.core.history import Pages, Rewinder, chained
 from cardsim.core.moves import GIVE, NO_MOVE, number_in
 from cardsim.core.piles import Hand
 from cardsim.core.rng import Rng
@@ -64,11 +64,11 @@ class TrickView(View):
     @property
     def trick(self) -> tuple[Card, ...]:
         """The cards of this trick, in the order played. Empty when you lead."""
-        cards: list[Card] = []
-        turns = self._reader()
-        while self._pile and turns.step():
-            if turns.move < NO_MOVE and self._pile >> turns.move & 1:
-                cards.append(CARDS[turns.move])
+        turns, place = Rewinder(self._pages, self._page), bits.count(self._pile)
+        cards: list[Card] = bits.blanks(place)
+        while place and turns.step():
+            place -= 1
+            cards[place] = CARDS[turns.move]
         return tuple(cards)
 
     @property
@@ -145,12 +145,13 @@ class TrickView(View):
     @property
     def tricks_won(self) -> tuple[int, ...]:
         """How many tricks each seat has taken."""
-        return tuple([tricks_of(self._won, seat, self._players) for seat in range(self._players)])
+        players = self._players
+        return tuple(tricks_of(self._won, seat, players) for seat in bits.SEATS[players])
 
     @property
     def voids(self) -> tuple[frozenset[Suit], ...]:
         """For each seat, the suits that it has failed to follow."""
-        return tuple([_SUIT_SETS[self._void_suits(seat)] for seat in range(self._players)])
+        return tuple(_SUIT_SETS[self._void_suits(seat)] for seat in bits.SEATS[self._players])
 
     @property
     def dealer(self) -> i64:
@@ -166,7 +167,7 @@ class TrickView(View):
     @property
     def bids(self) -> tuple[int | Any, ...]:
         """Each seat's bid, or None if it has made none."""
-        return tuple([None if bid == NO_BID else bid for bid in self._facts.bids])
+        return tuple(None if bid == NO_BID else bid for bid in self._facts.bids)
 
     @property
     def caller(self) -> int | Any:
@@ -257,14 +258,14 @@ class TrickView(View):
         return masked(cards, 0)
 
     def chosen(self, answer: object) -> i64:
-        if self._kind != GIVE or isinstance(answer, Said):
+        if self._kind != GIVE or (isinstance(answer, tuple) and isinstance(answer, Said)):
             return super().chosen(answer)
         cards: i64 = 0
         count: i64 = 0
         if isinstance(answer, Cards):
             cards, count = answer.mask, answer.size()
         else:
-            for each in answer if isinstance(answer, Iterable) else [answer]:
+            for each in answer if isinstance(answer, list) else _several(answer):
                 number = number_in(GIVE, each)
                 count += 1
                 if number == NO_MOVE or count > PASSED_CARDS:
@@ -302,6 +303,10 @@ def restore(numbers: list[Any], rng: Rng) -> TrickView:
     return TrickView(
         seat, hand, moves, chained(pages), page, rng, unpacked(facts), parts[0], parts[1], parts[2]
     )
+
+
+def _several(answer: object) -> Iterable[object]:
+    return answer if isinstance(answer, Iterable) else [answer]
 
 
 def _suit(suit: i64) -> Suit | None:

@@ -77,14 +77,14 @@ class Contestant:
         self._untimed = 0
         return self.watch
 
-    def remember(self, game: i64, end: Position, faults: list[Fault]) -> None:
-        """Keeps a game that it has played."""
+    def remember(self, played: object, faults: list[Fault]) -> None:
+        """Keeps a game that it has played: its number, its end and those faults."""
         if len(self._faulted) < 2 and any(fault.entrant == self.number for fault in faults):
-            self._faulted.append((int(game), end, faults))
+            self._faulted.append(played)
         if not self.ours:
-            self._recent.append((int(game), end, faults))
+            self._recent.append(played)
             if len(self._recent) > self._kept:
-                del self._recent[0]
+                self._recent.pop(0)
 
     def report(self, habits: Any) -> tuple[Any, list[Witness]]:
         """Its usage, or None, and its witnesses since the last call."""

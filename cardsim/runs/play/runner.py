@@ -228,8 +228,9 @@ class GameRunner:
         if not (self._stop_at_fault and self._faults):
             self._rows.add(game, deal, first, seats, end, self._forfeits())
         if not self._all_ours:
+            played: object = (int(game), end, self._faults)
             for seat in range(end.players):
-                self._bots[seats[seat]].remember(game, end, self._faults)
+                self._bots[seats[seat]].remember(played, self._faults)
 
     def _contest(self, end: Position, game: i64, seats: list[int], ruled: list[Fault]) -> None:
         self._timed = False
