@@ -13,7 +13,7 @@ from cardsim.analysis.measures import Measure
 from cardsim.analysis.tally import Tally
 from cardsim.bots.select.labels import printable
 from cardsim.runs.settings import MeasureName
-from cardsim.runs.store.csv_text import defused, file_start, original
+from cardsim.runs.store.csv_text import file_start, label_cell, original
 from cardsim.runs.store.folder import replace_file
 
 TABLES = ("summary", "seats", "head_to_head")
@@ -34,14 +34,20 @@ def make_tables(
 
 def write_table(path: Path, table: pd.DataFrame) -> None:
     """Writes a table as CSV that is the same on every system and safe in a spreadsheet."""
-    texts = {name: table[name].astype("category") for name in _TEXT if name in table}
-    safe = table.assign(
-        **{name: text.cat.rename_categories(defused) for name, text in texts.items()}
-    )
-    start = file_start(each for text in texts.values() for each in text.cat.categories)
-    # repr, which pandas uses, would write small numbers as 1e-05.
-    body = safe.to_csv(index=False, lineterminator="\n", float_format=f"%.{_DECIMALS}f")
-    replace_file(path, start + body.encode())
+    # A thousand entrants have a million rows, which `to_csv` would take six times as long over.
+    columns, known = [], []
+    for _, column in table.items():
+        places, values = pd.factorize(column)
+        known += (cells := [_cell(value) for value in values.tolist()])
+        columns.append(np.array([*cells, ""], object)[places].tolist())  # NaN has place -1.
+    lines = [",".join(table.columns), *map(",".join, zip(*columns, strict=True)), ""]
+    replace_file(path, file_start(known) + "\n".join(lines).encode())
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:.{_DECIMALS}f}"  # `str` would write small numbers as 1e-05.
+    return label_cell(value) if value and isinstance(value, str) else str(value)
 
 
 def read_table(path: Path, rows: int | None = None) -> pd.DataFrame:

@@ -21,12 +21,17 @@ COMMON = Path(strategies.__path__[0], "common")
 FOR_RULES = COMMON.with_name("rules")
 _CARDPLAY = COMMON / "_cardplay.py"  # Imported by its full name, so that a copied bot finds it.
 
-# The search bots of cardsim 1.0 had a file for each game, and played as today's do.
+# Files that have been rewritten, and played as today's do.
 _FORMER_HASHES = {
+    # The search bots of cardsim 1.0 had one for each game.
     "e34b3a8305120cc14b42b85d4ab03a422293d985b6e6969856e68498dd53c123",
     "6c16199f9f15aafb84f194e107fa8c5df3699695f7e8724878db4557887d85e9",
     "155846b836ef9d3913d80726230b4a40839e95241238382528391685ee753dbd",
     "5eb68b1b1b167e1baace11bb98a8b2b0b20b61a273de9f8a1ee1a1d64e6989e2",
+    # Before 3.0, card-counter, and blocker and long-suit in Crazy Eights, were slower.
+    "388a106ec4a38c4611a049f6dae3f9e8be5065f821361fd25cd478babf159c71",
+    "a32dae4f236c676281ed55efaa953e2286f1163c589401e193241c056e740b51",
+    "3951455b2dc83fdf7018c32ffba27036e14aa9b60dbaf4f47ef26a799d978637",
 }
 # The champions before cardsim 2.2 did too, except in the games that today's has learned.
 _FORMER_CHAMPIONS = {
@@ -44,6 +49,7 @@ def folder_of(game: Game) -> Path:
     return COMMON.with_name(game.name.replace("-", "_"))
 
 
+@cache
 def files_in(folder: Path) -> dict[str, Path]:
     """The file of each bot in one folder of strategies/, by name."""
     return {kebab(path.stem): path for path in sorted(folder.glob("[!_]*.py"))}
@@ -51,7 +57,7 @@ def files_in(folder: Path) -> dict[str, Path]:
 
 def shipped_files(game: Game) -> dict[str, Path]:
     """The file of each shipped bot that can play a game, by name. The game's own come first."""
-    found = files_in(folder_of(game))
+    found = files_in(folder_of(game)).copy()
     for folder in [COMMON, folder_of(TRICKS)] if game.accepts is TRICKS.player else [COMMON]:
         found |= {name: path for name, path in files_in(folder).items() if name not in found}
     return found
@@ -65,6 +71,7 @@ def shipped_class(game: Game, name: str) -> type:
     return _fitted(class_in(path), base, tuple(game.decisions), guest)
 
 
+@cache
 def class_in(path: Path) -> type:
     """The bot in a file of strategies/, as it is written."""
     module = importlib.import_module(f"{strategies.__name__}.{path.parent.name}.{path.stem}")
@@ -73,7 +80,11 @@ def class_in(path: Path) -> type:
 
 def shipped_entrant(game: Game, name: str) -> Entrant:
     """A shipped bot with its code, which is named from the folder of its file."""
-    path = shipped_files(game)[name]
+    return _entrant_in(shipped_files(game)[name], name)
+
+
+@cache  # A sweep may enter one bot a thousand times.
+def _entrant_in(path: Path, name: str) -> Entrant:
     code = with_helpers([path], [])
     if any(_CARDPLAY.stem.encode() in text for text in code.values()):
         code[_CARDPLAY] = _CARDPLAY.read_bytes()

@@ -8,19 +8,19 @@ class Blocker(EightsPlayer):
         choices = view.legal.without_rank(8) or view.legal
         if len(choices) == 1:
             return choices.lowest()
-        unseen = view.unseen
-        worth = self.worth_of_suits(view, unseen)
+        unseen, can_change = view.unseen, choices.without_suit(view.suit)
+        worth = self.worth_of_suits(view, unseen) if can_change else (0.0, 0.0, 0.0, 0.0)
         # A rank that has mostly been seen is one that nobody can use to change the suit.
-        return max(choices, key=lambda card: worth[card.suit] - len(unseen.of_rank(card.rank)) / 10)
+        return choices.best(lambda card: worth[card.suit] - len(unseen.of_rank(card.rank)) / 10)
 
     def name_suit(self, view: EightsView) -> Suit:
         worth = self.worth_of_suits(view, view.unseen)
-        return max(SUITS, key=lambda suit: worth[suit])
+        return SUITS[worth.index(max(worth))]
 
     def worth_of_suits(self, view: EightsView, unseen: Cards) -> list[float]:
         """For each suit, how much we would like it to be the one to match."""
         ours, theirs = view.hand.without_rank(8).suit_lengths(), unseen.suit_lengths()
-        worth = [ours[suit] - theirs[suit] / 10 for suit in range(4)]
+        worth = [ours[suit] - theirs[suit] / 10 for suit in (0, 1, 2, 3)]
         sizes = view.hand_sizes
         for seat, suit in enumerate(view.drew_on):
             if suit is not None and seat != view.seat:

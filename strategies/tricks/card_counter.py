@@ -1,4 +1,4 @@
-from cardsim import SUITS, Card, Cards, TrickPlayer, TrickView
+from cardsim import Card, Cards, TrickPlayer, TrickView
 
 
 class CardCounter(TrickPlayer):
@@ -8,8 +8,7 @@ class CardCounter(TrickPlayer):
         hand, unseen = view.hand, view.unseen
         ours, theirs = hand.suit_lengths(), unseen.suit_lengths()
         # The suit that we hold most of, and others least, is the first to become all ours.
-        held = [suit for suit in SUITS if ours[suit]]
-        cards = hand.of_suit(max(held, key=lambda suit: 2 * ours[suit] - theirs[suit]))
+        cards = hand.of_suit(hand.best_suit([2 * ours[n] - theirs[n] for n in (0, 1, 2, 3)]))
         return (cards.unbeaten_by(unseen) or cards).lowest()
 
     def follow(self, view: TrickView) -> Card:
