@@ -6,6 +6,7 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from cardsim.api.launch import listed
+from cardsim.api.notices import warn_of_gaps
 from cardsim.bots.select.targets import Strategy
 from cardsim.core.encoding import Encoding
 from cardsim.core.options import Rule
@@ -128,6 +129,7 @@ def vector_env(
             entrants = lineup.entrants()
             for note in (*lineup.withheld, *lineup.warnings, *lineup.left_out):
                 log.warning(note)
+            warn_of_gaps(entrants)
         made = CardVectorEnv(Job(settings, entrants), count, autoreset_mode, render_mode)
         made.belongings.push(files.pop_all())
         return made

@@ -45,7 +45,7 @@ class Trained(cardsim.PolicyPlayer):
         return scores.masked_fill(~torch.from_numpy(masks), -torch.inf).argmax(1)
 
 
-def train(steps=1_000_000):
+def train(steps=800_000):
     from sb3_contrib import MaskablePPO
     from stable_baselines3.common.vec_env import VecNormalize
 
@@ -72,4 +72,7 @@ def train(steps=1_000_000):
 
 if __name__ == "__main__":
     train()
-    print(cardsim.compare(Trained, "ducker", game="hearts", against="ducker", seed=1))
+    table = {"game": "hearts", "against": "ducker", "seed": 1}
+    print(cardsim.compare(Trained, "ducker", **table))
+    run = cardsim.tournament([Trained, "ducker"], games=10_000, **table)
+    print(run.summary[["strategy", "mean_score", "score_ci_low", "score_ci_high"]])

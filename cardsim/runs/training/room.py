@@ -28,6 +28,9 @@ class Room:
         places = list(places)
         if not self.tables and len(places) < self._count:
             raise UsageError("No game has begun. Reset every environment first.")
+        is_replay = self.tables and seeds and None not in seeds and len(places) == self._count
+        if is_replay and any(entrant.remote for entrant in self._job.entrants):
+            self.close()  # A process that has met these deals could know the hidden cards.
         opponents = self._opponents = self._opponents or Opponents(self._job, self._count)
         tables = self.tables.copy()
         for place in places if seeds or not tables else ():
