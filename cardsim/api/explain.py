@@ -132,7 +132,7 @@ def explain(
     The same run and `seed`, which by default is the run's, give the same answer with any `workers`.
     """
     opened = load(run)
-    record, entrant = opened.record, _entrant(opened, strategy)
+    record, entrant = opened.record, entrant_named(opened, strategy)
     if not (isinstance(seconds, SupportsFloat) and LEAST_SECONDS <= float(seconds) <= MOST_SECONDS):
         raise UsageError(
             f"--seconds must be from {LEAST_SECONDS} to {MOST_SECONDS:,}, not {seconds!r}."
@@ -169,7 +169,7 @@ def explain(
     return Explanation(findings, heading(record))
 
 
-def _entrant(run: Run, strategy: str | type) -> int:
+def entrant_named(run: Run, strategy: str | type) -> int:
     """The number of the bot that is meant, which must have games to explain."""
     record, labels = run.record, run.record.job.labels
     name = printable(kebab(strategy.__name__) if isinstance(strategy, type) else str(strategy))

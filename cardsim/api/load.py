@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
     from cardsim.analysis.claims import Claims
     from cardsim.analysis.survey import Survey
+    from cardsim.api.decisions import Decisions
     from cardsim.display.report.chart import Chart
 
 
@@ -98,6 +99,17 @@ class Run:
         from cardsim.display.report.charts import charts
 
         return charts(self.record, self._survey)
+
+    def decisions(
+        self, strategies: Any = None, *, rows: int = 8192, workers: int | None = None
+    ) -> Decisions:
+        """What those bots, or all, saw and did, and how it ended: in chunks, or to `write`.
+
+        `strategies` is a label or several. The games are played again with the run's own bots.
+        """
+        from cardsim.api.decisions import Decisions
+
+        return Decisions(self, strategies, rows, workers)
 
     def _read(self, name: str, rows: int) -> pd.DataFrame:
         from cardsim.analysis.games_file import damage_explained
