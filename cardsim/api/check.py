@@ -10,7 +10,7 @@ from cardsim.bots.diagnose.examine import Finding
 from cardsim.bots.select.lineup import isolation_hint
 from cardsim.bots.select.targets import Strategy
 from cardsim.commands import command
-from cardsim.core.game import Game
+from cardsim.core.game import Game, usual_table
 from cardsim.core.options import Rule, typed
 from cardsim.display.notes import duration
 from cardsim.errors import UsageError
@@ -158,12 +158,13 @@ def _remarks_on(
     for mistake in finding.mistakes:
         problem, _, remedy = mistake.partition(". ")
         yield Remark(label, "code", "failed", problem, remedy)
+    if job.has_policies:
+        sizes = [_models_table(job, sizes)]
     usage: list[Usage] = []
     faults: dict[str, Remark] = {}
     games, differs = 0, False
     for players in sizes:
-        size = game.size(players, rule=job.settings.rule)
-        table = job._replace(settings=job.settings.with_size(game, size))
+        table = _at_table(job, players)
         recheck = Recheck(table)
         outcome = _trial(table)
         if fault := outcome if isinstance(outcome, Fault) else outcome.stopped_by:
@@ -188,11 +189,33 @@ def _remarks_on(
         yield Remark(label, "reproducible", "ok", "games played again came out the same")
     if usage:
         yield _speed_remark(label, usage, job.settings.move_time)
+    if usage and job.has_policies:
+        signature = game.encoding(table.settings.size).signature
+        yield Remark(label, "encoding", "ok", f"its signature is {signature}")
+        if problem := usage[0].unbatched:
+            yield Remark(label, "batches", "warning", *problem.split(". ", 1))
 
 
-def _trial(job: Job) -> Batch | Fault:
+def _at_table(job: Job, players: int) -> Job:
+    game = job.settings.rules
+    size = game.size(players, rule=job.settings.rule)
+    return job._replace(settings=job.settings.with_size(game, size))
+
+
+def _models_table(job: Job, sizes: list[int]) -> int:
+    """A model fits one size of table: the usual one, unless it can play only at another."""
+    usual = usual_table(sizes)
+    for players in sorted(sizes, key=lambda each: each != usual) if len(sizes) > 1 else ():
+        outcome = _trial(_at_table(job, players), range(1))
+        if isinstance(outcome, Fault):
+            break
+        if outcome.games:
+            return players
+    return usual
+
+
+def _trial(job: Job, games: range = range(GAMES_A_TABLE)) -> Batch | Fault:
     """Plays until it has enough games, has taken a second or meets a fault."""
-    games = range(GAMES_A_TABLE)
     with lone_worker(job, new_games=True) as worker:
         try:
             return play_on(worker, Chunk(games, Ledger().rulings(games)))
@@ -205,6 +228,8 @@ def _fault_remark(job: Job, fault: Fault, given: str | None) -> Remark:
     settings = job.settings
     detail = f"with {settings.players} players it {fault.cause}\n{fault.detail}".strip()
     remedy = _REMEDIES.get(fault.kind, "A bot must keep its process alive, and answer with moves.")
+    if job.has_policies and fault.kind == "illegal":
+        remedy = "Return for each row the number of an action that its mask allows."
     if given is not None and (game := settings.game_option):
         options = ["--game", game, "--players", settings.players, "--seed", settings.seed]
         for name, value in settings.rule.items():

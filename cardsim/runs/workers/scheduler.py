@@ -6,6 +6,7 @@ where there is a PolicyPlayer, whose batches hold one game of each deal.
 """
 
 import heapq
+import logging
 import math
 from bisect import bisect_left
 from collections import defaultdict
@@ -49,6 +50,7 @@ class Scheduler:
         self._spent: dict[int, float] = defaultdict(float)  # Beyond each entrant's budget.
         self._waiting: list[tuple[int, int]] = []  # A heap of the ranges that nobody is playing.
         self._finished: list[tuple[Chunk, Batch]] = []
+        self._unbatched: set[int] = set()  # The PolicyPlayers of which that has been said.
         self.most_slots = 1
 
     @property
@@ -168,6 +170,11 @@ class Scheduler:
         return merged(ready, games)
 
     def _learn(self, batch: Batch) -> None:
+        for usage in batch.usage:
+            if usage.unbatched and usage.entrant not in self._unbatched:
+                self._unbatched.add(usage.entrant)
+                label = self._job.labels[usage.entrant]
+                logging.getLogger("cardsim").warning(f"{label} will be slow: {usage.unbatched}")
         if games := len(batch.games):
             self._seconds += batch.seconds
             self._seconds_a_game = max(batch.seconds, 1e-6) / games

@@ -1,0 +1,298 @@
+"""A PolicyPlayer, and the batches that the engine makes for it."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+from bots import CHECKOUT, csv_bytes, record, write
+from hypothesis import given
+from hypothesis import strategies as st
+
+import cardsim
+from cardsim import PolicyPlayer, TrickPlayer
+from cardsim.games import GAMES, find_game
+from cardsim.runs.batches import Chunk
+from cardsim.runs.entering import open_lineup
+from cardsim.runs.faults import Ledger
+from cardsim.runs.job import Job
+from cardsim.runs.play.runner import GameRunner
+from cardsim.runs.settings import checked_settings
+from cardsim.runs.workers.inline import InlineWorker
+from cardsim.runs.workers.pool import play_on
+
+EXAMPLES = CHECKOUT / "docs" / "examples" / "games"
+NET = """
+import os, random, time
+import numpy as np
+import cardsim
+
+class Net(cardsim.PolicyPlayer):
+    batch_size = 8
+    {top}
+
+    def policy(self, observations, masks):
+        {body}
+"""
+# Each thing that a model's floats may depend on, made large.
+FICKLE = (
+    "return (masks * (1.5 + np.sin(np.arange(masks.size).reshape(masks.shape) * len(masks)"
+    " + observations.sum(1, keepdims=True) + self.luck[:, None]))).argmax(1)"
+)
+# True of the rows in which the seat holds both black aces.
+ACES = "observations[:, [cardsim.Card('AS').number, cardsim.Card('AC').number]].all(1)"
+
+
+def net(name, body, top=""):
+    return str(write(name, NET.format(top=top, body=body)))
+
+
+def weights(size, actions):
+    return np.arange(size * actions).reshape(size, actions) ** 2 % 1009 * 1.0
+
+
+def best(observations, masks):
+    """Its sums are exact, so they cannot depend on the batch."""
+    logits = (observations > 0) @ weights(observations.shape[1], masks.shape[1])
+    return np.where(masks, logits, -1).argmax(1)
+
+
+class Best(PolicyPlayer):
+    batch_size = 8
+
+    def policy(self, observations, masks):
+        return best(observations, masks)
+
+
+def played(strategies, games=24, game="hearts", chunks=None, **options):
+    """What comes of some chunks in this process, without the cost of a whole run."""
+    rules = find_game(game)
+    settings = checked_settings(rules, None, games, 1, **options)
+    with open_lineup(settings, [strategies]) as lineup:
+        worker = InlineWorker(Job(settings, lineup.entrants()))
+        try:
+            asked = chunks or [range(games)]
+            outcomes = [play_on(worker, Chunk(g, Ledger().rulings(g), 60)) for g in asked]
+        finally:
+            worker.reset()
+    return outcomes if chunks else outcomes[0]
+
+
+def lines(*batches):
+    rows = [line for batch in batches for line in batch.lines.splitlines()]
+    return sorted(rows, key=lambda line: int(line.split(b",")[0]))
+
+
+@pytest.mark.parametrize(
+    ("game", "rule"),
+    [
+        *((name, {}) for name in GAMES),
+        ("hearts", {"to": 30}),
+        (EXAMPLES / "go_fish.py", {}),
+        (EXAMPLES / "sueca.py", {}),
+    ],
+)
+def test_it_plays_every_game_as_the_same_function_does_by_hand(game, rule):
+    rules = find_game(game)
+    settings = checked_settings(rules, None, 12, 1, rule=rule)
+    with open_lineup(settings, [[Best]]) as lineup:
+        dealer = GameRunner(Job(settings, lineup.entrants()), None, None)
+    batch, encoding = played([Best], 12, rules, rule=rule), rules.encoding(settings.size)
+    for number, line in enumerate(lines(batch)):
+        position = dealer.dealt(number)
+        while not position.over:
+            view = position.view(cardsim.Rng(0))
+            observation, mask = encoding.encode(view)
+            position.play(encoding.move(view, best(observation[None], mask[None])[0]))
+        scores = line.split(b",")[3 + settings.players :][: settings.players]
+        assert [*map(int, scores)] == position.scores
+    assert number == 11
+
+
+def test_batches_are_full_and_hold_no_deal_twice():
+    hands, made = [], []
+
+    class Spy(Best):
+        def __init__(self):
+            made.append(self)
+
+        def policy(self, observations, masks):
+            assert (observations.dtype, masks.dtype, len(masks)) == (np.float32, bool, 8)
+            whole = {tuple(np.flatnonzero(row[:52])) for row in observations}
+            hands.append([hand for hand in whole if len(hand) == 13])
+            return masks.argmax(1)
+
+    batch = played([Spy], 512, "whist")
+    assert len(batch.games) == 512
+    assert len(made) == 1
+    assert len(hands) < sum(each.decisions for each in batch.usage) / 6
+    with open_lineup(settings := checked_settings("whist", 4, 1, 1), [[Best]]) as lineup:
+        dealer = GameRunner(Job(settings, lineup.entrants()), None, None)
+    deals = {
+        tuple(sorted(card.number for card in hand)): game // 2
+        for game in range(512)
+        for hand in dealer.dealt(game).hands
+    }
+    assert all(len({deals[hand] for hand in each}) == len(each) for each in hands)
+
+
+def fickle(self, observations, masks):
+    cells = np.arange(masks.size).reshape(masks.shape) * len(masks)
+    return (masks * (1.5 + np.sin(cells + self.luck[:, None]))).argmax(1)
+
+
+@pytest.mark.parametrize(
+    ("policy", "slow"),
+    [
+        (fickle, ""),
+        (lambda self, _, masks: self.sample(np.zeros(masks.shape), masks), ""),
+        (lambda _, __, masks: [np.random.choice(np.flatnonzero(m)) for m in masks], "generator"),
+        (lambda _, __, m: (m * (2 + np.sin(m.sum() * np.arange(52)))).argmax(1), "depends on"),
+    ],
+    ids=["row", "luck", "global", "mixing"],
+)
+def test_results_do_not_depend_on_the_games_in_flight(policy, slow):
+    bots = [type("Net", (Best,), {"policy": policy}), "ducker"]
+    whole = played(bots, 40)
+    assert lines(whole) == lines(*played(bots, chunks=[range(n, n + 1) for n in range(40)][::-1]))
+    assert lines(whole) == lines(*played(bots, chunks=[range(n, 40, 3) for n in range(3)]))
+    assert (slow in whole.usage[0].unbatched) if slow else not whole.usage[0].unbatched
+
+
+def test_a_bot_with_a_games_state_in_globals_is_in_one_game_at_a_time():
+    shared = []
+
+    class Notes(TrickPlayer):
+        def __init__(self):
+            shared[:] = [self]
+
+        def lead(self, view):
+            assert len(view.history) < 4 * 13
+            seen = shared[0].seen = getattr(shared[0], "seen", ())
+            assert view.history[: len(seen)] == seen
+            shared[0].seen = view.history
+            return view.legal.lowest()
+
+        follow = discard = lead
+
+    batch = played([Best, Notes, "default"], 120, "tricks")
+    assert (len(batch.games), batch.stopped_by) == (120, None)
+
+
+@given(st.lists(st.floats(-30, 30), min_size=3, max_size=3), st.integers(1, 7))
+def test_sampling_follows_the_softmax_of_the_legal_actions(logits, legal):
+    player, mask = PolicyPlayer(), [bool(legal >> n & 1) for n in range(3)]
+    player.luck = np.arange(1000) / 1000
+    shares = np.bincount(player.sample([logits] * 1000, [mask] * 1000), minlength=3) / 1000
+    exact = np.exp(logits) * mask
+    assert shares == pytest.approx(exact / exact.sum(), abs=0.0021)
+    assert not shares[~np.array(mask)].any()
+
+
+@pytest.mark.parametrize(
+    ("answer", "cause"),
+    [
+        (lambda m: m.argmax(1).tolist(), None),
+        (lambda m: m.argmax(1)[:, None] * 1.0, None),
+        (lambda m: m * 1.0, "the shape (8, 52) from policy()"),
+        (lambda m: m.argmax(), "the shape () from policy()"),
+        (lambda m: (m.argmax(1), None), "a tuple of other things"),
+        (lambda m: m.any(1), "bool values"),
+        (lambda m: None, "is a return missing?"),
+        (lambda m: m.argmax(1) + 0.5, "a whole number below 52"),
+        (lambda m: np.full(len(m), np.nan), "returned nan"),
+        (lambda m: m.argmax(1) - 52, "a whole number below 52"),
+        (lambda m: m.argmin(1), "is not legal here. Choose one that the mask allows"),
+        (lambda m: m.fill(True) or m.argmax(1), "is not legal here"),
+    ],
+)
+def test_answers(answer, cause):
+    bot = type("Net", (Best,), {"policy": lambda _, __, masks: answer(masks)})
+    fault = played([bot], 2).stopped_by
+    assert (fault.kind == "illegal" and cause in fault.cause) if cause else fault is None
+
+
+def test_an_exception_forfeits_only_the_games_whose_rows_cause_it():
+    class Raises(Best):
+        def policy(self, observations, masks):
+            assert not eval(ACES).any()
+            return masks.argmax(1)
+
+    class Wrong(Best):
+        def policy(self, observations, masks):
+            return np.where(eval(ACES), 99, masks.argmax(1))
+
+    raised, wrong = (played([bot, "ducker"], 80, on_fault="forfeit") for bot in (Raises, Wrong))
+    assert 0 < len(raised.faults) < 40
+    assert [(f.game, f.seat, f.step) for f in raised.faults] == [
+        (f.game, f.seat, f.step) for f in wrong.faults
+    ]
+    assert raised.packed == wrong.packed
+
+
+@pytest.mark.parametrize(("harm", "kind"), [("os._exit(3)", "crash"), ("time.sleep(9)", "timeout")])
+def test_a_crash_or_a_hang_in_a_batch_is_blamed_on_the_game_that_causes_it(harm, kind):
+    rare = f"{ACES} & observations[:, [1, 2]].all(1)"
+    wrong = net("wrong.py", f"return np.where({rare}, 99, masks.argmax(1))")
+    harmful = net("harmful.py", f"return {harm} if ({rare}).any() else masks.argmax(1)")
+    options = {"games": 2000, "game": "whist", "isolate": True, "move_time": 0.3}
+    chunks = [range(1, 2000, 2)]
+    ((expected,), (found,)) = (
+        played([b, "top-card"], chunks=chunks, **options) for b in (wrong, harmful)
+    )
+    expected = expected.stopped_by
+    assert expected.game > 10  # So others are in flight with it.
+    assert (found.kind, found.entrant) == (kind, 0)
+    assert (found.game, found.seat, found.step) == (expected.game, expected.seat, expected.step)
+
+
+def test_a_run_is_the_same_however_it_is_played(caplog):
+    threads = "assert os.environ['OMP_NUM_THREADS'] == '1' or not self.watched"
+    top = "def __init__(self, watched=True): self.watched = watched"
+    bots = [f"net={net('net.py', f'{threads}; {FICKLE}', top)}:watched=true", "ducker"]
+    options = {"game": "hearts", "seed": 2, "games": 64}
+    run = cardsim.tournament(bots, workers=2, out="whole", **options)
+    assert run.reproducible
+    assert record("whole")["entrants"][0]["encoding"] == 1
+    assert "encoding" not in record("whole")["entrants"][1]
+    cardsim.tournament(bots, isolate=True, workers=1, out="parts", **options | {"games": 27})
+    cardsim.resume("parts", games=64, workers=1)
+    assert csv_bytes("parts")["games.csv"] == csv_bytes("whole")["games.csv"]
+    scores = run.games.filter(like="score").values.tolist()
+    assert cardsim.replay("parts", "60-63")["scores"].tolist() == scores[60:]
+    assert not caplog.messages
+    data = record("whole")
+    data["entrants"][0]["encoding"] += 1
+    Path("whole/run.json").write_text(json.dumps(data))
+    with pytest.raises(cardsim.UsageError, match="version 2 of the encoding"):
+        cardsim.replay("whole", 0)
+
+
+@pytest.mark.parametrize(
+    ("facts", "problem"),
+    [
+        ({"trained_on": "Oh Hell"}, "was trained on Oh Hell, so it cannot play hearts"),
+        ({"batch_size": 0}, "choose one from 1 to 1,024"),
+        ({"policy": PolicyPlayer.policy}, "defines no policy"),
+    ],
+)
+def test_a_model_that_cannot_play_is_refused(facts, problem):
+    with pytest.raises(cardsim.UsageError, match=problem):
+        played([type("Net", (Best,), facts)])
+
+
+def test_a_signature_ties_a_model_to_its_table_which_check_finds():
+    hearts = GAMES["hearts"]
+    signature = hearts.encoding(hearts.size(3)).signature
+    bot = type("Net", (Best,), {"trained_on": "hearts", "signature": signature})
+    assert f"was made for the encoding {signature}" in played([bot]).stopped_by.cause
+    remarks = cardsim.check(bot).set_index("check")
+    assert set(remarks["status"]) == {"ok"}
+    assert "hearts at tables of 3 players" in remarks.loc["legal", "detail"]
+
+
+def test_it_plays_at_the_keyboard_and_in_an_analysis(cli):
+    file = net("net.py", "return masks.argmax(1)", "trained_on = 'euchre'")
+    assert "net" in cli("play", "--bot", file, "--seed", 1, input="1\n" * 99).stdout
+    position = cardsim.position(game="hearts", seed=1)
+    assert len(cardsim.analyse(position, against=[Best], effort=0.01))
