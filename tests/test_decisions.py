@@ -1,7 +1,7 @@
 """`run.decisions()`."""
 
-import itertools
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -100,11 +100,12 @@ def test_bad_requests(run):
 
 
 def test_games_that_come_out_otherwise_give_no_rows():
-    calls = itertools.count()
+    calls = []
 
     class Counts(HeartsPlayer):
         def lead(self, view):
-            return view.legal[next(calls) % len(view.legal)]
+            calls.append(view.seat)
+            return view.legal[len(calls) % len(view.legal)]
 
     run = cardsim.tournament([Counts, "ducker"], game="hearts", games=8, seed=1)
     with pytest.raises(cardsim.UsageError, match=r"does not go as it did.*Does counts read"):
@@ -117,7 +118,12 @@ def test_old_folders_give_the_moves_of_their_replays(folder):
     run = cardsim.load(Path(folder).name)
     rows = joined(decisions := run.decisions(rows=50))
     assert rows.masks[np.arange(len(rows.moves)), rows.moves].all()
-    replayed = cardsim.replay(run, f"0-{len(run.games) - 1}")["moves"]
+    # A replay writes an eight and the suit that it names as one move.
+    replayed = [
+        [(seat, part) for seat, move in moves for part in re.split(r"(?<=8.):", move)]
+        for moves in cardsim.replay(run, f"0-{len(run.games) - 1}")["moves"]
+    ]
     names = decisions.encoding.action_names
     for game, turn, seat, move in zip(rows.games, rows.turns, rows.seats, rows.moves, strict=True):
-        assert replayed[game][turn] == [seat, names[move]]
+        mover, made = replayed[game][turn]
+        assert (mover, made) in [(seat, names[move]), (seat, names[move].partition(":")[2])]

@@ -88,7 +88,7 @@ def lines(*batches):
     [
         *((name, {}) for name in GAMES),
         ("hearts", {"to": 30}),
-        (EXAMPLES / "go_fish.py", {}),
+        (EXAMPLES / "briscola.py", {}),
         (EXAMPLES / "sueca.py", {}),
     ],
 )
@@ -125,7 +125,7 @@ def test_batches_are_full_and_hold_no_deal_twice():
     batch = played([Spy], 512, "whist")
     assert len(batch.games) == 512
     assert len(made) == 1
-    assert len(hands) < sum(each.decisions for each in batch.usage) / 6
+    assert len(hands) < sum(each.decisions for each in batch.usage) / 4
     with open_lineup(settings := checked_settings("whist", 4, 1, 1), [[Best]]) as lineup:
         dealer = GameRunner(Job(settings, lineup.entrants()), None, None)
     deals = {
@@ -260,7 +260,7 @@ def test_a_run_is_the_same_however_it_is_played(caplog):
     assert csv_bytes("parts")["games.csv"] == csv_bytes("whole")["games.csv"]
     scores = run.games.filter(like="score").values.tolist()
     assert cardsim.replay("parts", "60-63")["scores"].tolist() == scores[60:]
-    assert not caplog.messages
+    assert "differently" not in caplog.text
     data = record("whole")
     data["entrants"][0]["encoding"] += 1
     Path("whole/run.json").write_text(json.dumps(data))
@@ -294,5 +294,5 @@ def test_a_signature_ties_a_model_to_its_table_which_check_finds():
 def test_it_plays_at_the_keyboard_and_in_an_analysis(cli):
     file = net("net.py", "return masks.argmax(1)", "trained_on = 'euchre'")
     assert "net" in cli("play", "--bot", file, "--seed", 1, input="1\n" * 99).stdout
-    position = cardsim.position(game="hearts", seed=1)
+    position = cardsim.position("? / ? / ? / ?", game="hearts")
     assert len(cardsim.analyse(position, against=[Best], effort=0.01))

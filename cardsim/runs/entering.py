@@ -76,7 +76,11 @@ def examined(
     if entrant.live and not entrant.isolated:
         with bots_running([vars(module) for module in users_modules()]):
             game = worker.job.settings.rules
-            return examine(game, LocalBot(entrant, game), grid)
+            found = examine(game, bot := LocalBot(entrant, game), grid)
+        if not any(each.entrant.batch_size for each in found):
+            return found
+        read = bot.habits()  # A model is not made again, so the run would not see what it reads.
+        return [f._replace(entrant=with_habits(f.entrant, read.data, read.writable)) for f in found]
     try:
         report = worker.call(tasks.examine, next(numbers), entrant, grid)
     except WorkerLost as loss:

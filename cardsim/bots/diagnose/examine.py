@@ -1,7 +1,9 @@
 """Finds the bots that a file or a class holds, and tries each one. This runs users' code."""
 
+import os
 from collections.abc import Sequence
 from contextlib import nullcontext
+from pathlib import Path
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -81,6 +83,9 @@ def tried(game: Game, entrant: Entrant, player: type, given: dict[str, str]) -> 
     if isinstance(made, PolicyPlayer):
         if flaw := flaw_in(made, game.name):
             return failed(entrant, flaw)
+        for value in entrant.parameters.values():
+            if isinstance(value, str) and os.path.isfile(value):  # noqa: PTH113
+                Path(value).open("rb").close()  # We cannot see a library such as ONNX's open it.
         entrant = replace(entrant, model=made if entrant.live else None)
         return Finding(entrant.as_policy(int(made.batch_size)))
     return Finding(entrant, mistakes=tuple(likely_mistakes(game, entrant, player)))
