@@ -169,7 +169,7 @@ def explain(
     return Explanation(findings, heading(record))
 
 
-def entrant_named(run: Run, strategy: str | type) -> int:
+def entrant_named(run: Run, strategy: object) -> int:
     """The number of the bot that is meant, which must have games to explain."""
     record, labels = run.record, run.record.job.labels
     name = printable(kebab(strategy.__name__) if isinstance(strategy, type) else str(strategy))
