@@ -1,7 +1,7 @@
 """Reads games.csv back in chunks, and checks that it still holds what the run played."""
 
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -27,7 +27,7 @@ class Mistrust(Exception):
     """Why a file cannot be used, in words that follow its name."""
 
 
-def read_games(folder: Path, record: Record) -> Iterator[Results]:
+def read_games(folder: Path, record: Record) -> Generator[Results]:
     """The run's games in order. A file re-saved with its contents intact reads the same."""
     if record.games_played:
         with damage_explained(folder / GAMES_FILE):

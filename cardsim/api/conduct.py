@@ -6,7 +6,7 @@ import signal
 import threading
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -97,6 +97,7 @@ class Conductor:
             ThreadPoolExecutor(1) as helper,
             write_errors_explained(writer.shown),
             writer.writing(),
+            ExitStack() as self._checking,
         ):
             # pandas takes as long to load as 30,000 games to play, so the two go side by side.
             self._loading = helper.submit(importlib.import_module, "cardsim.analysis.sums")
@@ -113,6 +114,10 @@ class Conductor:
                 record.game_error = trouble.problem
             self._pool.close()
             run = self._wrap_up(finished)
+            if self._recheck.worker and not (trouble or record.job.is_all_shipped):
+                from cardsim.api.highlights import keep_highlights
+
+                keep_highlights(run, folder, self._recheck.worker)
         if isinstance(trouble, Breakdown):
             raise breakdown(run, trouble)
         if trouble:
@@ -140,7 +145,9 @@ class Conductor:
             self._pool.close()
             if not (finished or self._record.stopped_by):
                 return False
-            games, differing = self._recheck.run(self._writer.ledger, self._interrupted)
+            games, differing = self._recheck.run(
+                self._writer.ledger, self._interrupted, self._checking
+            )
             named = {self._job.labels[number]: game for number, game in differing.items()}
             victims = [self._job.labels[n] for n in differing if self._job.may_be_harmed(n)]
             if not (
@@ -149,6 +156,7 @@ class Conductor:
                 self._record.irreproducible |= named
                 self._record.rechecked = 0 if self._interrupted.is_set() else games
                 return finished
+            self._checking.close()
             self._writer.start_again()
             self._sums, self._recheck = None, Recheck(self._job)
             self._backlog.clear()

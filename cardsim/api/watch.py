@@ -8,8 +8,8 @@ from pathlib import Path
 from cardsim.api.load import Run, load
 from cardsim.api.replay import Games, ranges_of, reviewed, transcripts
 from cardsim.display.watch import Film, Page, Pair, costly
+from cardsim.display.watch.of_runs import film_of_run, side_by_side, title_of
 from cardsim.display.watch.page import free_path
-from cardsim.display.watch.telling import film_of_run, title_of
 from cardsim.errors import GameError, UsageError
 
 MOST_GAMES = 100  # On one page.
@@ -72,10 +72,10 @@ def _films(
 
 def _page(run: Run, films: dict[int, Film]) -> Page:
     """A comparison's two games on the same cards go side by side."""
-    shown: list[Film | Pair] = []
+    title, shown = title_of(run.record.settings), list[Film | Pair]()
     for game, film in films.items():
         if not (run.record.comparison and game ^ 1 in films):
             shown.append(film)
         elif game % 2 == 0:
-            shown.append(Pair(f"Games {game} and {game + 1}", (film, films[game + 1])))
-    return Page(title_of(run.record.settings), shown)
+            shown.append(side_by_side(game, films, title))
+    return Page(title, shown)

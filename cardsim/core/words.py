@@ -204,11 +204,6 @@ def seat_names(players: int) -> list[str]:
     return [f"seat {seat}" for seat in range(players)]
 
 
-def told_apart(names: Sequence[str]) -> list[str]:
-    """The names, each with its seat if another seat has it too."""
-    return [f"{name} ({n})" if names.count(name) > 1 else name for n, name in enumerate(names)]
-
-
 def who_won(end: Position, size: Size, names: Sequence[str], winners: Sequence[int]) -> Line:
     """A sentence on the winners, who differ from the position's own after a forfeit."""
     who = listed(([names[seat]] for seat in winners), " and ") or ["Nobody"]

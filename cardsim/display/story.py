@@ -8,7 +8,7 @@ from rich.console import Console
 from cardsim.core.game import Game, Size
 from cardsim.core.moves import Move, Turn
 from cardsim.core.position import Position
-from cardsim.core.words import Line, how_it_ended, side_names, told_apart, who_won
+from cardsim.core.words import Line, how_it_ended, side_names, who_won
 from cardsim.display.lines import say
 
 
@@ -59,7 +59,9 @@ def tell(
     console: Console,
 ) -> None:
     """Prints a game with every card shown. `history` may stop before the end."""
-    distinct = told_apart(names)
+    distinct = [
+        f"{name} ({seat})" if names.count(name) > 1 else name for seat, name in enumerate(names)
+    ]
     narrator = Narrator(game, start, distinct, reveal=True)
     say(console, *narrator.opening(), [])
     for turn in history:

@@ -39,18 +39,19 @@ def show_verdict(record: Record, folder: Path, console: Console) -> None:
     if examples := record.comparison["examples"]:
         console.print("\nThe deals on which they fared most differently:")
     for example in examples:
-        _show_example(record, example, console)
+        console.print("  " + "\n    ".join(example_sentences(record, example)))
         console.print(f"    {command('replay', folder, example['game'], example['game'] + 1)}")
 
 
-def _show_example(record: Record, example: dict[str, Any], console: Console) -> None:
+def example_sentences(record: Record, example: dict[str, Any]) -> list[str]:
+    """Who fared better on one deal, and where the two parted if that is known."""
     a, b = record.job.ranked_labels
     words, games = wording(record.settings), record.settings.size.sides
     lead = example["difference"] * games * words.sign
-    ahead = f"{a if lead > 0 else b} {words.lead(abs(lead), games)}"
-    console.print(f"  Deal {example['deal']}: {ahead}.")
+    sentences = [f"Deal {example['deal']}: {a if lead > 0 else b} {words.lead(abs(lead), games)}."]
     if "move" in example:
-        console.print(
-            f"    {example['moment']}: in seat {example['seat']} with {example['hand']}, "
+        sentences.append(
+            f"{example['moment']}: in seat {example['seat']} with {example['hand']}, "
             f"{a} chose {example['a']} and {b} chose {example['b']}."
         )
+    return sentences

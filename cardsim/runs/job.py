@@ -52,10 +52,14 @@ class Job(NamedTuple):
         return all(entrant.ours for entrant in self.entrants)
 
     @property
+    def is_all_shipped(self) -> bool:
+        """Whether the game is a shipped one too, so that playing runs no code of a user's."""
+        return self.all_ours and not self.settings.own_game
+
+    @property
     def is_watched(self) -> bool:
         """Whether decisions are timed. Shipped bots always finish a shipped game."""
-        is_shipped = self.all_ours and not self.settings.own_game
-        return not is_shipped or self.settings.move_time != DEFAULT_MOVE_TIME
+        return not self.is_all_shipped or self.settings.move_time != DEFAULT_MOVE_TIME
 
     @property
     def sharing(self) -> list[int]:

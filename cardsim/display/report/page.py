@@ -11,11 +11,14 @@ from cardsim.about import VERSION
 from cardsim.analysis.claims import Claims
 from cardsim.analysis.faults_file import Trouble
 from cardsim.analysis.ratings import AVERAGE
+from cardsim.analysis.telling import Pick
 from cardsim.commands import command
 from cardsim.display import notes
 from cardsim.display.ranking import heading
 from cardsim.display.report import charts, findings
 from cardsim.display.report.chart import Chart
+from cardsim.display.verdict import example_sentences
+from cardsim.display.watch import Film, Pair, embed, script_source
 from cardsim.display.wording import wording
 from cardsim.runs.store.record import Record
 
@@ -27,6 +30,7 @@ def page(
     ratings: pd.DataFrame,
     figures: dict[str, Chart],
     troubles: list[Trouble],
+    highlights: list[tuple[Pick, Film | Pair | None]],
 ) -> str:
     """The whole page, which needs no other file."""
     templates = jinja2.Environment(
@@ -40,6 +44,7 @@ def page(
     words = wording(record.settings)
     rated = ratings[["strategy", "rating", "ci_high"]]
     rows = claims.summary.merge(rated, how="left", on="strategy", suffixes=("", "_rating"))
+    examples = record.comparison["examples"] if record.comparison else []
     return templates.get_template("page.html.jinja").render(
         record=record,
         settings=record.job.settings,
@@ -60,6 +65,10 @@ def page(
         looks=notes.looks(record),
         pictures={name: _data_address(chart) for name, chart in figures.items()},
         troubles=troubles,
+        highlights=highlights,
+        examples={(e["game"], e["game"] + 1): example_sentences(record, e) for e in examples},
+        player=embed([shown for _, shown in highlights if shown]),
+        script_source=script_source(),
         think_time={label: notes.duration(each) for label, each in record.think_time.items()},
         charts=charts,
         command=command,

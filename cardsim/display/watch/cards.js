@@ -68,5 +68,5 @@ const cardWord = (code) =>
     if (isSuit(code)) return `<b class="word ${suit}">${sign} ${SUITS[suit]}</b>`;
     if (!isCard(code)) return "?";
     return `<b class="word ${suit}" role="img" aria-label="${nameOf(code)}"
-      data-card="${code}">${rankOf(code)}${sign}</b>`;
+      data-card="${code}">${rankOf(code)}${sign}&NoBreak;</b>`;
   });

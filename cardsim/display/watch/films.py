@@ -13,7 +13,7 @@ from cardsim.core.moves import Turn
 from cardsim.core.position import Position
 from cardsim.core.said import Said, made_together
 from cardsim.core.suits import Suit
-from cardsim.core.words import Line, Pile, Scene, by_suit, how_it_ended, told_apart, who_won
+from cardsim.core.words import Line, Pile, Scene, by_suit, how_it_ended, who_won
 from cardsim.runs.batches import Transcript
 
 if TYPE_CHECKING:
@@ -127,8 +127,8 @@ def film(
         step = before[min(transcript.left_at.get(fault.seat, 0), len(history))]
         notes.append(Note("fault", step, fault.seat, lines))
     notes.sort(key=lambda note: note.step)
-    title, shown = title or game.words.title, told_apart(names)
-    return Film(title, shown, size.sides, seat, all_hands, camera.counts, camera.steps, notes)
+    title = title or game.words.title
+    return Film(title, list(names), size.sides, seat, all_hands, camera.counts, camera.steps, notes)
 
 
 def costly(regret: Regret, stake: Stake) -> Mark:

@@ -2,6 +2,7 @@
 
 const STEP_MS = 800;
 const LOGGED = 40; // The passages that are shown at once.
+const LONGEST_NAME = 32;
 const ALL = -1; // The view of all hands. Any other is a seat.
 
 // Strings among the children become text nodes, so nothing in them can act as markup.
@@ -12,6 +13,7 @@ function make(tag, properties, ...children) {
 }
 const box = (className, ...children) => make("div", { className }, ...children);
 const codesIn = (text) => text.match(/../g) ?? [];
+const areCards = (text) => text.length > 0 && text.every((each) => Array.isArray(each) && isCard(each[0]));
 const classes = (flags) => Object.keys(flags).filter((name) => flags[name]).join(" ");
 
 // One film on its table.
@@ -29,15 +31,36 @@ class Board {
       return state;
     });
     this.hasHands = film.names.some((_, seat) => this.states.some((each) => each[`hand${seat}`]));
+    this.laysCards = this.states.some((each) => film.names.some((_, seat) => areCards(each[`laid${seat}`][0])));
+    // A turned card or two would be taken for part of the trick, so they lie apart from it.
+    const sizes = this.states.map(({ table }) => table.piles.reduce((sum, [, cards]) => sum + 1 + codesIn(cards).length, 0));
+    this.pilesAside = this.laysCards && sizes.some(Boolean) && sizes.every((size) => size <= 5);
   }
 
   name(seat) {
-    return make("bdi", { className: "name", title: this.film.names[seat] }, this.film.names[seat]);
+    const title = this.film.names[seat];
+    const letters = [...title];
+    const short = letters.length > LONGEST_NAME ? `${letters.slice(0, LONGEST_NAME).join("")}…` : title;
+    return make("bdi", { className: "name", title }, short);
+  }
+
+  // A name in a sentence has its seat, if another seat has that name too.
+  mention(seat) {
+    const isShared = this.film.names.filter((name) => name === this.film.names[seat]).length > 1;
+    return [this.name(seat), isShared && `\u00a0(${seat})`];
+  }
+
+  badge(seat) {
+    const { sides, names } = this.film;
+    const hasSides = sides < names.length;
+    const title = `Seat ${seat}${hasSides ? `, side ${(seat % sides) + 1}` : ""}`;
+    const className = `number ${hasSides ? `side${seat % sides}` : ""}`;
+    return make("span", { className, title, role: "img", ariaLabel: title }, seat);
   }
 
   line(text) {
     const piece = (each) =>
-      typeof each === "number" ? this.name(each) : Array.isArray(each) ? cardWord(each[0]) : each;
+      typeof each === "number" ? this.mention(each) : Array.isArray(each) ? cardWord(each[0]) : each;
     return make("p", {}, text.map(piece));
   }
 
@@ -62,25 +85,26 @@ class Board {
     };
     const around = (draw) =>
       Object.entries(sides).map(([side, seats]) => box(side, seats.map((n) => draw(n, seats.length))));
-    const middle = box("middle", around((n, row) => this.laid(n, row > 1)), this.piles());
-    const felt = box("felt", this.facts(), around((n) => this.seat(n)), middle);
-    felt.classList.toggle("crowded", names.length > 6);
+    const isOver = this.step === this.last;
+    const centre = isOver ? box("result bubble", this.line(this.film.steps[this.step].told.at(-1))) : this.piles();
+    const middle = box("middle", around((n, row) => this.laid(n, row > 1)), !this.pilesAside || isOver ? centre : null);
+    const looks = { felt: true, crowded: names.length > 6, lays: this.laysCards, aside: this.pilesAside };
+    const felt = box(classes(looks), this.facts(), around((n) => this.seat(n)), middle, this.pilesAside && !isOver && centre);
     return [felt, box("story", this.notes(), this.log())];
   }
 
   seat(seat) {
-    const { state, film } = this;
-    const side = film.sides < film.names.length ? seat % film.sides : null;
+    const { state } = this;
+    const tags = state[`tags${seat}`];
     const plate = box(
-      classes({ plate: true, turn: state.turn === seat, won: state[`tags${seat}`].includes("winner") }),
+      classes({ plate: true, turn: state.turn === seat, won: tags.includes("winner") }),
       box(
         "who",
-        make("span", { className: `number side${side}`, title: `Seat ${seat}` }, String(seat)),
+        this.badge(seat),
         this.name(seat),
-        side !== null && make("span", { className: "unseen" }, `, side ${side + 1}`),
         state.turn === seat && make("span", { className: "unseen" }, ", to move"),
       ),
-      box("tags", state[`tags${seat}`].join(" · ")),
+      box("tags", tags.map((tag) => make("span", {}, tag))),
     );
     const group = box("seat", plate, this.hasHands && this.hand(seat));
     group.dataset.seat = seat;
@@ -93,7 +117,7 @@ class Board {
       const { counts } = this.film;
       const backs = box(classes({ hand: true, closed: true, uncounted: !counts }),
         (counts ? codes : [null]).map(() => cardImage(null)));
-      return Object.assign(backs, { role: "img", ariaLabel: `${counts ? codes.length : "Any"} cards face down` });
+      return Object.assign(backs, { role: "img", ariaLabel: counts ? `${codes.length} face down` : "A hidden hand" });
     }
     const isMove = this.film.steps[this.step].mover !== undefined;
     const held = isMove ? codesIn(this.states[this.step - 1][`hand${seat}`]) : codes;
@@ -113,11 +137,11 @@ class Board {
     const text = this.sees(seat) ? made : seen;
     if (!made.length && !text.length) return null;
     const isLatest = this.film.steps[this.step].mover === seat;
-    const shown = text.every((each) => Array.isArray(each) && isCard(each[0]))
+    const shown = areCards(text) || !text.length
       ? box("row", text.length ? text.map(([code]) => cardImage(code)) : made.map(() => cardImage(null)))
       : box("bubble", this.line(text));
     const flags = { laid: true, taking: this.state.taker === seat, arriving: this.arriving && isLatest };
-    return box(classes(flags), box(labelled ? "label" : "unseen", this.name(seat)), shown);
+    return box(classes(flags), box(labelled ? "label" : "unseen", this.badge(seat)), shown);
   }
 
   get table() {
@@ -243,7 +267,7 @@ class Player {
     (this.host.closest("[data-whole-page]") ? document : panel).addEventListener("keydown", (event) => {
       const focus = event.composedPath()[0].tagName;
       const action = keys[event.key] ?? keys[event.key.toLowerCase()];
-      const isTheirs = event.key === " " ? focus === "BUTTON" || focus === "SELECT" : false;
+      const isTheirs = event.key === " " && (focus === "BUTTON" || focus === "SELECT");
       if (!action || isTheirs || event.ctrlKey || event.metaKey || (event.altKey && event.key.length > 1)) return;
       event.preventDefault();
       event.stopPropagation();

@@ -6,7 +6,7 @@ is one whose play a rival has changed.
 
 import time
 from collections import defaultdict
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from itertools import chain, zip_longest
 from threading import Event
 from typing import NamedTuple
@@ -39,6 +39,7 @@ class Recheck:
 
     def __init__(self, job: Job) -> None:
         self._job = each_alone(job)  # Pickled now, a class has none of the state that it gathers.
+        self.worker: Worker | None = None
         self._shared = bool(job.sharing)
         self._faults: dict[int, list[Witness]] = defaultdict(list)
         self._games: dict[int, list[Witness]] = defaultdict(list)
@@ -56,8 +57,13 @@ class Recheck:
             late = MANY_WITNESSES if entrant in self._stateful else 3 * FEW_WITNESSES
             del self._games[entrant][FEW_WITNESSES:-late]
 
-    def run(self, ledger: Ledger, cancelled: Event | None = None) -> Outcome:
-        """Plays each bot's faults and last game again, and then others for as long as is fair."""
+    def run(
+        self, ledger: Ledger, cancelled: Event | None = None, keep: ExitStack | None = None
+    ) -> Outcome:
+        """Plays each bot's faults and last game again, and then others for as long as is fair.
+
+        With `keep`, its `worker` stays open for more games until that is closed.
+        """
         took = time.monotonic() - self._began
         backwards = {entrant: kept[::-1] for entrant, kept in self._games.items()}
         essential = [w for n, kept in backwards.items() for w in (*self._faults[n], kept[0])]
@@ -76,7 +82,8 @@ class Recheck:
                     differing.setdefault(again.seats[0], each.game)
                     rescored.add(again.seats[0])
 
-        with lone_worker(self._job, cancelled) as worker, suppress(Cancelled):
+        with ExitStack() as own, suppress(Cancelled):
+            worker = self.worker = (keep or own).enter_context(lone_worker(self._job, cancelled))
             for each in essential:
                 check(worker, each)
             for stateful, (seconds, share) in ((True, _FOR_STATE), (False, _USUAL)):

@@ -25,6 +25,7 @@ PATIENCE = 5.0  # Seconds to wait for a reader to close a file.
 PARTIAL = "PARTIAL.txt"
 REPORT = "report.html"
 RATINGS = "ratings.csv"
+WATCH = "watch.json"
 _LOCK = ".lock"
 _NO_LOCKS = "The drive of {} cannot lock files, as some network drives cannot. Use a local folder."
 _HARMLESS = {_LOCK, f".{RECORD_FILE}.new", ".DS_Store", ".gitkeep"}
@@ -190,7 +191,8 @@ class Writer:
     def writing(self) -> Iterator[None]:
         """Marks the run as under way, and opens its files."""
         record = self.record
-        outdated = [self.folder / Path(name).name for name in (*record.tables, REPORT, RATINGS)]
+        derived = (*record.tables, REPORT, RATINGS, WATCH)
+        outdated = [self.folder / Path(name).name for name in derived]
         record.status, record.tables = "running", {}
         record.stopped_by = record.comparison = None
         record.rechecked = 0

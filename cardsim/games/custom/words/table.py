@@ -18,6 +18,7 @@ _ROLES = (
     *("attacker", "bidder", "caller", "dealer", "declarer", "defender", "leader", "maker"),
     *("partner", "player", "seat", "taker", "winner"),
 )
+_SIGHTS = 20  # So many of a seat's first views, and of its latest, tell what a list is.
 
 
 def situation(view: RulesView, names: Sequence[str]) -> list[Line]:
@@ -93,7 +94,11 @@ def _is_nothing(value: Any) -> bool:
 
 def _is_by_seat(key: str, value: Any, view: RulesView) -> bool:
     """A list is taken to be by seat if it has always had that length, and is not a row of cards."""
-    values = [value, *(seen[key] for _, seen, _ in view._earlier_sights() if key in seen)]
+    if not (isinstance(value, tuple) and len(value) == view.players):
+        return False
+    sights = view._earlier_sights()
+    del sights[_SIGHTS:-_SIGHTS]
+    values = [value, *(seen[key] for _, seen, _ in sights if key in seen)]
     fits = all(isinstance(each, tuple) and len(each) == view.players for each in values)
     is_row = fits and all(isinstance(part, Card) for each in values for part in each)
     return fits and not is_row and "suit" not in key
