@@ -62,8 +62,6 @@ def _picks(record: Record, sides: Results, ranked: list[int]) -> list[Pick]:
         widths = np.where(fair, leads * sign, 0).max(axis=1)
         widths[[pick.games[0] for pick in picks]] = 0
         if widths.max() > 0:
-            what = "A wide win" if sign > 0 else "A heavy loss"
-            picks.append(
-                Pick(f"{what} for {job.labels[entrant]}", (int(widths.argmax()),), entrant)
-            )
+            title = f"{'A wide win' if sign > 0 else 'A heavy loss'} for {job.labels[entrant]}"
+            picks.append(Pick(title, (int(widths.argmax()),), entrant))
     return picks

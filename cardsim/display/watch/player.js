@@ -30,11 +30,12 @@ class Board {
       }
       return state;
     });
-    this.hasHands = film.names.some((_, seat) => this.states.some((each) => each[`hand${seat}`]));
+    const most = (each) => Math.max(...film.names.map((_, seat) => each[`hand${seat}`].length / 2));
+    this.longest = this.states.reduce((longest, each) => Math.max(longest, most(each)), 0);
     this.laysCards = this.states.some((each) => film.names.some((_, seat) => areCards(each[`laid${seat}`][0])));
     // A turned card or two would be taken for part of the trick, so they lie apart from it.
     const sizes = this.states.map(({ table }) => table.piles.reduce((sum, [, cards]) => sum + 1 + codesIn(cards).length, 0));
-    this.pilesAside = this.laysCards && sizes.some(Boolean) && sizes.every((size) => size <= 5);
+    this.pilesAside = this.laysCards && film.names.length <= 4 && sizes.some(Boolean) && sizes.every((size) => size <= 5);
   }
 
   name(seat) {
@@ -88,8 +89,9 @@ class Board {
     const isOver = this.step === this.last;
     const centre = isOver ? box("result bubble", this.line(this.film.steps[this.step].told.at(-1))) : this.piles();
     const middle = box("middle", around((n, row) => this.laid(n, row > 1)), !this.pilesAside || isOver ? centre : null);
-    const looks = { felt: true, crowded: names.length > 6, lays: this.laysCards, aside: this.pilesAside };
+    const looks = { felt: true, crowded: names.length > 6, few: names.length <= 4, lays: this.laysCards, aside: this.pilesAside };
     const felt = box(classes(looks), this.facts(), around((n) => this.seat(n)), middle, this.pilesAside && !isOver && centre);
+    felt.style.setProperty("--longest", this.longest);
     return [felt, box("story", this.notes(), this.log())];
   }
 
@@ -106,7 +108,7 @@ class Board {
       ),
       box("tags", tags.map((tag) => make("span", {}, tag))),
     );
-    const group = box("seat", plate, this.hasHands && this.hand(seat));
+    const group = box("seat", plate, this.longest > 0 && this.hand(seat));
     group.dataset.seat = seat;
     return Object.assign(group, { role: "group", ariaLabel: `Seat ${seat}` });
   }
@@ -140,7 +142,7 @@ class Board {
     const shown = areCards(text) || !text.length
       ? box("row", text.length ? text.map(([code]) => cardImage(code)) : made.map(() => cardImage(null)))
       : box("bubble", this.line(text));
-    const flags = { laid: true, taking: this.state.taker === seat, arriving: this.arriving && isLatest };
+    const flags = { laid: true, latest: isLatest, taking: this.state.taker === seat, arriving: this.arriving && isLatest };
     return box(classes(flags), box(labelled ? "label" : "unseen", this.badge(seat)), shown);
   }
 

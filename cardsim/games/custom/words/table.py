@@ -8,6 +8,8 @@ from cardsim.core.card import Card
 from cardsim.core.cards import Cards
 from cardsim.core.rng import Rng
 from cardsim.core.words import Line, Piece, Pile, Scene, by_name, by_suit, listed
+from cardsim.errors import GameError
+from cardsim.games.custom.description import running
 from cardsim.games.custom.position import RulesPosition
 from cardsim.games.custom.values import cards_in, pieces_of
 from cardsim.games.custom.view import RulesView
@@ -77,8 +79,9 @@ def _label(key: str, names: Sequence[str]) -> Line:
 
 def _unowed_view(now: RulesPosition) -> RulesView:
     seat, seen = max(now.log[-1][0] if now.over else now.turn, 0), {}
-    with suppress(Exception, SystemExit):
-        seen = now.setup.visible(now.copy().state, seat)
+    state = now.copy().state
+    with suppress(GameError), running(now.setup.game):
+        seen = now.setup.visible(state, seat)
     sight = now.hands[seat].cards, seen, now.choices
     return RulesView(now.setup, seat, sight, now.log, now.diaries[seat], Rng(0))
 
