@@ -30,6 +30,7 @@ def play(*bots, **options):
 def words_of(run):
     page = cardsim.report(run).read_text("utf-8")
     assert not re.search(r">[^<]*\bnan\b", page)
+    page = re.sub(r'(?s)<div class="cardsim-watch".*</script>', "", page)
     return " ".join(html.unescape(re.sub("<[^>]*>", "", page)).split())
 
 
@@ -109,7 +110,9 @@ def test_faults_are_summed_up():
     Path("bots/broken.py").write_text(BROKEN)
     Path("bots/typo.py").write_text(BROKEN + "def (")
     run = play("bots", "long-suit", on_fault="forfeit")
+    (run.folder / "watch.json").unlink()
     words = words_of(run)
+    assert re.search(r"The first fault cardsim replay \S+ \d+ --html", words)
     assert f"exception {run.record.forfeits}" in words
     assert "<b>oops" in words
     assert "load 1" in words
