@@ -182,3 +182,12 @@ def test_games_that_are_stale_damaged_or_gone_are_not_shown(faulty, damage):
     else:
         kept.unlink()
     assert {shown for _, shown in highlights(cardsim.load("run"))} == {None}
+
+
+def test_a_bot_that_is_only_said_to_be_shipped_is_not_run(faulty):
+    record = json.loads((shutil.copytree(faulty.folder, Path("run")) / "run.json").read_bytes())
+    bot = record["entrants"][0]
+    path = str(Path(bot["root"], bot["source"]))
+    bot |= {"kind": "shipped", "source": path, "hashes": {path: bot["hashes"]["mine.py"]}}
+    Path("run/run.json").write_text(json.dumps(record))
+    assert {shown for _, shown in highlights(cardsim.load("run"))} == {None}

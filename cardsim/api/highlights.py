@@ -13,12 +13,14 @@ import msgspec
 
 from cardsim.analysis.telling import Pick, telling_games
 from cardsim.api.load import Run
+from cardsim.bots.shipped import shipped_entrant, shipped_files
 from cardsim.display.watch import Film, Pair
 from cardsim.display.watch.of_runs import film_in_worker, side_by_side
 from cardsim.errors import CardsimError
 from cardsim.runs.checks.determinism import played_again
 from cardsim.runs.checks.recorded import is_as_recorded
 from cardsim.runs.faults import Ledger
+from cardsim.runs.job import Job
 from cardsim.runs.store.copies import restored_job
 from cardsim.runs.store.folder import WATCH, replace_file
 from cardsim.runs.store.record import Record
@@ -51,12 +53,23 @@ def highlights(run: Run) -> list[tuple[Pick, Film | Pair | None]]:
     picks, films = telling_games(folder, record, run.claims.summary), dict[int, Film]()
     with suppress(OSError, CardsimError, msgspec.MsgspecError):
         if record.job.is_all_shipped:
-            with restored_job(folder, record) as restored, lone_worker(restored.job) as worker:
-                films = {} if restored.revised else _filmed(worker, folder, record, picks)
+            with restored_job(folder, record) as restored:
+                if not restored.revised and _has_only_our_code(restored.job):
+                    with lone_worker(restored.job) as worker:
+                        films = _filmed(worker, folder, record, picks)
         else:
             kept = msgspec.json.decode((folder / WATCH).read_bytes(), type=Kept)
             films = kept.films if kept.results_crc == record.results_crc else {}
     return [(pick, _shown(pick, films)) for pick in picks]
+
+
+def _has_only_our_code(job: Job) -> bool:
+    """run.json may have been edited, so its word that a bot is a shipped one is not enough."""
+    game = job.settings.rules
+    return all(
+        bot.source in shipped_files(game) and bot.code == shipped_entrant(game, bot.source).code
+        for bot in job.entrants
+    )
 
 
 def _filmed(worker: Worker, folder: Path, record: Record, picks: Sequence[Pick]) -> dict[int, Film]:

@@ -5,7 +5,10 @@ const SUITS = { C: "clubs", D: "diamonds", H: "hearts", S: "spades" };
 const RANKS = { T: "10", J: "jack", Q: "queen", K: "king", A: "ace" };
 
 // The pips above the middle line are turned about to make those below it. Each is [x, y].
-const pair = (y) => [[37, y], [63, y]];
+const pair = (y) => [
+  [37, y],
+  [63, y],
+];
 const PIPS = {
   2: { mirrored: [[50, 32]] },
   3: { mirrored: [[50, 32]], single: [[50, 70]] },

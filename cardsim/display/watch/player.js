@@ -13,8 +13,12 @@ function make(tag, properties, ...children) {
 }
 const box = (className, ...children) => make("div", { className }, ...children);
 const codesIn = (text) => text.match(/../g) ?? [];
-const areCards = (text) => text.length > 0 && text.every((each) => Array.isArray(each) && isCard(each[0]));
-const classes = (flags) => Object.keys(flags).filter((name) => flags[name]).join(" ");
+const areCards = (text) =>
+  text.length > 0 && text.every((each) => Array.isArray(each) && isCard(each[0]));
+const classes = (flags) =>
+  Object.keys(flags)
+    .filter((name) => flags[name])
+    .join(" ");
 
 // One film on its table.
 class Board {
@@ -32,16 +36,25 @@ class Board {
     });
     const most = (each) => Math.max(...film.names.map((_, seat) => each[`hand${seat}`].length / 2));
     this.longest = this.states.reduce((longest, each) => Math.max(longest, most(each)), 0);
-    this.laysCards = this.states.some((each) => film.names.some((_, seat) => areCards(each[`laid${seat}`][0])));
+    this.laysCards = this.states.some((each) =>
+      film.names.some((_, seat) => areCards(each[`laid${seat}`][0])),
+    );
     // A turned card or two would be taken for part of the trick, so they lie apart from it.
-    const sizes = this.states.map(({ table }) => table.piles.reduce((sum, [, cards]) => sum + 1 + codesIn(cards).length, 0));
-    this.pilesAside = this.laysCards && film.names.length <= 4 && sizes.some(Boolean) && sizes.every((size) => size <= 5);
+    const sizes = this.states.map(({ table }) =>
+      table.piles.reduce((sum, [, cards]) => sum + 1 + codesIn(cards).length, 0),
+    );
+    this.pilesAside =
+      this.laysCards &&
+      film.names.length <= 4 &&
+      sizes.some(Boolean) &&
+      sizes.every((size) => size <= 5);
   }
 
   name(seat) {
     const title = this.film.names[seat];
     const letters = [...title];
-    const short = letters.length > LONGEST_NAME ? `${letters.slice(0, LONGEST_NAME).join("")}…` : title;
+    const short =
+      letters.length > LONGEST_NAME ? `${letters.slice(0, LONGEST_NAME).join("")}…` : title;
     return make("bdi", { className: "name", title }, short);
   }
 
@@ -61,7 +74,11 @@ class Board {
 
   line(text) {
     const piece = (each) =>
-      typeof each === "number" ? this.mention(each) : Array.isArray(each) ? cardWord(each[0]) : each;
+      typeof each === "number"
+        ? this.mention(each)
+        : Array.isArray(each)
+          ? cardWord(each[0])
+          : each;
     return make("p", {}, text.map(piece));
   }
 
@@ -85,12 +102,35 @@ class Board {
       right: flank ? others.slice(-1) : [],
     };
     const around = (draw) =>
-      Object.entries(sides).map(([side, seats]) => box(side, seats.map((n) => draw(n, seats.length))));
+      Object.entries(sides).map(([side, seats]) =>
+        box(
+          side,
+          seats.map((n) => draw(n, seats.length)),
+        ),
+      );
     const isOver = this.step === this.last;
-    const centre = isOver ? box("result bubble", this.line(this.film.steps[this.step].told.at(-1))) : this.piles();
-    const middle = box("middle", around((n, row) => this.laid(n, row > 1)), !this.pilesAside || isOver ? centre : null);
-    const looks = { felt: true, crowded: names.length > 6, few: names.length <= 4, lays: this.laysCards, aside: this.pilesAside };
-    const felt = box(classes(looks), this.facts(), around((n) => this.seat(n)), middle, this.pilesAside && !isOver && centre);
+    const centre = isOver
+      ? box("result bubble", this.line(this.film.steps[this.step].told.at(-1)))
+      : this.piles();
+    const middle = box(
+      "middle",
+      around((n, row) => this.laid(n, row > 1)),
+      !this.pilesAside || isOver ? centre : null,
+    );
+    const looks = {
+      felt: true,
+      crowded: names.length > 6,
+      few: names.length <= 4,
+      lays: this.laysCards,
+      aside: this.pilesAside,
+    };
+    const felt = box(
+      classes(looks),
+      this.facts(),
+      around((n) => this.seat(n)),
+      middle,
+      this.pilesAside && !isOver && centre,
+    );
     felt.style.setProperty("--longest", this.longest);
     return [felt, box("story", this.notes(), this.log())];
   }
@@ -106,7 +146,10 @@ class Board {
         this.name(seat),
         state.turn === seat && make("span", { className: "unseen" }, ", to move"),
       ),
-      box("tags", tags.map((tag) => make("span", {}, tag))),
+      box(
+        "tags",
+        tags.map((tag) => make("span", {}, tag)),
+      ),
     );
     const group = box("seat", plate, this.longest > 0 && this.hand(seat));
     group.dataset.seat = seat;
@@ -117,21 +160,29 @@ class Board {
     const codes = codesIn(this.state[`hand${seat}`]);
     if (!this.sees(seat)) {
       const { counts } = this.film;
-      const backs = box(classes({ hand: true, closed: true, uncounted: !counts }),
-        (counts ? codes : [null]).map(() => cardImage(null)));
-      return Object.assign(backs, { role: "img", ariaLabel: counts ? `${codes.length} face down` : "A hidden hand" });
+      const backs = box(
+        classes({ hand: true, closed: true, uncounted: !counts }),
+        (counts ? codes : [null]).map(() => cardImage(null)),
+      );
+      return Object.assign(backs, {
+        role: "img",
+        ariaLabel: counts ? `${codes.length} face down` : "A hidden hand",
+      });
     }
     const isMove = this.film.steps[this.step].mover !== undefined;
     const held = isMove ? codesIn(this.states[this.step - 1][`hand${seat}`]) : codes;
     const note = this.film.notes.find((each) => each.step === this.step && each.seat === seat);
-    return box("hand", codes.map((code) => {
-      const card = cardImage(code);
-      card.classList.toggle("new", !held.includes(code));
-      for (const kind of ["played", "better"]) {
-        card.classList.toggle(kind, codesIn(note?.[kind] ?? "").includes(code));
-      }
-      return card;
-    }));
+    return box(
+      "hand",
+      codes.map((code) => {
+        const card = cardImage(code);
+        card.classList.toggle("new", !held.includes(code));
+        for (const kind of ["played", "better"]) {
+          card.classList.toggle(kind, codesIn(note?.[kind] ?? "").includes(code));
+        }
+        return card;
+      }),
+    );
   }
 
   laid(seat, labelled) {
@@ -139,10 +190,19 @@ class Board {
     const text = this.sees(seat) ? made : seen;
     if (!made.length && !text.length) return null;
     const isLatest = this.film.steps[this.step].mover === seat;
-    const shown = areCards(text) || !text.length
-      ? box("row", text.length ? text.map(([code]) => cardImage(code)) : made.map(() => cardImage(null)))
-      : box("bubble", this.line(text));
-    const flags = { laid: true, latest: isLatest, taking: this.state.taker === seat, arriving: this.arriving && isLatest };
+    const shown =
+      areCards(text) || !text.length
+        ? box(
+            "row",
+            text.length ? text.map(([code]) => cardImage(code)) : made.map(() => cardImage(null)),
+          )
+        : box("bubble", this.line(text));
+    const flags = {
+      laid: true,
+      latest: isLatest,
+      taking: this.state.taker === seat,
+      arriving: this.arriving && isLatest,
+    };
     return box(classes(flags), box(labelled ? "label" : "unseen", this.badge(seat)), shown);
   }
 
@@ -168,11 +228,16 @@ class Board {
 
   facts() {
     const { facts, piles, seenBy } = this.table;
-    const source = seenBy?.length && facts.length + piles.length > 0
-      && box("source", this.line(["As ", seenBy[0], this.isStale ? " last saw it" : " sees it"]));
-    return box(classes({ facts: true, stale: this.isStale }),
+    const source =
+      seenBy?.length &&
+      facts.length + piles.length > 0 &&
+      box("source", this.line(["As ", seenBy[0], this.isStale ? " last saw it" : " sees it"]));
+    return box(
+      classes({ facts: true, stale: this.isStale }),
       make("b", { className: "moment" }, this.state.moment),
-      facts.map((text) => this.line(text)), source || null);
+      facts.map((text) => this.line(text)),
+      source || null,
+    );
   }
 
   // A note stays for the step after its own, at which the move is made.
@@ -182,7 +247,10 @@ class Board {
       .filter(({ kind, seat }) => kind === "fault" || this.sees(seat))
       .map(({ kind, seat, lines }) => {
         const shown = this.sees(seat) ? lines : [[seat, " had a fault."], ...lines.slice(1)];
-        return box(`note ${kind}`, shown.map((text) => this.line(text)));
+        return box(
+          `note ${kind}`,
+          shown.map((text) => this.line(text)),
+        );
       });
   }
 
@@ -190,12 +258,18 @@ class Board {
   log() {
     const { steps } = this.film;
     const entries = [];
-    for (let end = this.step; end >= 0 && entries.length < LOGGED; ) {
+    for (let end = this.step; end >= 0 && entries.length < LOGGED;) {
       const start = this.passageStart(end);
       const { told, public: heard = told } = steps[end];
       const own = steps.slice(start, end + 1).flatMap((each) => each.private?.[this.view] ?? []);
       const lines = this.view === ALL ? told : [...heard, ...own];
-      entries.push(make("li", {}, lines.map((text) => this.line(text))));
+      entries.push(
+        make(
+          "li",
+          {},
+          lines.map((text) => this.line(text)),
+        ),
+      );
       entries.at(-1).dataset.step = end;
       end = start - 1;
     }
@@ -220,7 +294,9 @@ class Player {
     this.games = JSON.parse(host.querySelector("script").textContent);
     const root = host.attachShadow({ mode: "open" });
     root.append(host.querySelector("template").content.cloneNode(true));
-    this.ui = Object.fromEntries([...root.querySelectorAll(".player [id]")].map((each) => [each.id, each]));
+    this.ui = Object.fromEntries(
+      [...root.querySelectorAll(".player [id]")].map((each) => [each.id, each]),
+    );
     this.ui.game.append(...this.games.map(({ title }, n) => new Option(title, n)));
     this.ui[this.games.length > 1 ? "title" : "which"].hidden = true;
     this.listen(root.querySelector(".player"));
@@ -248,7 +324,8 @@ class Player {
     let touched = null;
     ui.boards.onpointerdown = (event) => (touched = event.target.closest(".felt") && event.clientX);
     ui.boards.onpointerup = ({ clientX }) => {
-      if (touched !== null && Math.abs(clientX - touched) > 40) this.go(this.step + Math.sign(touched - clientX));
+      if (touched !== null && Math.abs(clientX - touched) > 40)
+        this.go(this.step + Math.sign(touched - clientX));
     };
 
     const turn = (select, by) => (select.selectedIndex + by + select.length) % select.length;
@@ -264,17 +341,28 @@ class Player {
       "[": () => this.choose(turn(ui.game, -1)),
       "]": () => this.choose(turn(ui.game, 1)),
       v: () => ((ui.view.selectedIndex = turn(ui.view, 1)), this.draw()),
-      m: () => this.go((this.marks.find(({ step }) => step > this.step) ?? this.marks[0] ?? this).step),
+      m: () =>
+        this.go((this.marks.find(({ step }) => step > this.step) ?? this.marks[0] ?? this).step),
     };
-    (this.host.closest("[data-whole-page]") ? document : panel).addEventListener("keydown", (event) => {
-      const focus = event.composedPath()[0].tagName;
-      const action = keys[event.key] ?? keys[event.key.toLowerCase()];
-      const isTheirs = event.key === " " && (focus === "BUTTON" || focus === "SELECT");
-      if (!action || isTheirs || event.ctrlKey || event.metaKey || (event.altKey && event.key.length > 1)) return;
-      event.preventDefault();
-      event.stopPropagation();
-      action();
-    });
+    (this.host.closest("[data-whole-page]") ? document : panel).addEventListener(
+      "keydown",
+      (event) => {
+        const focus = event.composedPath()[0].tagName;
+        const action = keys[event.key] ?? keys[event.key.toLowerCase()];
+        const isTheirs = event.key === " " && (focus === "BUTTON" || focus === "SELECT");
+        if (
+          !action ||
+          isTheirs ||
+          event.ctrlKey ||
+          event.metaKey ||
+          (event.altKey && event.key.length > 1)
+        )
+          return;
+        event.preventDefault();
+        event.stopPropagation();
+        action();
+      },
+    );
     document.addEventListener("click", ({ target }) => this.follow(target.closest?.("a")?.hash));
   }
 
@@ -320,10 +408,13 @@ class Player {
           return { kind, step, title: `${titles[kind]} · ${moment}` };
         }),
     );
-    if (this.parted >= 0) this.marks.push({ kind: "parted", step: this.parted, title: "Where they parted" });
+    if (this.parted >= 0)
+      this.marks.push({ kind: "parted", step: this.parted, title: "Where they parted" });
     this.marks.sort((a, b) => a.step - b.step);
-    const tick = ({ kind, step }) => make("i", { className: kind, style: `left: ${(100 * step) / this.last}%` });
-    const jump = ({ kind, step, title }) => make("button", { className: kind, onclick: () => this.go(step) }, title);
+    const tick = ({ kind, step }) =>
+      make("i", { className: kind, style: `left: ${(100 * step) / this.last}%` });
+    const jump = ({ kind, step, title }) =>
+      make("button", { className: kind, onclick: () => this.go(step) }, title);
     this.ui.ticks.replaceChildren(...this.marks.map(tick));
     this.ui.jumps.replaceChildren(...this.marks.map(jump));
   }
