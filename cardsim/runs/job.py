@@ -57,6 +57,11 @@ class Job(NamedTuple):
         return self.all_ours and not self.settings.own_game
 
     @property
+    def has_policies(self) -> bool:
+        """Whether any bot is a PolicyPlayer."""
+        return any(entrant.batch_size for entrant in self.entrants)
+
+    @property
     def is_watched(self) -> bool:
         """Whether decisions are timed. Shipped bots always finish a shipped game."""
         return not self.is_all_shipped or self.settings.move_time != DEFAULT_MOVE_TIME
