@@ -2,6 +2,7 @@
 
 const STEP_MS = 800;
 const LOGGED = 40; // The passages that are shown at once.
+const LONGEST_NAME = 32;
 const ALL = -1; // The view of all hands. Any other is a seat.
 
 // Strings among the children become text nodes, so nothing in them can act as markup.
@@ -12,7 +13,12 @@ function make(tag, properties, ...children) {
 }
 const box = (className, ...children) => make("div", { className }, ...children);
 const codesIn = (text) => text.match(/../g) ?? [];
-const classes = (flags) => Object.keys(flags).filter((name) => flags[name]).join(" ");
+const areCards = (text) =>
+  text.length > 0 && text.every((each) => Array.isArray(each) && isCard(each[0]));
+const classes = (flags) =>
+  Object.keys(flags)
+    .filter((name) => flags[name])
+    .join(" ");
 
 // One film on its table.
 class Board {
@@ -28,16 +34,51 @@ class Board {
       }
       return state;
     });
-    this.hasHands = film.names.some((_, seat) => this.states.some((each) => each[`hand${seat}`]));
+    const most = (each) => Math.max(...film.names.map((_, seat) => each[`hand${seat}`].length / 2));
+    this.longest = this.states.reduce((longest, each) => Math.max(longest, most(each)), 0);
+    this.laysCards = this.states.some((each) =>
+      film.names.some((_, seat) => areCards(each[`laid${seat}`][0])),
+    );
+    // A turned card or two would be taken for part of the trick, so they lie apart from it.
+    const sizes = this.states.map(({ table }) =>
+      table.piles.reduce((sum, [, cards]) => sum + 1 + codesIn(cards).length, 0),
+    );
+    this.pilesAside =
+      this.laysCards &&
+      film.names.length <= 4 &&
+      sizes.some(Boolean) &&
+      sizes.every((size) => size <= 5);
   }
 
   name(seat) {
-    return make("bdi", { className: "name", title: this.film.names[seat] }, this.film.names[seat]);
+    const title = this.film.names[seat];
+    const letters = [...title];
+    const short =
+      letters.length > LONGEST_NAME ? `${letters.slice(0, LONGEST_NAME).join("")}…` : title;
+    return make("bdi", { className: "name", title }, short);
+  }
+
+  // A name in a sentence has its seat, if another seat has that name too.
+  mention(seat) {
+    const isShared = this.film.names.filter((name) => name === this.film.names[seat]).length > 1;
+    return [this.name(seat), isShared && `\u00a0(${seat})`];
+  }
+
+  badge(seat) {
+    const { sides, names } = this.film;
+    const hasSides = sides < names.length;
+    const title = `Seat ${seat}${hasSides ? `, side ${(seat % sides) + 1}` : ""}`;
+    const className = `number ${hasSides ? `side${seat % sides}` : ""}`;
+    return make("span", { className, title, role: "img", ariaLabel: title }, seat);
   }
 
   line(text) {
     const piece = (each) =>
-      typeof each === "number" ? this.name(each) : Array.isArray(each) ? cardWord(each[0]) : each;
+      typeof each === "number"
+        ? this.mention(each)
+        : Array.isArray(each)
+          ? cardWord(each[0])
+          : each;
     return make("p", {}, text.map(piece));
   }
 
@@ -61,28 +102,56 @@ class Board {
       right: flank ? others.slice(-1) : [],
     };
     const around = (draw) =>
-      Object.entries(sides).map(([side, seats]) => box(side, seats.map((n) => draw(n, seats.length))));
-    const middle = box("middle", around((n, row) => this.laid(n, row > 1)), this.piles());
-    const felt = box("felt", this.facts(), around((n) => this.seat(n)), middle);
-    felt.classList.toggle("crowded", names.length > 6);
+      Object.entries(sides).map(([side, seats]) =>
+        box(
+          side,
+          seats.map((n) => draw(n, seats.length)),
+        ),
+      );
+    const isOver = this.step === this.last;
+    const centre = isOver
+      ? box("result bubble", this.line(this.film.steps[this.step].told.at(-1)))
+      : this.piles();
+    const middle = box(
+      "middle",
+      around((n, row) => this.laid(n, row > 1)),
+      !this.pilesAside || isOver ? centre : null,
+    );
+    const looks = {
+      felt: true,
+      crowded: names.length > 6,
+      few: names.length <= 4,
+      lays: this.laysCards,
+      aside: this.pilesAside,
+    };
+    const felt = box(
+      classes(looks),
+      this.facts(),
+      around((n) => this.seat(n)),
+      middle,
+      this.pilesAside && !isOver && centre,
+    );
+    felt.style.setProperty("--longest", this.longest);
     return [felt, box("story", this.notes(), this.log())];
   }
 
   seat(seat) {
-    const { state, film } = this;
-    const side = film.sides < film.names.length ? seat % film.sides : null;
+    const { state } = this;
+    const tags = state[`tags${seat}`];
     const plate = box(
-      classes({ plate: true, turn: state.turn === seat, won: state[`tags${seat}`].includes("winner") }),
+      classes({ plate: true, turn: state.turn === seat, won: tags.includes("winner") }),
       box(
         "who",
-        make("span", { className: `number side${side}`, title: `Seat ${seat}` }, String(seat)),
+        this.badge(seat),
         this.name(seat),
-        side !== null && make("span", { className: "unseen" }, `, side ${side + 1}`),
         state.turn === seat && make("span", { className: "unseen" }, ", to move"),
       ),
-      box("tags", state[`tags${seat}`].join(" · ")),
+      box(
+        "tags",
+        tags.map((tag) => make("span", {}, tag)),
+      ),
     );
-    const group = box("seat", plate, this.hasHands && this.hand(seat));
+    const group = box("seat", plate, this.longest > 0 && this.hand(seat));
     group.dataset.seat = seat;
     return Object.assign(group, { role: "group", ariaLabel: `Seat ${seat}` });
   }
@@ -91,21 +160,29 @@ class Board {
     const codes = codesIn(this.state[`hand${seat}`]);
     if (!this.sees(seat)) {
       const { counts } = this.film;
-      const backs = box(classes({ hand: true, closed: true, uncounted: !counts }),
-        (counts ? codes : [null]).map(() => cardImage(null)));
-      return Object.assign(backs, { role: "img", ariaLabel: `${counts ? codes.length : "Any"} cards face down` });
+      const backs = box(
+        classes({ hand: true, closed: true, uncounted: !counts }),
+        (counts ? codes : [null]).map(() => cardImage(null)),
+      );
+      return Object.assign(backs, {
+        role: "img",
+        ariaLabel: counts ? `${codes.length} face down` : "A hidden hand",
+      });
     }
     const isMove = this.film.steps[this.step].mover !== undefined;
     const held = isMove ? codesIn(this.states[this.step - 1][`hand${seat}`]) : codes;
     const note = this.film.notes.find((each) => each.step === this.step && each.seat === seat);
-    return box("hand", codes.map((code) => {
-      const card = cardImage(code);
-      card.classList.toggle("new", !held.includes(code));
-      for (const kind of ["played", "better"]) {
-        card.classList.toggle(kind, codesIn(note?.[kind] ?? "").includes(code));
-      }
-      return card;
-    }));
+    return box(
+      "hand",
+      codes.map((code) => {
+        const card = cardImage(code);
+        card.classList.toggle("new", !held.includes(code));
+        for (const kind of ["played", "better"]) {
+          card.classList.toggle(kind, codesIn(note?.[kind] ?? "").includes(code));
+        }
+        return card;
+      }),
+    );
   }
 
   laid(seat, labelled) {
@@ -113,11 +190,20 @@ class Board {
     const text = this.sees(seat) ? made : seen;
     if (!made.length && !text.length) return null;
     const isLatest = this.film.steps[this.step].mover === seat;
-    const shown = text.every((each) => Array.isArray(each) && isCard(each[0]))
-      ? box("row", text.length ? text.map(([code]) => cardImage(code)) : made.map(() => cardImage(null)))
-      : box("bubble", this.line(text));
-    const flags = { laid: true, taking: this.state.taker === seat, arriving: this.arriving && isLatest };
-    return box(classes(flags), box(labelled ? "label" : "unseen", this.name(seat)), shown);
+    const shown =
+      areCards(text) || !text.length
+        ? box(
+            "row",
+            text.length ? text.map(([code]) => cardImage(code)) : made.map(() => cardImage(null)),
+          )
+        : box("bubble", this.line(text));
+    const flags = {
+      laid: true,
+      latest: isLatest,
+      taking: this.state.taker === seat,
+      arriving: this.arriving && isLatest,
+    };
+    return box(classes(flags), box(labelled ? "label" : "unseen", this.badge(seat)), shown);
   }
 
   get table() {
@@ -142,11 +228,16 @@ class Board {
 
   facts() {
     const { facts, piles, seenBy } = this.table;
-    const source = seenBy?.length && facts.length + piles.length > 0
-      && box("source", this.line(["As ", seenBy[0], this.isStale ? " last saw it" : " sees it"]));
-    return box(classes({ facts: true, stale: this.isStale }),
+    const source =
+      seenBy?.length &&
+      facts.length + piles.length > 0 &&
+      box("source", this.line(["As ", seenBy[0], this.isStale ? " last saw it" : " sees it"]));
+    return box(
+      classes({ facts: true, stale: this.isStale }),
       make("b", { className: "moment" }, this.state.moment),
-      facts.map((text) => this.line(text)), source || null);
+      facts.map((text) => this.line(text)),
+      source || null,
+    );
   }
 
   // A note stays for the step after its own, at which the move is made.
@@ -156,7 +247,10 @@ class Board {
       .filter(({ kind, seat }) => kind === "fault" || this.sees(seat))
       .map(({ kind, seat, lines }) => {
         const shown = this.sees(seat) ? lines : [[seat, " had a fault."], ...lines.slice(1)];
-        return box(`note ${kind}`, shown.map((text) => this.line(text)));
+        return box(
+          `note ${kind}`,
+          shown.map((text) => this.line(text)),
+        );
       });
   }
 
@@ -164,12 +258,18 @@ class Board {
   log() {
     const { steps } = this.film;
     const entries = [];
-    for (let end = this.step; end >= 0 && entries.length < LOGGED; ) {
+    for (let end = this.step; end >= 0 && entries.length < LOGGED;) {
       const start = this.passageStart(end);
       const { told, public: heard = told } = steps[end];
       const own = steps.slice(start, end + 1).flatMap((each) => each.private?.[this.view] ?? []);
       const lines = this.view === ALL ? told : [...heard, ...own];
-      entries.push(make("li", {}, lines.map((text) => this.line(text))));
+      entries.push(
+        make(
+          "li",
+          {},
+          lines.map((text) => this.line(text)),
+        ),
+      );
       entries.at(-1).dataset.step = end;
       end = start - 1;
     }
@@ -194,7 +294,9 @@ class Player {
     this.games = JSON.parse(host.querySelector("script").textContent);
     const root = host.attachShadow({ mode: "open" });
     root.append(host.querySelector("template").content.cloneNode(true));
-    this.ui = Object.fromEntries([...root.querySelectorAll(".player [id]")].map((each) => [each.id, each]));
+    this.ui = Object.fromEntries(
+      [...root.querySelectorAll(".player [id]")].map((each) => [each.id, each]),
+    );
     this.ui.game.append(...this.games.map(({ title }, n) => new Option(title, n)));
     this.ui[this.games.length > 1 ? "title" : "which"].hidden = true;
     this.listen(root.querySelector(".player"));
@@ -222,7 +324,8 @@ class Player {
     let touched = null;
     ui.boards.onpointerdown = (event) => (touched = event.target.closest(".felt") && event.clientX);
     ui.boards.onpointerup = ({ clientX }) => {
-      if (touched !== null && Math.abs(clientX - touched) > 40) this.go(this.step + Math.sign(touched - clientX));
+      if (touched !== null && Math.abs(clientX - touched) > 40)
+        this.go(this.step + Math.sign(touched - clientX));
     };
 
     const turn = (select, by) => (select.selectedIndex + by + select.length) % select.length;
@@ -238,17 +341,28 @@ class Player {
       "[": () => this.choose(turn(ui.game, -1)),
       "]": () => this.choose(turn(ui.game, 1)),
       v: () => ((ui.view.selectedIndex = turn(ui.view, 1)), this.draw()),
-      m: () => this.go((this.marks.find(({ step }) => step > this.step) ?? this.marks[0] ?? this).step),
+      m: () =>
+        this.go((this.marks.find(({ step }) => step > this.step) ?? this.marks[0] ?? this).step),
     };
-    (this.host.closest("[data-whole-page]") ? document : panel).addEventListener("keydown", (event) => {
-      const focus = event.composedPath()[0].tagName;
-      const action = keys[event.key] ?? keys[event.key.toLowerCase()];
-      const isTheirs = event.key === " " ? focus === "BUTTON" || focus === "SELECT" : false;
-      if (!action || isTheirs || event.ctrlKey || event.metaKey || (event.altKey && event.key.length > 1)) return;
-      event.preventDefault();
-      event.stopPropagation();
-      action();
-    });
+    (this.host.closest("[data-whole-page]") ? document : panel).addEventListener(
+      "keydown",
+      (event) => {
+        const focus = event.composedPath()[0].tagName;
+        const action = keys[event.key] ?? keys[event.key.toLowerCase()];
+        const isTheirs = event.key === " " && (focus === "BUTTON" || focus === "SELECT");
+        if (
+          !action ||
+          isTheirs ||
+          event.ctrlKey ||
+          event.metaKey ||
+          (event.altKey && event.key.length > 1)
+        )
+          return;
+        event.preventDefault();
+        event.stopPropagation();
+        action();
+      },
+    );
     document.addEventListener("click", ({ target }) => this.follow(target.closest?.("a")?.hash));
   }
 
@@ -294,10 +408,13 @@ class Player {
           return { kind, step, title: `${titles[kind]} · ${moment}` };
         }),
     );
-    if (this.parted >= 0) this.marks.push({ kind: "parted", step: this.parted, title: "Where they parted" });
+    if (this.parted >= 0)
+      this.marks.push({ kind: "parted", step: this.parted, title: "Where they parted" });
     this.marks.sort((a, b) => a.step - b.step);
-    const tick = ({ kind, step }) => make("i", { className: kind, style: `left: ${(100 * step) / this.last}%` });
-    const jump = ({ kind, step, title }) => make("button", { className: kind, onclick: () => this.go(step) }, title);
+    const tick = ({ kind, step }) =>
+      make("i", { className: kind, style: `left: ${(100 * step) / this.last}%` });
+    const jump = ({ kind, step, title }) =>
+      make("button", { className: kind, onclick: () => this.go(step) }, title);
     this.ui.ticks.replaceChildren(...this.marks.map(tick));
     this.ui.jumps.replaceChildren(...this.marks.map(jump));
   }
