@@ -50,7 +50,7 @@ class Opponents:
         self._loaded: dict[tuple[int, ...], _Loaded] = {}
         self._worker = None if job.all_ours else InlineWorker(job)
         self._state: Any = self._worker and self._worker.call(lambda state: state)
-        self.marks = self._state and self._state.marks
+        self.marks: Any = self._state and self._state.marks
         self._tables: list[Table] = []
         self._seated: dict[int, list[tuple[int, _Loaded]]] = {}  # By place: those with processes.
 
