@@ -30,7 +30,7 @@ from cardsim.grading.gradebooks import Mark, write_gradebooks
 from cardsim.grading.grades import Item, Marking, goal_of, items_of
 from cardsim.grading.judging.course import Course
 from cardsim.grading.marking import Marker
-from cardsim.grading.scale import Scale, read_scale
+from cardsim.grading.scale import Scale, default_scale, read_scale
 from cardsim.grading.submissions import collect
 from cardsim.runs.conformance.preflight import check_before_a_run
 from cardsim.runs.entering import open_lineup
@@ -41,6 +41,7 @@ from cardsim.runs.settings import (
     DEFAULT_MEMORY,
     DEFAULT_MOVE_TIME,
     GRADED_GAMES,
+    GRADED_SECONDS,
     MOST_WORKERS,
     Settings,
     bounded,
@@ -54,7 +55,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 MOST_GAMES = 1_000_000  # For one student.
-_PLAYING_ON = 8  # The default cap, in multiples of `games`.
+_PLAYING_ON = 16  # The default cap, in multiples of `games`.
 _KEPT = "The students who were finished are kept. To go on, run the same command again."
 
 
@@ -81,12 +82,12 @@ class Grades:
 
     @property
     def same_moves(self) -> pd.DataFrame:
-        """A row for each group of `students` and `shipped` bots that played alike in `games`."""
+        """A row for each group of `students` and `shipped` bots that played alike."""
         import pandas as pd
 
         names = {each.student.key: each.student.name for each in self._marking.grades}
-        rows = [([names[key] for key in keys], *rest) for keys, *rest in self._marking.groups]
-        return pd.DataFrame(rows, columns=["students", "shipped", "games"])
+        rows = [([names[key] for key in keys], shipped) for keys, shipped in self._marking.groups]
+        return pd.DataFrame(rows, columns=["students", "shipped"])
 
     def show(self) -> None:
         """Prints what the command does."""
@@ -113,7 +114,7 @@ def grade(
     games: int = GRADED_GAMES,
     max_games: int | None = None,
     seed: int | None = None,
-    explain: float = 1,
+    explain: float = GRADED_SECONDS,
     title: str = "cardsim",
     workers: int | None = None,
     hand_size: int | None = None,
@@ -130,22 +131,23 @@ def grade(
     folder that it has written before, it plays only what has changed. Raises UsageError before
     anything is written, and GameError if a user's game fails.
     """
-    export, folder, marks = typed_path(submissions), typed_path(out), read_scale(scale)
+    export, folder = typed_path(submissions), typed_path(out)
     _check_places(export, folder)
     if not (isinstance(explain, SupportsFloat) and _is_fair_time(seconds := float(explain))):
         raise UsageError(
             f"--explain must be 0, or from {LEAST_SECONDS} to {MOST_SECONDS:,}, not {explain!r}."
         )
     workers = cores() if workers is None else bounded("workers", workers, 1, MOST_WORKERS)
+    known = files.read_memory(folder)
     if seed is None:
-        seed = known.seed if (known := files.read_memory(folder)) else fresh_seed(secret=True)
+        seed = known.seed if known else fresh_seed(secret=True)
     games = bounded("games", games, 1, MOST_GAMES)
     table = open_game(game, load_time), players, games, seed, hand_size, decks
     limits = "forfeit", move_time, load_time, time_budget, memory
     settings = checked_settings(*table, *limits, rule=rule, by=by)
     cap = min(_PLAYING_ON * games, MOST_GAMES) if max_games is None else max_games
     cap = bounded("max-games", cap, games, MOST_GAMES)
-    files.read_memory(folder)
+    marks = default_scale(settings.rules) if scale is None else read_scale(scale)
     with ExitStack() as stack:
         staging = stack.enter_context(closing(Janitor())).new_folder()
         found = collect(export, None if roster is None else typed_path(roster), staging)

@@ -7,7 +7,13 @@ from typer import Argument, Option
 import cardsim
 from cardsim.cli import options
 from cardsim.games import DEFAULT_GAME
-from cardsim.runs.settings import DEFAULT_LOAD_TIME, DEFAULT_MEMORY, DEFAULT_MOVE_TIME, GRADED_GAMES
+from cardsim.runs.settings import (
+    DEFAULT_LOAD_TIME,
+    DEFAULT_MEMORY,
+    DEFAULT_MOVE_TIME,
+    GRADED_GAMES,
+    GRADED_SECONDS,
+)
 
 
 def grade(
@@ -44,7 +50,9 @@ def grade(
     ] = GRADED_GAMES,
     max_games: Annotated[
         int | None,
-        Option(metavar="N", help="The most for one near a threshold. By default, 8 times --games."),
+        Option(
+            metavar="N", help="The most for one near a threshold. By default, 16 times --games."
+        ),
     ] = None,
     seed: Annotated[
         int | None,
@@ -55,7 +63,7 @@ def grade(
     explain: Annotated[
         float,
         Option(metavar="SECONDS", help="The work on finding each bot's mistakes. 0 skips it."),
-    ] = 1,
+    ] = GRADED_SECONDS,
     title: Annotated[
         str, Option(metavar="TEXT", help="The assignment's name, for the gradebook and the pages.")
     ] = "cardsim",

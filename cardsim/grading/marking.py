@@ -14,9 +14,9 @@ from cardsim.grading.folder import RUNS, Memory, read_memory
 from cardsim.grading.grades import Grade, Item, Marking, graded
 from cardsim.grading.judging.assessment import Adviser, Assessment
 from cardsim.grading.judging.course import Course
-from cardsim.grading.judging.likeness import alike, shipped_moves
-from cardsim.grading.judging.result import Result
-from cardsim.grading.judging.thresholds import Figure, figure_of
+from cardsim.grading.judging.likeness import alike, shipped_likeness
+from cardsim.grading.judging.result import Likeness, Result
+from cardsim.grading.judging.thresholds import Figure
 from cardsim.grading.scale import Scale
 from cardsim.grading.submissions import Submission
 from cardsim.runs.job import Job
@@ -64,9 +64,9 @@ class Marker:
         def assess(worker: ProcessWorker, assessment: Assessment) -> None:
             assessment.carry_out(worker, adviser)
 
-        def moves(worker: ProcessWorker, name: str) -> tuple[str, bytes]:
+        def likeness(worker: ProcessWorker, name: str) -> tuple[str, Likeness | None]:
             bot = shipped_entrant(game, name)
-            return name, shipped_moves(bot, course, list(results.values()), worker)
+            return name, shipped_likeness(bot, course, {*students.values()}, worker)
 
         with closing(Crew(Job(course.settings, []), workers)) as crew:
             try:
@@ -79,12 +79,13 @@ class Marker:
                     "Try fewer --workers."
                 ) from None
             results = {key: each.result for key, each in self._assessments.items() if each.result}
-            shipped = dict(sorted(crew.each_as_done(moves, shipped_files(game))))
+            students = {key: each.likeness for key, each in results.items() if each.likeness}
+            groups = alike(students, dict(crew.each_as_done(likeness, shipped_files(game))))
         grades = [
             self._grade(s, results.get(s.student.key), scale, items) for s in self._submissions
         ]
         figures = {bot.label: landmarks[key] for key, bot in course.landmarks.items()}
-        marking = Marking(grades, course, scale, items, figures, alike(results, shipped), [])
+        marking = Marking(grades, course, scale, items, figures, groups, [])
         return marking._replace(notices=[*self._notices, *self._faults(), *self._changes(marking)])
 
     def remember(self, marking: Marking) -> None:
@@ -94,9 +95,9 @@ class Marker:
         self._memory.save(self._folder)
 
     def _landmark(self, worker: ProcessWorker, key: str) -> tuple[str, Figure]:
-        settings = self._course.settings
-        results = self._course.series(key).results(settings.games, worker)
-        return key, figure_of(results, settings.measure, settings)
+        course, settings = self._course, self._course.settings
+        results = course.series(course.landmarks[key]).results(settings.games, worker)
+        return key, course.judge.figure(results, settings.measure)
 
     def _grade(
         self, submission: Submission, result: Result | None, scale: Scale, items: list[Item]
@@ -106,8 +107,8 @@ class Marker:
         return grade._replace(run=f"{RUNS}/{self._assessments[key].folder.name}" if result else "")
 
     def _faults(self) -> Iterator[str]:
-        for key, bot in self._course.landmarks.items():
-            if (series := self._course.series(key)).record.forfeits:
+        for bot in self._course.landmarks.values():
+            if (series := self._course.series(bot)).record.forfeits:
                 yield (
                     f"{bot.label} or an opponent forfeited games, which moves the thresholds. "
                     f"See {series.folder / 'faults.csv'}."

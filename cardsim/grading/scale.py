@@ -6,11 +6,11 @@ import unicodedata
 from typing import Literal, NamedTuple
 
 from cardsim.commands import typed_path
+from cardsim.core.game import Game
 from cardsim.errors import UsageError, suggest
 
 type Test = Literal["loads", "no faults", "beats", "matches", "wins", "scores"]
 
-DEFAULT_SCALE = "loads: 2; no faults: 2; beats default: 6"
 MOST_LINES = 50
 _LONGEST = 100_000  # Bytes.
 _NUMBER = r"[-+]?(?:[0-9]{1,9}(?:[.,][0-9]{1,9})?|[.,][0-9]{1,9})"
@@ -46,10 +46,14 @@ class Scale(NamedTuple):
         return min(self.late_points + self.late_share * earned, earned)
 
 
-def read_scale(given: str | os.PathLike[str] | None) -> Scale:
-    """The scale in a file, or in the text itself. None is the default."""
-    if given is None:
-        return parse_scale(DEFAULT_SCALE)
+def default_scale(game: Game) -> Scale:
+    """Its landmarks are the first and the last but one of the line-up, which goes by strength."""
+    weak, strong = game.lineup[0], game.lineup[-2]
+    return parse_scale(f"loads: 2; no faults: 2; beats {weak}: 3; beats {strong}: 3")
+
+
+def read_scale(given: str | os.PathLike[str]) -> Scale:
+    """The scale in a file, or in the text itself."""
     path = typed_path(given)
     if not os.path.isfile(path):  # noqa: PTH113
         if isinstance(given, str) and re.search(r":\s*[-+]?[0-9]", given):

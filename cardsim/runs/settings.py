@@ -30,7 +30,8 @@ DEFAULT_MEMORY = 1024
 DEFAULT_MARGIN = 0.005
 ISOLATED_TIME_BUDGET = 0.25
 COMPARE_CAP = 2_000_000
-GRADED_GAMES = 2_000
+GRADED_GAMES = 1_000
+GRADED_SECONDS = 0.5  # Those of `explain`, for each student.
 
 MeasureName = Literal["wins", "score", "margin"]
 Files = Iterable[str | os.PathLike[str]] | str | os.PathLike[str]

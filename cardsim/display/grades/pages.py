@@ -11,7 +11,7 @@ import msgspec
 from cardsim.about import VERSION
 from cardsim.commands import command
 from cardsim.display.grades.advice import Advice
-from cardsim.display.grades.summary import headline, likeness, what_was_played
+from cardsim.display.grades.summary import headline, likeness, likeness_key, what_was_played
 from cardsim.display.watch import embed, script_source
 from cardsim.display.wording import Wording, wording
 from cardsim.grading.folder import LEADERBOARD_FILE, REPORT_FILE, page_of
@@ -67,6 +67,7 @@ def pages(marking: Marking, title: str, folder: Path) -> dict[str, bytes]:
         marking=marking,
         headline=headline(marking),
         likeness=likeness(marking),
+        likeness_key=likeness_key(marking),
         earners=Counter(n for g in marking.grades for n, a in enumerate(g.awards) if a.earned),
         points=sorted(Counter(g.points for g in marking.grades if g.points is not None).items()),
         page_of=page_of,

@@ -10,6 +10,7 @@ from rich.text import Text
 
 from cardsim.bots.select.labels import printable
 from cardsim.core.words import counted, some_of
+from cardsim.display.lines import say
 from cardsim.grading.folder import EARLIER, FEEDBACK, GRADES_FILE, LEADERBOARD_FILE, REPORT_FILE
 from cardsim.grading.grades import Marking
 
@@ -36,14 +37,20 @@ def headline(marking: Marking) -> str:
 def likeness(marking: Marking) -> list[tuple[list[str], str]]:
     """For each group that played alike, its students' names and what is known of it."""
     names = {each.student.key: each.student.name for each in marking.grades}
-    return [
-        (
-            [names[key] for key in keys],
-            f"the same moves{f' as the shipped {" and ".join(shipped)}' * bool(shipped)} "
-            f"in all {games:,} games compared",
-        )
-        for keys, shipped, games in marking.groups
-    ]
+    found = []
+    for keys, shipped in marking.groups:
+        others = f"the shipped {' and '.join(shipped)}" if shipped else "each other"
+        found.append(([names[key] for key in keys], f"the same moves as {others}"))
+    return found
+
+
+def likeness_key(marking: Marking) -> str:
+    """What it means to be in a group."""
+    return (
+        f"In each group, all {marking.course.settings.games:,} games had the same scores, and all "
+        f"{marking.course.traced:,} that were played again had the same moves throughout. Simple "
+        "rules that are written apart do that too, so it says nothing of how the code came to be."
+    )
 
 
 def show_summary(
@@ -72,9 +79,9 @@ def show_summary(
         console, "Too close to call, so the measured gap decided", [some_of(close)] * bool(close), 1
     )
     alike = [f"{some_of(names)}: {fact}" for names, fact in likeness(marking)]
-    _section(
-        console, "Played alike, as simple bots that are written apart often do", alike, _GROUPS
-    )
+    _section(console, "Played alike", alike, _GROUPS)
+    if alike:
+        say(console, [likeness_key(marking)], style="dim")
     _section(console, "Notes", marking.notices, len(marking.notices))
     earlier = [path for path in written if path.parent.name == EARLIER and path.is_dir()]
     places = {

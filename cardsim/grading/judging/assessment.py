@@ -5,7 +5,6 @@ import itertools
 import os
 import shutil
 import sys
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import cache, partial
@@ -21,12 +20,12 @@ from cardsim.bots.select.lineup import Lineup, Policy
 from cardsim.bots.select.targets import HandedIn
 from cardsim.bots.select.wishes import Wishes
 from cardsim.core.words import some_of
-from cardsim.grading.judging import thresholds
 from cardsim.grading.judging.course import Course, digest
+from cardsim.grading.judging.likeness import likeness_of
 from cardsim.grading.judging.practice import practise
 from cardsim.grading.judging.result import NO_ADVICE, Practice, Result, Standing
 from cardsim.grading.judging.series import BOT, Series
-from cardsim.grading.judging.thresholds import Call
+from cardsim.grading.judging.thresholds import Call, forfeits_in
 from cardsim.grading.judging.traces import trace
 from cardsim.grading.judging.troubles import Trouble, private
 from cardsim.grading.submissions import Submission
@@ -42,7 +41,6 @@ type Adviser = Callable[[WorkerState, Practice], bytes]  # A worker's task that 
 
 RESULT_FILE = "result.json"
 FILES = "submission"
-_QUICK = 2.0  # Seconds of thought. A bot that took longer plays only a tenth of its games again.
 
 
 class Assessment:
@@ -103,32 +101,29 @@ class Assessment:
 
     def _standing(self, series: Series, worker: ProcessWorker) -> Standing:
         """Plays on until each of the scale's questions has a clear answer, or a limit is met."""
-        course, settings = self._course, self._course.settings
+        course, settings, judge = self._course, self._course.settings, self._course.judge
         allowance = settings.games * settings.budget_of(series.job.entrants[BOT])
         calls: dict[str, Call] = {}
         pending = [*course.landmarks, *course.goals]
-        for games in thresholds.looks(settings.games, course.cap):
+        for games in judge.looks:
             if calls and games * series.think_time > allowance:
                 break
             results = series.results(games, worker)
             for key in pending:
                 if goal := course.goals.get(key):
-                    calls[key] = thresholds.against_figure(results, *goal, settings)
+                    calls[key] = judge.against_figure(results, *goal)
                 else:
-                    theirs = course.series(key).results(games, worker)
-                    calls[key] = thresholds.against_landmark(results, theirs, settings)
+                    theirs = course.series(course.landmarks[key]).results(games, worker)
+                    calls[key] = judge.against_landmark(results, theirs)
             pending = [key for key in (*course.decisive, *course.goals) if not calls[key].clear]
             if (retirement := series.retirement(games)) or not pending:
                 break
         return Standing(
             questions=course.questions,
             games=len(results),
-            forfeits=thresholds.forfeits_in(results),
+            forfeits=forfeits_in(results),
             retired=private(retirement.cause, series.job.entrants[BOT]) if retirement else "",
-            figures={
-                name: thresholds.figure_of(results, name, settings)
-                for name in dict.fromkeys(("wins", settings.measure))
-            },
+            figures={name: judge.figure(results, name) for name in ("wins", settings.measure)},
             calls=calls,
         )
 
@@ -137,8 +132,10 @@ class Assessment:
     ) -> Result:
         games = self._course.settings.games
         results = series.results(games, worker)
-        forfeits, is_out = thresholds.forfeits_in(results), bool(series.retirement(games))
-        moves, is_same = (b"", True) if is_out or 2 * forfeits > games else _again(series, worker)
+        forfeits, is_out = forfeits_in(results), bool(series.retirement(games))
+        moves, is_same = b"", True
+        if not is_out and 2 * forfeits <= games:
+            moves, is_same = _again(series, self._course.traced, worker)
         troubles, practice = practise(series, self._course, self._seconds, worker)
         return Result(
             libraries=_libraries(),
@@ -146,17 +143,14 @@ class Assessment:
             mistakes=[private(each, found.entrant) for each in found.mistakes],
             forfeits=forfeits,
             irreproducible=not is_same,
-            outcomes=zlib.crc32(results.tobytes()),
-            moves=moves,
+            likeness=likeness_of(results, moves) if moves else None,
             advice=msgspec.Raw(worker.call(adviser, practice)) if practice else NO_ADVICE,
         )
 
 
-def _again(series: Series, worker: ProcessWorker) -> tuple[bytes, bool]:
+def _again(series: Series, games: int, worker: ProcessWorker) -> tuple[bytes, bool]:
     """The checksums of its moves, and whether the games came out as they did the first time."""
-    settings = series.job.settings
-    games = settings.games if series.think_time * settings.games < _QUICK else settings.games // 10
-    seconds = settings.budget_of(series.job.entrants[BOT]) * (games + GRACE)
+    seconds = series.job.settings.budget_of(series.job.entrants[BOT]) * (games + GRACE)
     worker.take_on(series.job)
     with suppress(WorkerLost), (series.folder / GAMES_FILE).open("rb") as file:
         moves, lines = worker.call(trace, games, series.ledger.rulings(range(games)), seconds)

@@ -13,6 +13,7 @@ from cardsim.about import VERSION
 from cardsim.bots.entrant import Entrant
 from cardsim.bots.select import labels
 from cardsim.grading.judging.series import Series
+from cardsim.grading.judging.thresholds import Judge
 from cardsim.grading.students import file_name
 from cardsim.runs.checks.determinism import each_alone
 from cardsim.runs.job import Job
@@ -21,6 +22,7 @@ from cardsim.runs.workers.pool import shippable
 
 # The deals that students are shown. They owe nothing to the grading seed, so they cannot betray it.
 PRACTICE_SEED = 0x5EED_F0B_0A11_7E5
+_TRACED = 200
 
 
 class Goal(NamedTuple):
@@ -52,6 +54,8 @@ class Course:
         everyone = {identity(each): each for each in landmarks} | self.decisive
         self.landmarks = dict(zip(everyone, labels.distinct([*everyone.values()]), strict=True))
         self.goals = {goal_key(each): each for each in goals}
+        self.judge = Judge(settings, cap)
+        self.traced = min(settings.games, _TRACED)  # How many games are played again.
         self._series: dict[str, Series] = {}
         self._lock = Lock()
 
@@ -83,11 +87,10 @@ class Course:
         name = file_name(labels.plain_label(bot))
         return self.folder / f"{name}-{digest(self.terms, identity(bot))}"
 
-    def series(self, key: str) -> Series:
-        """A landmark's games."""
+    def series(self, bot: Entrant) -> Series:
+        """The games of one of the instructor's bots."""
         with self._lock:
-            if key not in self._series:
-                bot = self.landmarks[key]
+            if (key := identity(bot)) not in self._series:
                 self._series[key] = Series(self.folder_of(bot), self.job(bot))
             return self._series[key]
 

@@ -20,6 +20,13 @@ class Practice(NamedTuple):
     games: list[Transcript]  # A few telling ones.
 
 
+class Likeness(Struct, frozen=True):
+    """What tells one bot's play from another's."""
+
+    results: int  # A checksum of every seat's score in all the games that everybody plays.
+    moves: bytes  # One of the moves of each game that is played again.
+
+
 class Standing(Struct, frozen=True):
     """Where a bot stood when it stopped playing."""
 
@@ -41,6 +48,5 @@ class Result(Struct, frozen=True):
     mistakes: list[str] = []  # Likely ones that are not faults.
     forfeits: int = 0
     irreproducible: bool = False
-    outcomes: int = 0  # A checksum of the games' results.
-    moves: bytes = b""  # One of the moves of each game that was played again.
+    likeness: Likeness | None = None  # A bot that mostly forfeits has none.
     advice: Raw = NO_ADVICE  # What the `Adviser` made of its practice games.

@@ -1,13 +1,16 @@
-"""Tells on which side of a threshold a bot is, with intervals that hold however often one looks."""
+"""Tells on which side of a threshold a bot is.
 
-from collections.abc import Iterator
+The numbers of games at which that is decided are fixed beforehand, and they share the 5% chance of
+error equally. So all their intervals hold at once, and stopping at any one of them is valid. For
+so few looks that takes about half the games of a sequence that may be read at every deal.
+"""
+
 from typing import Literal
 
 import numpy as np
 from msgspec import Struct
 
-from cardsim.analysis.duel import ConfidenceSequence
-from cardsim.analysis.intervals import Floats
+from cardsim.analysis.intervals import ALPHA, Floats, Line, RateSums
 from cardsim.analysis.measures import Measure
 from cardsim.analysis.results import Results, flagged
 from cardsim.runs.play.rows import FORFEITED, WON
@@ -34,18 +37,43 @@ class Call(Struct, frozen=True):
     other: float
 
 
-def looks(first: int, cap: int) -> Iterator[int]:
-    """The numbers of games at which to decide. They double, up to the cap."""
-    while first < cap:
-        yield first
-        first *= 2
-    yield cap
+class Judge:
+    """Reads a gauntlet of one bot. `looks` double from the settings' games up to the cap."""
 
+    def __init__(self, settings: Settings, cap: int) -> None:
+        self._settings = settings
+        doubled = (settings.games << times for times in range(cap.bit_length()))
+        self.looks = [*(games for games in doubled if games < cap), cap]
 
-def figure_of(results: Results, name: MeasureName, settings: Settings) -> Figure:
-    """The bot's win rate, mean score or mean margin."""
-    measure = Measure(name, settings)
-    return _figure(_by_deal(measure.terms(results)), measure)
+    def figure(self, results: Results, name: MeasureName) -> Figure:
+        """The bot's win rate, mean score or mean margin."""
+        measure = Measure(name, self._settings)
+        return self._figure(_by_deal(measure.terms(results)), measure)
+
+    def against_landmark(self, results: Results, landmarks: Results) -> Call:
+        """Compares the bot with another that had the same cards, seats, opponents and luck."""
+        measure = Measure(self._settings.measure, self._settings)
+        ours, theirs = (_by_deal(measure.terms(each)) for each in (results, landmarks))
+        gap = self._estimate(ours - theirs, measure.scale.line(0, 0.5, 0.5))
+        return _call(gap, self._figure(theirs, measure).mean, len(results), measure)
+
+    def against_figure(self, results: Results, name: MeasureName, goal: float) -> Call:
+        """Compares the bot's win rate, mean score or mean margin with a number."""
+        measure = Measure(name, self._settings)
+        own = self._figure(_by_deal(measure.terms(results)), measure)
+        gap = Figure(*(round(each - goal, 6) for each in (own.mean, own.low, own.high)))
+        return _call(gap, goal, len(results), measure)
+
+    def _figure(self, deals: Floats, measure: Measure) -> Figure:
+        return self._estimate(deals, measure.scale.line(measure.scale.worst))
+
+    def _estimate(self, deals: Floats, line: Line) -> Figure:
+        """The mean of values that the line turns into rates."""
+        sums, count = RateSums(1), deals.shape[-1]
+        sums.add(np.zeros(count, np.intp), deals, np.ones(count))
+        rates = sums.along(line).estimate(ALPHA / len(self.looks))[:3]
+        mean, *ends = (round(float(each[0] - line.offset) / line.slope, 6) + 0.0 for each in rates)
+        return Figure(mean, *sorted(ends))
 
 
 def forfeits_in(results: Results) -> int:
@@ -58,23 +86,6 @@ def wins_in(results: Results) -> Results:
     return _own(flagged(results, WON))
 
 
-def against_landmark(results: Results, landmarks: Results, settings: Settings) -> Call:
-    """Compares the bot with another that had the same cards, seats, opponents and luck."""
-    measure, sequence = Measure(settings.measure, settings), ConfidenceSequence()
-    ours, theirs = (_by_deal(measure.terms(each)) for each in (results, landmarks))
-    sequence.add(ours - theirs)
-    gap = Figure(*sequence.standing(0, measure.scale)[1:])
-    return _call(gap, _figure(theirs, measure).mean, len(results), measure)
-
-
-def against_figure(results: Results, name: MeasureName, goal: float, settings: Settings) -> Call:
-    """Compares the bot's win rate, mean score or mean margin with a number."""
-    measure = Measure(name, settings)
-    own = _figure(_by_deal(measure.terms(results)), measure)
-    gap = Figure(*(round(each - goal, 6) for each in (own.mean, own.low, own.high)))
-    return _call(gap, goal, len(results), measure)
-
-
 def _call(gap: Figure, other: float, games: int, measure: Measure) -> Call:
     """A gap that is too small to matter, as `compare` has that, is level unless it is proved."""
     span = measure.scale.span
@@ -84,14 +95,6 @@ def _call(gap: Figure, other: float, games: int, measure: Measure) -> Call:
     if abs(lead) <= DEFAULT_MARGIN and not is_proved:
         side = "level"
     return Call(side, is_proved or max(-low, high) < DEFAULT_MARGIN, games, gap, other)
-
-
-def _figure(deals: Floats, measure: Measure) -> Figure:
-    sequence, scale = ConfidenceSequence(), measure.scale
-    sequence.add(deals)
-    rates = sequence.interval(scale.line(scale.worst, -1, 2))
-    mean, *ends = (round(scale.worst + scale.span * (1 + each) / 2, 6) + 0.0 for each in rates)
-    return Figure(mean, *sorted(ends))
 
 
 def _by_deal(terms: Floats) -> Floats:
