@@ -53,20 +53,23 @@ def test_the_readme_shows_real_output(cli):
 
 def test_the_instructors_page_from_start_to_finish(cli):
     cli("new", "submissions/Ann Lee/bot.py")
-    shutil.copytree("submissions/Ann Lee", "submissions/Zoë Ng/week 3")
-    bot("submissions/Bo/bot.py", "1 / 0")
-    write("submissions/Cy/bot.py", "class Bot(TrickPlayer)")
+    bot("submissions/Zoë Ng/week 3/bot.py", "1 / 0")
+    write("submissions/Cy Young/bot.py", "class Bot(TrickPlayer)")
+    shutil.make_archive("submissions", "zip", "submissions")
+    write("roster.csv", "Name,ID\nAnn Lee,1\nBo Diaz,2\nCy Young,3\nZoë Ng,4\n")
     page = (CHECKOUT / "docs" / "instructors.md").read_text("utf-8")
+    write("scale.txt", blocks(page, "text")[0])
     for line in "".join(blocks(page, "")).splitlines():
+        small = " --games 40 --max-games 40 --explain 0" * line.startswith("cardsim grade")
         if line.startswith("cardsim"):
-            cli(*words_of(re.sub(r"--games \d+", "--games 180", line)))
+            cli(*words_of(re.sub(r"--games \d+", "--games 180", line) + small))
     assert Path("ranking/report.html").exists()
-    grades = Path("grades/summary.csv").read_text("utf-8-sig").splitlines()[1:]
+    grades = Path("grades/grades.csv").read_text("utf-8-sig").splitlines()[1:]
     assert [line.split(",")[:3] for line in grades] == [
-        ["1", "Ann Lee/bot", "180"],
-        ["1", "Zoë Ng/week 3/bot", "180"],
-        ["3", "Bo/bot", "180"],
-        ["4", "Cy/bot", "0"],
+        ["Ann Lee", "1", "ok"],
+        ["Bo Diaz", "2", "missing"],
+        ["Cy Young", "3", "broken"],
+        ["Zoë Ng", "4", "faulty"],
     ]
 
 

@@ -14,12 +14,12 @@ from cardsim.api.launch import listed
 from cardsim.api.notices import warn_of_gaps
 from cardsim.bots.entrant import Entrant
 from cardsim.bots.remote.janitor import Janitor
-from cardsim.bots.select.targets import Strategy, locate
+from cardsim.bots.select.targets import Strategy, kind_in, locate
 from cardsim.commands import typed_path
 from cardsim.core.options import Rule
 from cardsim.display.console import out_console
 from cardsim.display.grades.advice import advise
-from cardsim.display.grades.pages import pages
+from cardsim.display.grades.pages import in_full, pages
 from cardsim.display.grades.summary import show_summary
 from cardsim.display.output import log
 from cardsim.display.progress import Progress
@@ -60,7 +60,7 @@ _KEPT = "The students who were finished are kept. To go on, run the same command
 
 
 class Grades:
-    """A graded class. `played` names the students whom this call played or judged anew."""
+    """A graded class. `played` names the students whose submissions were new to the folder."""
 
     def __init__(
         self, folder: Path, marking: Marking, played: list[str], written: list[Path]
@@ -176,13 +176,17 @@ def grade(
                 marking.grades, settings.measure
             )
             earlier = files.publish(folder, contents)
-            rows = [Mark(each.student, each.points, each.note) for each in marking.grades]
+            rows = [
+                Mark(
+                    each.student, each.points, in_full(each, marking) if found.single else each.note
+                )
+                for each in marking.grades
+            ]
             written = write_gradebooks(
                 folder, rows, marks.full_marks, single=found.single, title=title
             )
             marker.remember(marking)
-    played = [each.student.name for each in marker.played]
-    return Grades(folder, marking, played, [*written, *filter(None, [earlier])])
+    return Grades(folder, marking, marker.played, [*written, *filter(None, [earlier])])
 
 
 def _is_fair_time(seconds: float) -> bool:
@@ -219,7 +223,10 @@ def _course(
         except UsageError as error:
             raise UsageError(f"The scale names {text}. {error}") from None
     shown = ["default", *named.values()]
-    with open_lineup(settings, [shown], against or ["default"], forgive=False) as lineup:
+    # Files that the instructor names are their own, wherever they lie. A folder may be others'.
+    kinds = {kind_in(settings.rules, each) for each in (*shown, *against)}
+    trusting = replace(settings, trust=kinds.isdisjoint({"folder", "archive"}))
+    with open_lineup(trusting, [shown], against or ["default"], forgive=False) as lineup:
 
         def bots_in(strategy: Strategy) -> list[Entrant]:
             return [each.entrant for each in lineup.find(strategy)]

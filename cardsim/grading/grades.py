@@ -37,7 +37,7 @@ class Grade(NamedTuple):
 
     student: Student
     status: str
-    points: float | None  # None if it is not known whose submission is theirs.
+    points: float | None  # None if it is not known which submission is theirs, or how it plays.
     late: bool
     note: str
     alias: str
@@ -93,16 +93,17 @@ def graded(
     earned = sum(each.item.points for each in awards if each.earned)
     penalty = scale.penalty(earned) if submission.late else 0.0
     status, said = _status(submission, result, games)
-    said += (
-        f'"{item.name}" was too close to call after {call.games:,} games, '
-        "so the measured gap decided."
-        for item, _, call in awards
-        if call and not call.clear
-    )
+    if (close := too_close(awards)) and status != "retired":
+        said.append(f"Too close to call, so the measured gap decided: {', '.join(close)}.")
     said += [f"Lateness cost {round(penalty, 2):g}."] * bool(penalty) + [submission.note]
-    points = None if status == "doubtful" else round(earned - penalty, 2) + 0.0
+    points = None if status in ("doubtful", "ungraded") else round(earned - penalty, 2) + 0.0
     row = status, points, submission.late, " ".join(filter(None, said)), alias
     return Grade(submission.student, *row, awards, penalty, result)
+
+
+def too_close(awards: Sequence[Award]) -> list[str]:
+    """The items that were still unclear when the bot stopped playing."""
+    return [item.name for item, _, call in awards if call and not call.clear]
 
 
 def _award(item: Item, result: Result | None) -> Award:
@@ -118,7 +119,8 @@ def _award(item: Item, result: Result | None) -> Award:
 
 def _status(submission: Submission, result: Result | None, games: int) -> tuple[str, list[str]]:
     if result is None:
-        assert submission.problem is not None
+        if submission.problem is None:
+            return "ungraded", ["The grader failed, so this submission has yet to be played."]
         return submission.problem.kind, [submission.problem.reason]
     first = result.troubles[0].cause.rstrip(".") if result.troubles else ""
     if result.standing is None:

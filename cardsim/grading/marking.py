@@ -9,7 +9,6 @@ import msgspec
 from cardsim.analysis.mistakes.crew import Crew
 from cardsim.bots.shipped import shipped_entrant, shipped_files
 from cardsim.core.words import counted, some_of
-from cardsim.errors import CardsimError
 from cardsim.grading.folder import RUNS, Memory, read_memory
 from cardsim.grading.grades import Grade, Item, Marking, graded
 from cardsim.grading.judging.assessment import Adviser, Assessment
@@ -19,6 +18,7 @@ from cardsim.grading.judging.result import Likeness, Result
 from cardsim.grading.judging.thresholds import Figure
 from cardsim.grading.scale import Scale
 from cardsim.grading.submissions import Submission
+from cardsim.runs.faults import Spoilt
 from cardsim.runs.job import Job
 from cardsim.runs.workers.process import ProcessWorker, WorkerLost
 
@@ -35,7 +35,7 @@ class Marker:
         notices: list[str],
     ) -> None:
         self._folder, self._submissions, self._course = folder, submissions, course
-        self._notices = notices
+        self._notices = list(notices)
         self._memory = read_memory(folder) or Memory(1, course.settings.seed)
         self._memory.seed = course.settings.seed
         self._memory.give_aliases(each.student.key for each in submissions)
@@ -47,7 +47,9 @@ class Marker:
         }
         self.waiting = [each for each in self._assessments.values() if not each.is_done]
         self.played = [
-            s for s in submissions if self._assessments.get(s.student.key) in self.waiting
+            each.student.name
+            for each in submissions
+            if each.bot and self._assessments[each.student.key].result is None
         ]
 
     def mark(
@@ -62,22 +64,21 @@ class Marker:
         course, game = self._course, self._course.settings.rules
 
         def assess(worker: ProcessWorker, assessment: Assessment) -> None:
-            assessment.carry_out(worker, adviser)
+            try:
+                assessment.carry_out(worker, adviser)
+            except (Spoilt, WorkerLost) as error:  # The rest of the class need not wait for that.
+                cause = f"A worker {error.fault.cause}." if isinstance(error, WorkerLost) else error
+                self._notices.append(f"{assessment.folder.name} is not graded. {cause}")
+                assessment.result = None
 
         def likeness(worker: ProcessWorker, name: str) -> tuple[str, Likeness | None]:
             bot = shipped_entrant(game, name)
             return name, shipped_likeness(bot, course, {*students.values()}, worker)
 
         with closing(Crew(Job(course.settings, []), workers)) as crew:
-            try:
-                landmarks = dict(crew.each_as_done(self._landmark, course.landmarks))
-                for done, _ in enumerate(crew.each_as_done(assess, self.waiting), 1):
-                    reach(done)
-            except WorkerLost as loss:
-                raise CardsimError(
-                    f"A worker {loss.fault.cause}. Is the machine out of memory? "
-                    "Try fewer --workers."
-                ) from None
+            landmarks = dict(crew.each_as_done(self._landmark, course.landmarks))
+            for done, _ in enumerate(crew.each_as_done(assess, self.waiting), 1):
+                reach(done)
             results = {key: each.result for key, each in self._assessments.items() if each.result}
             students = {key: each.likeness for key, each in results.items() if each.likeness}
             groups = alike(students, dict(crew.each_as_done(likeness, shipped_files(game))))
@@ -118,7 +119,7 @@ class Marker:
         """How these grades differ from the last ones in the folder."""
         before, last = self._memory.terms, self._memory.grades
         if changed := [n for n, value in _terms(marking).items() if before.get(n, value) != value]:
-            yield f"Since the last grades, this has changed: {', '.join(changed)}."
+            yield f"Not as for the last grades: {', '.join(changed)}."
         known = [(g, *last[g.student.key]) for g in marking.grades if g.student.key in last]
         if lost := [g.student.name for g, was, _ in known if g.status == "missing" != was]:
             yield (

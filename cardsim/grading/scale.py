@@ -98,6 +98,8 @@ def _entry(entry: str) -> Criterion | Scale:
     if not (match := _LINE.fullmatch(re.sub(r"\s*\t\s*", "\t", entry))):
         raise UsageError("must end with a colon and its points, as in `loads: 2`.")
     words, points = " ".join(match[1].rstrip(":= ").split()), _number(match[2])
+    if re.search(rf": ?{_NUMBER}[ ,]", words):
+        raise UsageError("has several entries. Put them one to a line, or between semicolons.")
     verb, _, rest = words.partition(" ")
     verb, is_share = verb.casefold(), match[3] == "%"
     if words.casefold() in ("late", "late penalty"):

@@ -76,6 +76,16 @@ def pages(marking: Marking, title: str, folder: Path) -> dict[str, bytes]:
     return found
 
 
+def in_full(grade: Grade, marking: Marking) -> str:
+    """The note, the reasons and the errors as plain text, for a system that shows no page."""
+    lines = [grade.note]
+    for each in grade.awards if grade.standing else ():
+        got, most = (round(each.item.points * share, 2) for share in (each.earned, 1))
+        lines.append(f"{each.item.name}: {got:g} of {most:g}. {_why(grade, marking, each)}")
+    lines += (each.detail for each in (grade.result.troubles if grade.result else ()))
+    return "\n".join(filter(None, lines))
+
+
 def _own(grade: Grade, marking: Marking) -> dict[str, object]:
     """All that a student's page is given. Nothing of another student may be in it."""
     course, standing = marking.course, grade.standing
@@ -109,11 +119,13 @@ def _why(grade: Grade, marking: Marking, award: Award) -> str:
     gap, other = call.gap, words.figure(call.other)
     if item.test in ("beats", "matches"):
         other = f"that bot's {other} on the same deals"
-    own = words.figure(call.other + gap.mean)
-    said = (
-        f"Over {call.games:,} games yours had {own}, against {other}: "
-        f"a gap of {words.difference(gap.mean, gap.low, gap.high)}."
+    own, difference = (
+        words.figure(call.other + gap.mean),
+        words.difference(gap.mean, gap.low, gap.high),
     )
+    if words.is_rate:  # Here, points are those of the grade.
+        difference = difference.replace("points", "percentage points")
+    said = f"Over {call.games:,} games yours had {own}, against {other}: a gap of {difference}."
     if call.side == "level":
         said += " That is level, which " + ("is enough." if award.earned else "does not beat it.")
     elif not call.clear:

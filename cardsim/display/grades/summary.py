@@ -12,7 +12,7 @@ from cardsim.bots.select.labels import printable
 from cardsim.core.words import counted, some_of
 from cardsim.display.lines import say
 from cardsim.grading.folder import EARLIER, FEEDBACK, GRADES_FILE, LEADERBOARD_FILE, REPORT_FILE
-from cardsim.grading.grades import Marking
+from cardsim.grading.grades import Marking, too_close
 
 _ROWS = 15
 _GROUPS = 5
@@ -74,7 +74,7 @@ def show_summary(
     console.print(table, soft_wrap=False)
     troubled = [f"{g.student.name} ({g.status}): {g.note}" for g in grades if g.status != "ok"]
     _section(console, "To look at", troubled, _ROWS)
-    close = [g.student.name for g in grades if any(a.call and not a.call.clear for a in g.awards)]
+    close = [g.student.name for g in grades if too_close(g.awards)]
     _section(
         console, "Too close to call, so the measured gap decided", [some_of(close)] * bool(close), 1
     )

@@ -27,7 +27,7 @@ from cardsim.grading.judging.result import NO_ADVICE, Practice, Result, Standing
 from cardsim.grading.judging.series import BOT, Series
 from cardsim.grading.judging.thresholds import Call, forfeits_in
 from cardsim.grading.judging.traces import trace
-from cardsim.grading.judging.troubles import Trouble, private
+from cardsim.grading.judging.troubles import FILES, Trouble, private
 from cardsim.grading.submissions import Submission
 from cardsim.runs.entering import examined
 from cardsim.runs.job import Job
@@ -40,7 +40,6 @@ from cardsim.runs.workers.tasks import WorkerState
 type Adviser = Callable[[WorkerState, Practice], bytes]  # A worker's task that returns JSON.
 
 RESULT_FILE = "result.json"
-FILES = "submission"
 
 
 class Assessment:
@@ -70,7 +69,8 @@ class Assessment:
             if len(working) != 1:
                 result = _unplayable(found, working)
             else:
-                bot = replace(working[0].entrant, label=self._handed.label, copy=FILES)
+                # Its files are in the run folder already, so that needs no other copy.
+                bot = replace(working[0].entrant, label=self._handed.label, copy=".")
                 series = Series(self.folder, self._course.job(bot))
                 standing = self._standing(series, worker)
                 result = self.result or self._reviewed(series, working[0], worker, adviser)

@@ -32,7 +32,7 @@ def practise(
         return troubles_in(graded.faults, [], bot, settings.rules), None
     # Where that is the grading seed itself, it would show the graded deals.
     seed = PRACTICE_SEED + (settings.seed == PRACTICE_SEED)
-    job = course.job(replace(bot, label=LABEL, copy=f"../{bot.copy}"), seed)
+    job = course.job(replace(bot, label=LABEL, copy=".."), seed)
     series = Series(graded.folder / FOLDER, job)
     for games in (min(_DEALS * settings.size.sides, settings.games), settings.games):
         results = series.results(games, worker)

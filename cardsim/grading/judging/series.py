@@ -33,8 +33,6 @@ class Series:
         self.faults: list[Fault] = []  # The bot's own, in the games that this object has played.
         self._lock = Lock()  # Every student's thread may want more of a landmark's games.
         self._writer, self._packed = self._kept() or (self._begun(), bytearray())
-        self._pool = _OneWorker()
-        self._scheduler = Scheduler(self._pool, job, self._writer.ledger)
 
     @property
     def record(self) -> Record:
@@ -73,11 +71,11 @@ class Series:
         # The bot gets new processes here, and only here, whatever else the worker has done. So even
         # one that remembers earlier games plays the same in any class.
         worker.take_on(self.job)
-        self._pool.worker = worker
+        scheduler = Scheduler(_OneWorker(worker), self.job, writer.ledger)
         with writer.writing():
             # One deal alone comes first: a bot that hangs at once then does so only three times.
             for stop in (self.job.settings.size.sides, games):
-                for batch in filter(None, self._scheduler.play(record.games_played, stop)):
+                for batch in filter(None, scheduler.play(record.games_played, stop)):
                     writer.append(batch)
                     self._packed += batch.packed
                     self.faults += (each for each in batch.faults if each.entrant == BOT)
@@ -115,16 +113,17 @@ class Series:
 class _OneWorker:
     """A pool that plays each chunk there and then, and cuts none short unless it is overdue."""
 
-    worker: ProcessWorker
+    def __init__(self, worker: ProcessWorker) -> None:
+        self._worker = worker
 
     def slots(self, seconds: float) -> int:
         return 1
 
     def submit(self, chunk: Chunk) -> Future[Batch | Fault]:
-        job = self.worker.job
+        job = self._worker.job
         allowed = job.settings.budget_of(job.entrants[BOT]) * (len(chunk.games) + GRACE)
         future: Future[Batch | Fault] = Future()
-        future.set_result(play_on(self.worker, chunk._replace(seconds=allowed)))
+        future.set_result(play_on(self._worker, chunk._replace(seconds=allowed)))
         return future
 
     def close(self) -> None:

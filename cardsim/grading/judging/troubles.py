@@ -21,6 +21,7 @@ from cardsim.bots.remote.janitor import PREFIX
 from cardsim.core.game import Game
 from cardsim.runs.faults import Fault
 
+FILES = "submission"  # The folder below a bot's root that has the student's files.
 MOST_TROUBLES = 5
 _FRAMES = 4
 _LONGEST_DETAIL = 4000
@@ -59,7 +60,7 @@ def place_of(fault: Fault, bot: Entrant, game: Game) -> Place:
     frames = []
     for path, number in _FRAME.findall(_from_its_folder(fault.detail, bot)):
         name = path.replace("\\", "/")
-        if line := bot.code.get(name, b"").splitlines()[int(number) - 1 : int(number)]:
+        if line := bot.code.get(f"{FILES}/{name}", b"").splitlines()[int(number) - 1 : int(number)]:
             source = line[0].decode(errors="replace").strip()[:200]
             frames.append(f'  File "{name}", line {number}\n    {source}\n')
     traceback = f"Traceback (most recent call last):\n{''.join(frames[-_FRAMES:])}{error}"
@@ -86,18 +87,19 @@ def troubles_in(
 
 def private(text: str, bot: Entrant) -> str:
     """An error's text without the folders of this machine, or advice that is for its user."""
-    text = _FOREIGN_FOLDER.sub("", _from_its_folder(text[-_LONGEST_DETAIL:], bot))
+    text = _FOREIGN_FOLDER.sub("", _from_its_folder(text, bot))
     scratch = re.escape(str(Path(tempfile.gettempdir(), PREFIX).resolve()))
-    text = re.sub(rf"{scratch}\w+[/\\]+\w+([/\\]+bot\b)?[/\\]*", "", text)
+    text = re.sub(rf"{scratch}\w+[/\\]+\w+([/\\]+(bot|{FILES})\b(?!\.))*[/\\]*", "", text)
     ours = {sys.prefix, sys.base_prefix, str(Path(__file__).parents[2]), str(Path.home())}
     for folder in sorted(ours, key=len, reverse=True):
         if len(Path(folder).parts) > 1:
             text = re.sub(rf"(?<![\w/]){re.escape(folder)}(?=[/\\])", "...", text)
-    return _ADVICE_ON_OPTIONS.sub("", text).rstrip()
+    text = _ADVICE_ON_OPTIONS.sub("", text).rstrip()[-_LONGEST_DETAIL:]
+    return text.encode(errors="replace").decode()
 
 
 def _from_its_folder(text: str, bot: Entrant) -> str:
-    return re.sub(rf"{re.escape(bot.root)}[/\\]?", "", text)
+    return re.sub(rf"{re.escape(bot.root)}([/\\]{FILES})?[/\\]?", "", text)
 
 
 def _distinct(faults: Sequence[Fault]) -> list[Fault]:
