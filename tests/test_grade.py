@@ -64,8 +64,11 @@ def course(tmp_path_factory):
         "        continue\n    raise SystemError('it could read')\nreturn view.legal.highest()"
     )
     bot(export / "Gus Spy/bot.py", spying)
-    lines = [f"{name},{100 + n}" for n, name in enumerate([*NAMES, "=Zoë <i>Away"])]
-    write(roster, "\n".join(["Name,ID", *lines]))
+    lines = [
+        f"{name},{100 + n},{'Late' * (name == 'Bo Twin')}"
+        for n, name in enumerate([*NAMES, "=Zoë <i>Away"])
+    ]
+    write(roster, "\n".join(["Name,ID,Status", *lines]))
     options = SMALL | {"roster": roster, "scale": SCALE, "explain": 0.1}
     grades = cardsim.grade(export, out=out, **options)
     rows = rows_of(out / "grades.csv")
@@ -86,6 +89,7 @@ def test_each_student_has_one_row_with_the_reason(course):
     found = {name: (row["status"], row["points"]) for name, row in course.rows.items()}
     assert found.keys() == {*NAMES, "'=Zoë <i>Away"}
     assert found["Ann Lee"] == ("ok", "8")
+    assert (found["Bo Twin"], course.rows["Bo Twin"]["late"]) == (("ok", "4"), "true")
     assert found["Di Telltale"][0] == "faulty"
     assert found["Ed Syntax"] == ("broken", "0")
     assert found["Flo Hang"] == ("retired", "1")
@@ -137,7 +141,8 @@ def test_pages_keep_their_secrets(course):
         for secret in (str(SEED), str(course.home), sys.prefix, "runs/", *others):
             assert secret not in page
         assert name not in board
-        assert (place["alias"] in board) == (place["alias"] in page) == (place["games"] != "0")
+        assert place["alias"] in page
+        assert (place["alias"] in board) == (place["games"] != "0")
     assert "Zoë &lt;i&gt;Away" in page_of(course.out, "'=Zoë <i>Away")
     assert "Where your bot loses" in page_of(course.out, "Ann Lee")
     assert "cardsim-watch" in page_of(course.out, "Ann Lee")
@@ -226,9 +231,12 @@ def test_an_interruption_loses_no_finished_student():
 
 
 def test_a_users_game_by_score_against_the_instructors_own_bot(cli):
-    bot("export/Ann/bot.py", "return view.legal.highest()")
-    bot("course/reference.py", "return view.legal.highest()", "Reference")
-    scale = write("course/scale.txt", "beats reference.py: 1\nmatches reference.py: 2\nscores -5: 4")
+    code = (CHECKOUT / "strategies/tricks/highest_card.py").read_text("utf-8")
+    write("export/Ann/bot.py", code)
+    write("course/reference.py", code.replace("HighestCard", "Reference"))
+    scale = write(
+        "course/scale.txt", "beats reference.py: 1\nmatches reference.py: 2\nscores -5: 4"
+    )
     game = CHECKOUT / "docs/examples/games/sueca.py"
     table = "--game", game, "--by", "score", "--against", "course/reference.py"
     size = "--games", 19, "--max-games", 20, "--explain", 0, "--workers", 1

@@ -14,6 +14,7 @@ from cardsim.api.launch import listed
 from cardsim.api.notices import warn_of_gaps
 from cardsim.bots.entrant import Entrant
 from cardsim.bots.remote.janitor import Janitor
+from cardsim.bots.remote.sandbox import gaps
 from cardsim.bots.select.targets import Strategy, kind_in, locate
 from cardsim.commands import typed_path
 from cardsim.core.options import Rule
@@ -63,11 +64,16 @@ class Grades:
     """A graded class. `played` names the students whose submissions were new to the folder."""
 
     def __init__(
-        self, folder: Path, marking: Marking, played: list[str], written: list[Path]
+        self,
+        folder: Path,
+        marking: Marking,
+        played: list[str],
+        gradebooks: list[Path],
+        earlier: Path | None,
     ) -> None:
         self.folder, self.played = folder, played
         self.seed = marking.course.settings.seed
-        self._marking, self._written = marking, written
+        self._marking, self._gradebooks, self._earlier = marking, gradebooks, earlier
 
     @property
     def table(self) -> pd.DataFrame:
@@ -91,7 +97,8 @@ class Grades:
 
     def show(self) -> None:
         """Prints what the command does."""
-        show_summary(self._marking, self.folder, len(self.played), self._written, out_console())
+        places = self.folder, self._gradebooks, self._earlier
+        show_summary(self._marking, len(self.played), *places, out_console())
 
     def __repr__(self) -> str:
         return f"<Grades {self.folder}: {len(self._marking.grades):,} students>"
@@ -164,10 +171,10 @@ def grade(
             ) from None
         if not COMPILED:
             log.warning(WHY_SLOW)
-        notices = found.notes + [
-            f"On this system a bot can still {gap}."
-            for gap in warn_of_gaps([Entrant("file", "", isolated=True)])
+        unenforced = [
+            f"On this system a bot can still {gap}." for gap in warn_of_gaps((), (), gaps())
         ]
+        notices = found.notes + unenforced
         marker = Marker(folder.resolve(), found.submissions, course, seconds, notices)
         with _nothing_lost(course.settings):
             with Progress(0, len(marker.waiting), progress, counts_games=False) as bar:
@@ -186,7 +193,7 @@ def grade(
                 folder, rows, marks.full_marks, single=found.single, title=title
             )
             marker.remember(marking)
-    return Grades(folder, marking, marker.played, [*written, *filter(None, [earlier])])
+    return Grades(folder, marking, marker.played, written, earlier)
 
 
 def _is_fair_time(seconds: float) -> bool:

@@ -101,6 +101,11 @@ def graded(
     return Grade(submission.student, *row, awards, penalty, result)
 
 
+def some_names(names: Sequence[str], most: int = 8) -> str:
+    """A few people's names, which may have commas in them."""
+    return "; ".join(names[:most]) + f"; and {len(names) - most:,} more" * (len(names) > most)
+
+
 def too_close(awards: Sequence[Award]) -> list[str]:
     """The items that were still unclear when the bot stopped playing."""
     return [item.name for item, _, call in awards if call and not call.clear]

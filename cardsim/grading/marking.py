@@ -8,9 +8,9 @@ import msgspec
 
 from cardsim.analysis.mistakes.crew import Crew
 from cardsim.bots.shipped import shipped_entrant, shipped_files
-from cardsim.core.words import counted, some_of
+from cardsim.core.words import counted
 from cardsim.grading.folder import RUNS, Memory, read_memory
-from cardsim.grading.grades import Grade, Item, Marking, graded
+from cardsim.grading.grades import Grade, Item, Marking, graded, some_names
 from cardsim.grading.judging.assessment import Adviser, Assessment
 from cardsim.grading.judging.course import Course
 from cardsim.grading.judging.likeness import alike, shipped_likeness
@@ -123,7 +123,7 @@ class Marker:
         known = [(g, *last[g.student.key]) for g in marking.grades if g.student.key in last]
         if lost := [g.student.name for g, was, _ in known if g.status == "missing" != was]:
             yield (
-                f"This export has nothing from {some_of(lost)}, and the last one had. "
+                f"This export has nothing from {some_names(lost)}, and the last one had. "
                 "Each run takes the whole class's submissions."
             )
         if gone := len(last) - len(known):
@@ -133,7 +133,7 @@ class Marker:
             for g, _, old in known
             if old is not None and g.points is not None and old != g.points
         ]:
-            yield f"Points changed for {some_of(moved, 300)}."
+            yield f"Points changed for {some_names(moved)}."
 
 
 def _terms(marking: Marking) -> dict[str, object]:

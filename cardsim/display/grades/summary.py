@@ -11,8 +11,8 @@ from rich.text import Text
 from cardsim.bots.select.labels import printable
 from cardsim.core.words import counted, some_of
 from cardsim.display.lines import say
-from cardsim.grading.folder import EARLIER, FEEDBACK, GRADES_FILE, LEADERBOARD_FILE, REPORT_FILE
-from cardsim.grading.grades import Marking, too_close
+from cardsim.grading.folder import FEEDBACK, GRADES_FILE, LEADERBOARD_FILE, REPORT_FILE
+from cardsim.grading.grades import Marking, some_names, too_close
 
 _ROWS = 15
 _GROUPS = 5
@@ -54,9 +54,14 @@ def likeness_key(marking: Marking) -> str:
 
 
 def show_summary(
-    marking: Marking, folder: Path, played: int, written: list[Path], console: Console
+    marking: Marking,
+    played: int,
+    folder: Path,
+    gradebooks: list[Path],
+    earlier: Path | None,
+    console: Console,
 ) -> None:
-    """Prints the summary. `written` are the gradebook files, and any folder of earlier grades."""
+    """Prints the summary. `earlier` is where the grades that these replace have gone."""
     grades = marking.grades
     statuses = Counter(each.status for each in grades).most_common()
     console.print(what_was_played(marking), style="bold")
@@ -74,23 +79,25 @@ def show_summary(
     console.print(table, soft_wrap=False)
     troubled = [f"{g.student.name} ({g.status}): {g.note}" for g in grades if g.status != "ok"]
     _section(console, "To look at", troubled, _ROWS)
-    close = [g.student.name for g in grades if too_close(g.awards)]
+    close = [g.student.name for g in grades if g.status != "retired" and too_close(g.awards)]
     _section(
-        console, "Too close to call, so the measured gap decided", [some_of(close)] * bool(close), 1
+        console,
+        "Too close to call, so the measured gap decided",
+        [some_names(close)] * bool(close),
+        1,
     )
-    alike = [f"{some_of(names)}: {fact}" for names, fact in likeness(marking)]
+    alike = [f"{some_names(names)}: {fact}" for names, fact in likeness(marking)]
     _section(console, "Played alike", alike, _GROUPS)
     if alike:
         say(console, [likeness_key(marking)], style="dim")
     _section(console, "Notes", marking.notices, len(marking.notices))
-    earlier = [path for path in written if path.parent.name == EARLIER and path.is_dir()]
     places = {
         "Grades": [folder / GRADES_FILE],
-        "To import": [path for path in written if path not in earlier],
+        "To import": gradebooks,
         "Students' pages": [folder / FEEDBACK],
         "Your page": [folder / REPORT_FILE],
         "To publish": [folder / LEADERBOARD_FILE],
-        "Earlier grades": earlier,
+        "Earlier grades": [earlier] if earlier else [],
     }
     console.print()
     for name, paths in places.items():

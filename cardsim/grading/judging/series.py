@@ -1,5 +1,7 @@
 """One bot's games against the opponents, in a run folder that grows as more are needed."""
 
+import time
+from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import suppress
 from pathlib import Path
@@ -20,7 +22,7 @@ from cardsim.runs.store.game_copy import keep_game
 from cardsim.runs.store.record import RECORD_FILE, Record, format_for, read_record
 from cardsim.runs.workers.pool import play_on
 from cardsim.runs.workers.process import ProcessWorker
-from cardsim.runs.workers.scheduler import GRACE, Scheduler
+from cardsim.runs.workers.scheduler import GRACE, ROUND_SECONDS, Scheduler
 
 BOT = 0  # Its number in the job. The opponents follow.
 
@@ -73,8 +75,7 @@ class Series:
         worker.take_on(self.job)
         scheduler = Scheduler(_OneWorker(worker), self.job, writer.ledger)
         with writer.writing():
-            # One deal alone comes first: a bot that hangs at once then does so only three times.
-            for stop in (self.job.settings.size.sides, games):
+            for stop in _rounds(record.games_played, games, self.job.settings.size.sides):
                 for batch in filter(None, scheduler.play(record.games_played, stop)):
                     writer.append(batch)
                     self._packed += batch.packed
@@ -110,8 +111,22 @@ class Series:
         return Writer(self.folder, record)
 
 
+def _rounds(start: int, stop: int, sides: int) -> Iterator[int]:
+    """Where each round of whole deals ends. They start small, and last a second or two.
+
+    A ruling has its round played again, so a hung or slow bot must be found in a short one. Each
+    of its processes keeps to one seat, so their sizes make no difference to its play.
+    """
+    deals = 1
+    while start < stop:
+        began, start = time.monotonic(), min(start + deals * sides, stop)
+        yield start
+        fitting = deals * ROUND_SECONDS / max(time.monotonic() - began, 1e-6)
+        deals = max(min(int(fitting), 16 * deals), 1)
+
+
 class _OneWorker:
-    """A pool that plays each chunk there and then, and cuts none short unless it is overdue."""
+    """A pool that plays each chunk there and then, and cuts none short unless it is far overdue."""
 
     def __init__(self, worker: ProcessWorker) -> None:
         self._worker = worker
@@ -121,7 +136,7 @@ class _OneWorker:
 
     def submit(self, chunk: Chunk) -> Future[Batch | Fault]:
         job = self._worker.job
-        allowed = job.settings.budget_of(job.entrants[BOT]) * (len(chunk.games) + GRACE)
+        allowed = max(GRACE * job.settings.budget_of(job.entrants[BOT]), 2 * ROUND_SECONDS)
         future: Future[Batch | Fault] = Future()
         future.set_result(play_on(self._worker, chunk._replace(seconds=allowed)))
         return future
