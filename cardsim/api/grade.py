@@ -29,7 +29,7 @@ from cardsim.games import DEFAULT_GAME, GameLike
 from cardsim.grading import folder as files
 from cardsim.grading.gradebooks import Mark, write_gradebooks
 from cardsim.grading.grades import Item, Marking, goal_of, items_of
-from cardsim.grading.judging.course import Course
+from cardsim.grading.judging.exam import Exam
 from cardsim.grading.marking import Marker
 from cardsim.grading.scale import Scale, default_scale, read_scale
 from cardsim.grading.submissions import collect
@@ -72,7 +72,7 @@ class Grades:
         earlier: Path | None,
     ) -> None:
         self.folder, self.played = folder, played
-        self.seed = marking.course.settings.seed
+        self.seed = marking.exam.settings.seed
         self._marking, self._gradebooks, self._earlier = marking, gradebooks, earlier
 
     @property
@@ -80,9 +80,7 @@ class Grades:
         """A row for each student, as in grades.csv."""
         import pandas as pd
 
-        header, *rows = files.grade_rows(
-            self._marking.grades, self._marking.course.settings.measure
-        )
+        header, *rows = files.grade_rows(self._marking.grades, self._marking.exam.settings.measure)
         figures = set(header) - {"student", "id", "status", "late", "note"}
         return pd.DataFrame(rows, columns=header).astype(dict.fromkeys(figures, float))
 
@@ -159,8 +157,8 @@ def grade(
         staging = stack.enter_context(closing(Janitor())).new_folder()
         found = collect(export, None if roster is None else typed_path(roster), staging)
         beside = typed_path(scale).parent if scale and os.path.isfile(typed_path(scale)) else None  # noqa: PTH113
-        course, items = stack.enter_context(
-            _course(settings, cap, listed(against), marks, beside, folder.resolve())
+        exam, items = stack.enter_context(
+            _exam(settings, cap, listed(against), marks, beside, folder.resolve())
         )
         try:
             folder.mkdir(parents=True, exist_ok=True)
@@ -175,8 +173,8 @@ def grade(
             f"On this system a bot can still {gap}." for gap in warn_of_gaps((), (), gaps())
         ]
         notices = found.notes + unenforced
-        marker = Marker(folder.resolve(), found.submissions, course, seconds, notices)
-        with _nothing_lost(course.settings):
+        marker = Marker(folder.resolve(), found.submissions, exam, seconds, notices)
+        with _nothing_lost(exam.settings):
             with Progress(0, len(marker.waiting), progress, counts_games=False) as bar:
                 marking = marker.mark(marks, items, workers, advise, bar.reach)
             contents = pages(marking, title, folder) | files.tables(
@@ -211,15 +209,15 @@ def _check_places(export: Path, folder: Path) -> None:
 
 
 @contextmanager
-def _course(
+def _exam(
     settings: Settings,
     cap: int,
     against: list[Strategy],
     scale: Scale,
     beside: Path | None,
     folder: Path,
-) -> Iterator[tuple[Course, list[Item]]]:
-    """The course, and the scale's items. A file in the scale is looked for `beside` it first."""
+) -> Iterator[tuple[Exam, list[Item]]]:
+    """The exam, and the scale's items. A file in the scale is looked for `beside` it first."""
     goals = list(filter(None, (goal_of(each, settings) for each in scale.criteria)))
     named: dict[str, str] = {}
     for text in filter(None, (each.strategy for each in scale.criteria)):
@@ -241,7 +239,7 @@ def _course(
         check_before_a_run(settings)
         sides = settings.size.sides  # Everybody plays whole deals.
         games, cap = (-(-each // sides) * sides for each in (settings.games, cap))
-        course = Course(
+        exam = Exam(
             with_extremes(replace(settings, games=games)),
             cap,
             opponents=[each for each in lineup.entrants() if each.opponent],
@@ -250,7 +248,7 @@ def _course(
             goals=goals,
             folder=folder / files.LANDMARKS,
         )
-        yield course, items_of(scale, course, lambda text: bots_in(named[text]))
+        yield exam, items_of(scale, exam, lambda text: bots_in(named[text]))
 
 
 @contextmanager

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from cardsim.bots.entrant import Entrant
 from cardsim.errors import UsageError
-from cardsim.grading.judging.course import Course, Goal, goal_key, identity
+from cardsim.grading.judging.exam import Exam, Goal, goal_key, identity
 from cardsim.grading.judging.likeness import Group
 from cardsim.grading.judging.result import Result, Standing
 from cardsim.grading.judging.thresholds import Call, Figure
@@ -61,17 +61,17 @@ def goal_of(criterion: Criterion, settings: Settings) -> Goal | None:
     return None
 
 
-def items_of(scale: Scale, course: Course, bots_in: Callable[[str], list[Entrant]]) -> list[Item]:
+def items_of(scale: Scale, exam: Exam, bots_in: Callable[[str], list[Entrant]]) -> list[Item]:
     """The scale, with a line for each bot that it names."""
     items = []
     for each in scale.criteria:
         test, points = each.test, each.points
-        if goal := goal_of(each, course.settings):
+        if goal := goal_of(each, exam.settings):
             figure = f"{100 * goal.value:g}%" if test == "wins" else f"{goal.value:g}"
             items.append(Item(f"{test} {figure}", test, points, goal_key(goal)))
         elif each.strategy:
             keys = [identity(bot) for bot in bots_in(each.strategy)]
-            names = [f"{test} {course.landmarks[key].label}" for key in keys]
+            names = [f"{test} {exam.landmarks[key].label}" for key in keys]
             items += (
                 Item(n, test, points / len(keys), k) for n, k in zip(names, keys, strict=True)
             )
@@ -147,7 +147,7 @@ class Marking(NamedTuple):
     """A whole class's grades, and what the pages say beside them."""
 
     grades: list[Grade]
-    course: Course
+    exam: Exam
     scale: Scale
     items: list[Item]
     landmarks: dict[str, Figure]  # By label, over the games that everybody plays.

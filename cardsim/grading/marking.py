@@ -12,7 +12,7 @@ from cardsim.core.words import counted
 from cardsim.grading.folder import RUNS, Memory, read_memory
 from cardsim.grading.grades import Grade, Item, Marking, graded, some_names
 from cardsim.grading.judging.assessment import Adviser, Assessment
-from cardsim.grading.judging.course import Course
+from cardsim.grading.judging.exam import Exam
 from cardsim.grading.judging.likeness import alike, shipped_likeness
 from cardsim.grading.judging.result import Likeness, Result
 from cardsim.grading.judging.thresholds import Figure
@@ -30,18 +30,18 @@ class Marker:
         self,
         folder: Path,
         submissions: Sequence[Submission],
-        course: Course,
+        exam: Exam,
         seconds: float,
         notices: list[str],
     ) -> None:
-        self._folder, self._submissions, self._course = folder, submissions, course
+        self._folder, self._submissions, self._exam = folder, submissions, exam
         self._notices = list(notices)
-        self._memory = read_memory(folder) or Memory(1, course.settings.seed)
-        self._memory.seed = course.settings.seed
+        self._memory = read_memory(folder) or Memory(1, exam.settings.seed)
+        self._memory.seed = exam.settings.seed
         self._memory.give_aliases(each.student.key for each in submissions)
         self._memory.save(folder)
         self._assessments = {
-            each.student.key: Assessment(each, course, seconds, folder / RUNS)
+            each.student.key: Assessment(each, exam, seconds, folder / RUNS)
             for each in submissions
             if each.bot
         }
@@ -61,7 +61,7 @@ class Marker:
         reach: Callable[[int], None],
     ) -> Marking:
         """Does the work. `reach` is told how many of those `waiting` are done."""
-        course, game = self._course, self._course.settings.rules
+        exam, game = self._exam, self._exam.settings.rules
 
         def assess(worker: ProcessWorker, assessment: Assessment) -> None:
             try:
@@ -73,10 +73,10 @@ class Marker:
 
         def likeness(worker: ProcessWorker, name: str) -> tuple[str, Likeness | None]:
             bot = shipped_entrant(game, name)
-            return name, shipped_likeness(bot, course, {*students.values()}, worker)
+            return name, shipped_likeness(bot, exam, {*students.values()}, worker)
 
-        with closing(Crew(Job(course.settings, []), workers)) as crew:
-            landmarks = dict(crew.each_as_done(self._landmark, course.landmarks))
+        with closing(Crew(Job(exam.settings, []), workers)) as crew:
+            landmarks = dict(crew.each_as_done(self._landmark, exam.landmarks))
             for done, _ in enumerate(crew.each_as_done(assess, self.waiting), 1):
                 reach(done)
             results = {key: each.result for key, each in self._assessments.items() if each.result}
@@ -85,8 +85,8 @@ class Marker:
         grades = [
             self._grade(s, results.get(s.student.key), scale, items) for s in self._submissions
         ]
-        figures = {bot.label: landmarks[key] for key, bot in course.landmarks.items()}
-        marking = Marking(grades, course, scale, items, figures, groups, [])
+        figures = {bot.label: landmarks[key] for key, bot in exam.landmarks.items()}
+        marking = Marking(grades, exam, scale, items, figures, groups, [])
         return marking._replace(notices=[*self._notices, *self._faults(), *self._changes(marking)])
 
     def remember(self, marking: Marking) -> None:
@@ -96,20 +96,20 @@ class Marker:
         self._memory.save(self._folder)
 
     def _landmark(self, worker: ProcessWorker, key: str) -> tuple[str, Figure]:
-        course, settings = self._course, self._course.settings
-        results = course.series(course.landmarks[key]).results(settings.games, worker)
-        return key, course.judge.figure(results, settings.measure)
+        exam, settings = self._exam, self._exam.settings
+        results = exam.series(exam.landmarks[key]).results(settings.games, worker)
+        return key, exam.judge.figure(results, settings.measure)
 
     def _grade(
         self, submission: Submission, result: Result | None, scale: Scale, items: list[Item]
     ) -> Grade:
-        key, games = submission.student.key, self._course.settings.games
+        key, games = submission.student.key, self._exam.settings.games
         grade = graded(submission, result, scale, items, games, self._memory.aliases[key])
         return grade._replace(run=f"{RUNS}/{self._assessments[key].folder.name}" if result else "")
 
     def _faults(self) -> Iterator[str]:
-        for bot in self._course.landmarks.values():
-            if (series := self._course.series(bot)).record.forfeits:
+        for bot in self._exam.landmarks.values():
+            if (series := self._exam.series(bot)).record.forfeits:
                 yield (
                     f"{bot.label} or an opponent forfeited games, which moves the thresholds. "
                     f"See {series.folder / 'faults.csv'}."
@@ -138,6 +138,6 @@ class Marker:
 
 def _terms(marking: Marking) -> dict[str, object]:
     """As they read back from JSON."""
-    course, scale = marking.course, [marking.items, *marking.scale[1:]]
-    terms = course.terms | {"--max-games": course.cap, "--scale": scale}
+    exam, scale = marking.exam, [marking.items, *marking.scale[1:]]
+    terms = exam.terms | {"--max-games": exam.cap, "--scale": scale}
     return msgspec.json.decode(msgspec.json.encode(terms), type=dict[str, object])

@@ -33,7 +33,7 @@ class Bar(NamedTuple):
 
 def pages(marking: Marking, title: str, folder: Path) -> dict[str, bytes]:
     """Each page, by its path in the folder."""
-    settings = marking.course.settings
+    settings = marking.exam.settings
     words = wording(settings)
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parents[1]),
@@ -48,7 +48,7 @@ def pages(marking: Marking, title: str, folder: Path) -> dict[str, bytes]:
             title=title,
             played=what_was_played(marking),
             games=settings.games,
-            cap=marking.course.cap,
+            cap=marking.exam.cap,
             measure=settings.measure,
             full_marks=marking.scale.full_marks,
             words=words,
@@ -88,15 +88,15 @@ def in_full(grade: Grade, marking: Marking) -> str:
 
 def _own(grade: Grade, marking: Marking) -> dict[str, object]:
     """All that a student's page is given. Nothing of another student may be in it."""
-    course, standing = marking.course, grade.standing
-    words = wording(course.settings)
+    exam, standing = marking.exam, grade.standing
+    words = wording(exam.settings)
     advice = msgspec.json.decode(grade.result.advice, type=Advice | None) if grade.result else None
     values: dict[str, object] = {"grade": grade, "why": partial(_why, grade, marking)}
     films = embed(advice.films if advice else [])
     values |= {"advice": advice, "games_to_watch": films, "script": script_source()}
     if standing:
-        own = {"Your bot": standing.figures[course.settings.measure]}
-        calls = {bot.label: standing.calls[key] for key, bot in course.landmarks.items()}
+        own = {"Your bot": standing.figures[exam.settings.measure]}
+        calls = {bot.label: standing.calls[key] for key, bot in exam.landmarks.items()}
         values["bars"] = _bars(own, marking.landmarks, words)
         values["sides"] = {
             name: f"you are {call.side}" if call.clear else "too close to call"
@@ -107,7 +107,7 @@ def _own(grade: Grade, marking: Marking) -> dict[str, object]:
 
 def _why(grade: Grade, marking: Marking, award: Award) -> str:
     """The reason for one line of the points."""
-    settings, (item, _, call) = marking.course.settings, award
+    settings, (item, _, call) = marking.exam.settings, award
     if not (grade.result and grade.standing):
         return "There was no bot that could play."
     if call is None:

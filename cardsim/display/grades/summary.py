@@ -20,9 +20,9 @@ _GROUPS = 5
 
 def what_was_played(marking: Marking) -> str:
     """The table and the opponents."""
-    course = marking.course
-    names = [each.label.removesuffix(" (opponent)") for each in course.opponents]
-    return f"{course.settings.table}, against {some_of(names)}"
+    exam = marking.exam
+    names = [each.label.removesuffix(" (opponent)") for each in exam.opponents]
+    return f"{exam.settings.table}, against {some_of(names)}"
 
 
 def headline(marking: Marking) -> str:
@@ -47,8 +47,8 @@ def likeness(marking: Marking) -> list[tuple[list[str], str]]:
 def likeness_key(marking: Marking) -> str:
     """What it means to be in a group."""
     return (
-        f"In each group, all {marking.course.settings.games:,} games had the same scores, and all "
-        f"{marking.course.traced:,} that were played again had the same moves throughout. Simple "
+        f"In each group, all {marking.exam.settings.games:,} games had the same scores, and all "
+        f"{marking.exam.traced:,} that were played again had the same moves throughout. Simple "
         "rules that are written apart do that too, so it says nothing of how the code came to be."
     )
 

@@ -20,7 +20,7 @@ from cardsim.bots.select.lineup import Lineup, Policy
 from cardsim.bots.select.targets import HandedIn
 from cardsim.bots.select.wishes import Wishes
 from cardsim.core.words import some_of
-from cardsim.grading.judging.course import Course, digest
+from cardsim.grading.judging.exam import Exam, digest
 from cardsim.grading.judging.likeness import likeness_of
 from cardsim.grading.judging.practice import practise
 from cardsim.grading.judging.result import NO_ADVICE, Practice, Result, Standing
@@ -45,18 +45,18 @@ RESULT_FILE = "result.json"
 class Assessment:
     """`seconds` are those of `explain`. The folder below `runs` is named for all that matters."""
 
-    def __init__(self, submission: Submission, course: Course, seconds: float, runs: Path) -> None:
+    def __init__(self, submission: Submission, exam: Exam, seconds: float, runs: Path) -> None:
         assert submission.bot is not None
-        self._handed, self._course, self._seconds = submission.bot, course, seconds
+        self._handed, self._exam, self._seconds = submission.bot, exam, seconds
         what = submission.digest, self._handed.source, self._handed.class_name
-        self.folder = runs / f"{submission.student.key}-{digest(course.terms, seconds, what)}"
+        self.folder = runs / f"{submission.student.key}-{digest(exam.terms, seconds, what)}"
         self.result = self._kept()
 
     @property
     def is_done(self) -> bool:
         """Whether an earlier run has answered all that this one asks."""
         standing = self.result and self.result.standing
-        return bool(self.result) and (not standing or standing.questions == self._course.questions)
+        return bool(self.result) and (not standing or standing.questions == self._exam.questions)
 
     def carry_out(self, worker: ProcessWorker, adviser: Adviser) -> None:
         """Finds the result, and keeps it."""
@@ -71,7 +71,7 @@ class Assessment:
             else:
                 # Its files are in the run folder already, so that needs no other copy.
                 bot = replace(working[0].entrant, label=self._handed.label, copy=".")
-                series = Series(self.folder, self._course.job(bot))
+                series = Series(self.folder, self._exam.job(bot))
                 standing = self._standing(series, worker)
                 result = self.result or self._reviewed(series, working[0], worker, adviser)
                 result = replace(result, standing=standing)
@@ -91,7 +91,7 @@ class Assessment:
 
     @contextmanager
     def _entered(self, handed: HandedIn, worker: ProcessWorker) -> Iterator[list[Finding]]:
-        settings = self._course.settings
+        settings = self._exam.settings
         worker.take_on(Job(settings, []))
         policy = Policy(isolate=True, trust=False, forgive=True, wishes=Wishes([], []))
         examiner = partial(examined, worker, itertools.count())
@@ -101,25 +101,25 @@ class Assessment:
 
     def _standing(self, series: Series, worker: ProcessWorker) -> Standing:
         """Plays on until each of the scale's questions has a clear answer, or a limit is met."""
-        course, settings, judge = self._course, self._course.settings, self._course.judge
+        exam, settings, judge = self._exam, self._exam.settings, self._exam.judge
         allowance = settings.games * settings.budget_of(series.job.entrants[BOT])
         calls: dict[str, Call] = {}
-        pending = [*course.landmarks, *course.goals]
+        pending = [*exam.landmarks, *exam.goals]
         for games in judge.looks:
             if calls and games * series.think_time > allowance:
                 break
             results = series.results(games, worker)
             for key in pending:
-                if goal := course.goals.get(key):
+                if goal := exam.goals.get(key):
                     calls[key] = judge.against_figure(results, *goal)
                 else:
-                    theirs = course.series(course.landmarks[key]).results(games, worker)
+                    theirs = exam.series(exam.landmarks[key]).results(games, worker)
                     calls[key] = judge.against_landmark(results, theirs)
-            pending = [key for key in (*course.decisive, *course.goals) if not calls[key].clear]
+            pending = [key for key in (*exam.decisive, *exam.goals) if not calls[key].clear]
             if (retirement := series.retirement(games)) or not pending:
                 break
         return Standing(
-            questions=course.questions,
+            questions=exam.questions,
             games=len(results),
             forfeits=forfeits_in(results),
             retired=private(retirement.cause, series.job.entrants[BOT]) if retirement else "",
@@ -130,13 +130,13 @@ class Assessment:
     def _reviewed(
         self, series: Series, found: Finding, worker: ProcessWorker, adviser: Adviser
     ) -> Result:
-        games = self._course.settings.games
+        games = self._exam.settings.games
         results = series.results(games, worker)
         forfeits, is_out = forfeits_in(results), bool(series.retirement(games))
         moves, is_same = b"", True
         if not is_out and 2 * forfeits <= games:
-            moves, is_same = _again(series, self._course.traced, worker)
-        troubles, practice = practise(series, self._course, self._seconds, worker)
+            moves, is_same = _again(series, self._exam.traced, worker)
+        troubles, practice = practise(series, self._exam, self._seconds, worker)
         return Result(
             libraries=_libraries(),
             troubles=troubles,

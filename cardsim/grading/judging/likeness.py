@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from cardsim.analysis.results import Results
 from cardsim.bots.entrant import Entrant
-from cardsim.grading.judging.course import Course
+from cardsim.grading.judging.exam import Exam
 from cardsim.grading.judging.result import Likeness
 from cardsim.grading.judging.traces import TRACE_BYTES, trace
 from cardsim.runs.faults import Breakdown, Rulings
@@ -32,17 +32,17 @@ def likeness_of(results: Results, moves: bytes) -> Likeness:
 
 
 def shipped_likeness(
-    bot: Entrant, course: Course, students: Collection[Likeness], worker: ProcessWorker
+    bot: Entrant, exam: Exam, students: Collection[Likeness], worker: ProcessWorker
 ) -> Likeness | None:
     """A shipped bot's, unless it parts from every student's. For most bots one game shows that."""
-    path = course.folder_of(bot) / _MOVES_FILE
+    path = exam.folder_of(bot) / _MOVES_FILE
     moves = path.read_bytes() if path.exists() else b""
     with suppress(WorkerLost, Breakdown):  # A bot that searches may be too much for a user's game.
         while any(each.moves.startswith(moves) for each in students):
-            if (games := len(moves) // TRACE_BYTES) == course.traced:
-                return likeness_of(course.series(bot).results(course.settings.games, worker), moves)
-            worker.take_on(course.job(bot))
-            games = min(max(16 * games, 1), course.traced)
+            if (games := len(moves) // TRACE_BYTES) == exam.traced:
+                return likeness_of(exam.series(bot).results(exam.settings.games, worker), moves)
+            worker.take_on(exam.job(bot))
+            games = min(max(16 * games, 1), exam.traced)
             moves = worker.call(trace, games, Rulings({}, {}), math.inf)[0]
             path.parent.mkdir(parents=True, exist_ok=True)
             replace_file(path, moves)

@@ -9,7 +9,7 @@ from cardsim.analysis.mistakes.findings import Findings
 from cardsim.analysis.mistakes.inquiry import Inquiry
 from cardsim.analysis.mistakes.sample import games_wanted, sittings
 from cardsim.errors import BotFault, GameError, UsageError
-from cardsim.grading.judging.course import PRACTICE_SEED, Course
+from cardsim.grading.judging.exam import PRACTICE_SEED, Exam
 from cardsim.grading.judging.result import Practice
 from cardsim.grading.judging.series import BOT, Series
 from cardsim.grading.judging.thresholds import wins_in
@@ -24,15 +24,15 @@ _SHOWN = 3
 
 
 def practise(
-    graded: Series, course: Course, seconds: float, worker: ProcessWorker
+    graded: Series, exam: Exam, seconds: float, worker: ProcessWorker
 ) -> tuple[list[Trouble], Practice | None]:
     """The troubles of the graded games, and the practice. A bot that was retired gets none."""
-    settings, bot = course.settings, graded.job.entrants[BOT]
+    settings, bot = exam.settings, graded.job.entrants[BOT]
     if graded.retirement(settings.games):
         return troubles_in(graded.faults, [], bot, settings.rules), None
     # Where that is the grading seed itself, it would show the graded deals.
     seed = PRACTICE_SEED + (settings.seed == PRACTICE_SEED)
-    job = course.job(replace(bot, label=LABEL, copy=".."), seed)
+    job = exam.job(replace(bot, label=LABEL, copy=".."), seed)
     series = Series(graded.folder / FOLDER, job)
     for games in (min(_DEALS * settings.size.sides, settings.games), settings.games):
         results = series.results(games, worker)

@@ -30,7 +30,7 @@ class Likeness(Struct, frozen=True):
 class Standing(Struct, frozen=True):
     """Where a bot stood when it stopped playing."""
 
-    questions: str  # Those of the Course.
+    questions: str  # Those of the Exam.
     games: int
     forfeits: int
     retired: str  # The cause, if it was.

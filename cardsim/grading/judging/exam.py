@@ -32,7 +32,7 @@ class Goal(NamedTuple):
     value: float
 
 
-class Course:
+class Exam:
     """`settings.games` is what everybody plays, and `cap` the most that anybody does.
 
     The scale asks about `goals` and about those `landmarks` that are `decisive`. The other
