@@ -152,13 +152,13 @@ def grade(
     settings = checked_settings(*table, *limits, rule=rule, by=by)
     cap = min(_PLAYING_ON * games, MOST_GAMES) if max_games is None else max_games
     cap = bounded("max-games", cap, games, MOST_GAMES)
-    marks = default_scale(settings.rules) if scale is None else read_scale(scale)
+    criteria = default_scale(settings.rules) if scale is None else read_scale(scale)
     with ExitStack() as stack:
         staging = stack.enter_context(closing(Janitor())).new_folder()
         found = collect(export, None if roster is None else typed_path(roster), staging)
         beside = typed_path(scale).parent if scale and os.path.isfile(typed_path(scale)) else None  # noqa: PTH113
         exam, items = stack.enter_context(
-            _exam(settings, cap, listed(against), marks, beside, folder.resolve())
+            _exam(settings, cap, listed(against), criteria, beside, folder.resolve())
         )
         try:
             folder.mkdir(parents=True, exist_ok=True)
@@ -176,22 +176,23 @@ def grade(
         marker = Marker(folder.resolve(), found.submissions, exam, seconds, notices)
         with _nothing_lost(exam.settings):
             with Progress(0, len(marker.waiting), progress, counts_games=False) as bar:
-                marking = marker.mark(marks, items, workers, advise, bar.reach)
-            contents = pages(marking, title, folder) | files.tables(
-                marking.grades, settings.measure
-            )
-            earlier = files.publish(folder, contents)
-            rows = [
-                Mark(
-                    each.student, each.points, in_full(each, marking) if found.single else each.note
-                )
-                for each in marking.grades
-            ]
-            written = write_gradebooks(
-                folder, rows, marks.full_marks, single=found.single, title=title
-            )
+                marking = marker.mark(criteria, items, workers, advise, bar.reach)
+            written = _write(marking, folder, title, found.single)
             marker.remember(marking)
-    return Grades(folder, marking, marker.played, written, earlier)
+    return Grades(folder, marking, marker.played, *written)
+
+
+def _write(
+    marking: Marking, folder: Path, title: str, single: bool
+) -> tuple[list[Path], Path | None]:
+    """Writes the pages and tables. Returns the gradebook files, and where earlier grades went."""
+    tables = files.tables(marking.grades, marking.exam.settings.measure)
+    earlier = files.publish(folder, pages(marking, title, folder) | tables)
+    marks = [
+        Mark(g.student, g.points, in_full(g, marking) if single else g.note) for g in marking.grades
+    ]
+    most = marking.scale.full_marks
+    return write_gradebooks(folder, marks, most, single=single, title=title), earlier
 
 
 def _is_fair_time(seconds: float) -> bool:
