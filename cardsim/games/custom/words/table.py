@@ -8,6 +8,8 @@ from cardsim.core.card import Card
 from cardsim.core.cards import Cards
 from cardsim.core.rng import Rng
 from cardsim.core.words import Line, Piece, Pile, Scene, by_name, by_suit, listed
+from cardsim.errors import GameError
+from cardsim.games.custom.description import running
 from cardsim.games.custom.position import RulesPosition
 from cardsim.games.custom.values import cards_in, pieces_of
 from cardsim.games.custom.view import RulesView
@@ -18,6 +20,7 @@ _ROLES = (
     *("attacker", "bidder", "caller", "dealer", "declarer", "defender", "leader", "maker"),
     *("partner", "player", "seat", "taker", "winner"),
 )
+_SIGHTS = 20  # So many of a seat's first views, and of its latest, tell what a list is.
 
 
 def situation(view: RulesView, names: Sequence[str]) -> list[Line]:
@@ -76,8 +79,9 @@ def _label(key: str, names: Sequence[str]) -> Line:
 
 def _unowed_view(now: RulesPosition) -> RulesView:
     seat, seen = max(now.log[-1][0] if now.over else now.turn, 0), {}
-    with suppress(Exception, SystemExit):
-        seen = now.setup.visible(now.copy().state, seat)
+    state = now.copy().state
+    with suppress(GameError), running(now.setup.game):
+        seen = now.setup.visible(state, seat)
     sight = now.hands[seat].cards, seen, now.choices
     return RulesView(now.setup, seat, sight, now.log, now.diaries[seat], Rng(0))
 
@@ -93,7 +97,11 @@ def _is_nothing(value: Any) -> bool:
 
 def _is_by_seat(key: str, value: Any, view: RulesView) -> bool:
     """A list is taken to be by seat if it has always had that length, and is not a row of cards."""
-    values = [value, *(seen[key] for _, seen, _ in view._earlier_sights() if key in seen)]
+    if not (isinstance(value, tuple) and len(value) == view.players):
+        return False
+    sights = view._earlier_sights()
+    del sights[_SIGHTS:-_SIGHTS]
+    values = [value, *(seen[key] for _, seen, _ in sights if key in seen)]
     fits = all(isinstance(each, tuple) and len(each) == view.players for each in values)
     is_row = fits and all(isinstance(part, Card) for each in values for part in each)
     return fits and not is_row and "suit" not in key
