@@ -1,6 +1,9 @@
 """A PolicyPlayer, and the batches that the engine makes for it."""
 
 import json
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -141,15 +144,22 @@ def fickle(self, observations, masks):
     return (masks * (1.5 + np.sin(cells + self.luck[:, None]))).argmax(1)
 
 
+def lazy(self, observations, masks):
+    if not hasattr(self, "weights"):
+        self.weights = np.random.random(3)
+    return masks.argmax(1)
+
+
 @pytest.mark.parametrize(
     ("policy", "slow"),
     [
+        (lazy, ""),
         (fickle, ""),
         (lambda self, _, masks: self.sample(np.zeros(masks.shape), masks), ""),
         (lambda _, __, masks: [np.random.choice(np.flatnonzero(m)) for m in masks], "generator"),
         (lambda _, __, m: (m * (2 + np.sin(m.sum() * np.arange(52)))).argmax(1), "depends on"),
     ],
-    ids=["row", "luck", "global", "mixing"],
+    ids=["lazy", "row", "luck", "global", "mixing"],
 )
 def test_results_do_not_depend_on_the_games_in_flight(policy, slow):
     bots = [type("Net", (Best,), {"policy": policy}), "ducker"]
@@ -296,3 +306,15 @@ def test_it_plays_at_the_keyboard_and_in_an_analysis(cli):
     assert "net" in cli("play", "--bot", file, "--seed", 1, input="1\n" * 99).stdout
     position = cardsim.position("? / ? / ? / ?", game="hearts")
     assert len(cardsim.analyse(position, against=[Best], effort=0.01))
+
+
+@pytest.mark.spawns
+def test_numpys_floats_do_not_depend_on_the_threads_of_the_callers_process():
+    code = (
+        "import zlib, numpy as np; from cardsim.bots.python.models import repeatable\n"
+        "a, b = np.random.default_rng(0).random((2, 128, 633), 'f4')\n"
+        "with repeatable(0): print(zlib.crc32((a @ b.T).tobytes()))"
+    )
+    variables = (os.environ | {"OPENBLAS_NUM_THREADS": threads} for threads in "12")
+    one, two = (subprocess.check_output([sys.executable, "-c", code], env=v) for v in variables)
+    assert one == two

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from cardsim.bots.diagnose.lint import likely_mistakes
 from cardsim.bots.entrant import Entrant
 from cardsim.bots.python.local import LocalBot
-from cardsim.bots.python.models import flaw_in, torch_seeded
+from cardsim.bots.python.models import flaw_in, repeatable
 from cardsim.bots.select.parameters import read_parameters
 from cardsim.bots.shipped import players_in
 from cardsim.core.game import Game
@@ -73,7 +73,7 @@ def tried(game: Game, entrant: Entrant, player: type, given: dict[str, str]) -> 
     """What comes of creating one player with these parameters."""
     entrant = replace(entrant, parameters=read_parameters(player, given))
     try:
-        with torch_seeded(0) if issubclass(player, PolicyPlayer) else nullcontext():
+        with repeatable(0) if issubclass(player, PolicyPlayer) else nullcontext():
             made = player(**entrant.parameters)
     except (Exception, SystemExit) as error:
         if given and isinstance(error, ValueError):

@@ -21,7 +21,7 @@ from cardsim.bots.entrant import WRITTEN, Entrant
 from cardsim.bots.files import known_hash, name_from
 from cardsim.bots.python.current import CURRENT, SeatState
 from cardsim.bots.python.importing import Submission
-from cardsim.bots.python.models import LocalModel, torch_seeded
+from cardsim.bots.python.models import LocalModel, repeatable
 from cardsim.core.game import Game
 from cardsim.games.custom.files.loading import modules_of
 from cardsim.usercode.installed import is_installed
@@ -102,7 +102,7 @@ class LocalBot:
         self._player, parameters = self.player_class(), self.entrant.parameters
         make = partial(self._player, **parameters) if parameters else self._player
         if self.entrant.batch_size:
-            with self.loading(), torch_seeded(0):
+            with self.loading(), repeatable(0):
                 self._model = make() if self.entrant.model is None else self.entrant.model
             model = LocalModel(self, self._model)
             make = lambda: model  # noqa: E731

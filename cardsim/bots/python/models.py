@@ -3,7 +3,10 @@
 import reprlib
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from copy import deepcopy
+from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from cardsim.bots.python.current import CURRENT
@@ -61,6 +64,7 @@ class LocalModel:
     def __init__(self, bot: LocalBot, player: PolicyPlayer) -> None:
         self._player = player
         self._seat = bot.new_seat()
+        self._is_warm = False
 
     def answer(self, question: Question) -> tuple[list[float], bool]:
         """An action for each row, legal or not, and whether it drew on a global generator."""
@@ -73,11 +77,15 @@ class LocalModel:
                 f"{question.signature}; give it the game, players and rules that it was trained "
                 "with, or train it again"
             )
+        if not self._is_warm and len(question.luck) > 1:
+            # Its first call may import a library or build a network, which looks like drawing.
+            self._is_warm = True
+            self.answer(deepcopy(question))
         seat.begin(int(question.luck[0] * 2**53) << 11)
         CURRENT.enter(seat)
         player.luck = np.array(question.luck)
         try:
-            with torch_seeded(seat.seed()):
+            with repeatable(seat.seed()):
                 before = _generators() if len(question.luck) > 1 else None
                 answer = player.policy(*question.arrays())
                 drew = before is not None and (seat.random_is_seeded or before != _generators())
@@ -87,21 +95,37 @@ class LocalModel:
 
 
 @contextmanager
-def torch_seeded(seed: int) -> Iterator[None]:
-    """If PyTorch is in use, gives it that seed and one thread, and then the caller's own again."""
-    if (torch := sys.modules.get("torch")) is None:
+def repeatable(seed: int) -> Iterator[None]:
+    """Seeds PyTorch, and keeps it and NumPy to one thread, since their floats depend on how many.
+
+    Afterwards the caller's process is as it was.
+    """
+    with ExitStack() as undo:
+        controls = list(_blas_threads())
+        if torch := sys.modules.get("torch"):
+            undo.callback(torch.set_rng_state, torch.get_rng_state())
+            torch.default_generator.manual_seed(seed)
+            controls.append((torch.get_num_threads, torch.set_num_threads))
+        for get_threads, set_threads in controls:
+            if (threads := get_threads()) > 1:
+                undo.callback(set_threads, threads)
+                set_threads(1)
         yield
-        return
-    state, threads = torch.get_rng_state(), torch.get_num_threads()
-    torch.default_generator.manual_seed(seed)
-    if threads > 1:
-        torch.set_num_threads(1)
-    try:
-        yield
-    finally:
-        torch.set_rng_state(state)
-        if threads > 1:
-            torch.set_num_threads(threads)
+
+
+@cache
+def _blas_threads() -> list[tuple[Any, Any]]:
+    """What gets and sets the threads of the OpenBLAS in NumPy's wheels. NumPy has no such call."""
+    import ctypes
+
+    import numpy as np
+
+    home = Path(np.__file__).parent
+    paths = *home.parent.glob("numpy.libs/*openblas64*"), *home.glob(".dylibs/*openblas64*")
+    return [
+        (blas.scipy_openblas_get_num_threads64_, blas.scipy_openblas_set_num_threads64_)
+        for blas in map(ctypes.CDLL, map(str, paths))
+    ]
 
 
 def _generators() -> list[object]:
