@@ -8,8 +8,8 @@ from cardsim.games import GAMES
 from cardsim.runs.settings import ISOLATED_TIME_BUDGET
 
 STRATEGY_FORMS = (
-    "A STRATEGY is a shipped name, `default`, FILE.py, FILE.py::Class, a folder, an archive or "
-    "exec:COMMAND. "
+    "A STRATEGY is a shipped name, `default`, FILE.py, FILE.py::Class, a notebook, a folder, "
+    "an archive or exec:COMMAND. "
     "Label it with NAME=STRATEGY, and set parameters with STRATEGY:a=1|2,b=x."
 )
 GAME_NAMES = f"One of {', '.join(GAMES)}; or your own, as FILE.py or FILE.py::Class."

@@ -10,6 +10,8 @@ from cardsim.grading.students import Student
 from cardsim.runs.store.csv_text import csv_lines, defused, file_start
 from cardsim.runs.store.folder import replace_file
 
+_MOODLE_IDS = {"ID number": "number", "Email address": "email", "Username": "login"}
+
 type Rows = list[list[str]]
 
 
@@ -48,6 +50,12 @@ def write_gradebooks(
     return [folder / name for name, contents in files.items() if contents]
 
 
+def unknown_to_moodle(students: Sequence[Student]) -> list[Student]:
+    """Those who lack the kind of id that most of the others have."""
+    gaps = [[s for s in students if not getattr(s, field)] for field in _MOODLE_IDS.values()]
+    return fewest if len(fewest := min(gaps, key=len)) < len(students) else []
+
+
 def _canvas(marks: Sequence[Mark], maximum: float, title: str) -> Rows:
     """Canvas wants these columns in this order, and tries each of them to find a student."""
     rows = [
@@ -65,13 +73,12 @@ def _moodle(marks: Sequence[Mark], title: str) -> Rows:
 
     Moodle gives a row whose cell there is blank to the student above, so no such column has gaps.
     """
-    fields = {"ID number": "number", "Email address": "email", "Username": "login"}
-    known = {h: [m for m in marks if getattr(m.student, field)] for h, field in fields.items()}
-    listed = max(known.values(), key=len) or marks
-    headings = [h for h in fields if all(getattr(m.student, fields[h]) for m in listed)]
-    rows = [["Full name", *headings, title, "Feedback"]]
+    unknown = set(unknown_to_moodle([each.student for each in marks]))
+    listed = [each for each in marks if each.student not in unknown]
+    full = {h: f for h, f in _MOODLE_IDS.items() if all(getattr(m.student, f) for m in listed)}
+    rows = [["Full name", *full, title, "Feedback"]]
     for who, points, note in listed:
-        cells = (getattr(who, fields[heading]) for heading in headings)
+        cells = (getattr(who, field) for field in full.values())
         rows.append([who.name, *cells, _figure(points), _html(note)])
     return rows
 

@@ -1,7 +1,7 @@
 """Sorts an export's files by who handed them in, as each learning system names them."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator
 from datetime import datetime
 from pathlib import Path, PurePosixPath
@@ -25,6 +25,7 @@ _CANVAS = re.compile(
     r"(?:(?P<upload>\d+)_(?P<file>.+)|(?P<page>(?:text|link)\.html))"
 )
 _MOODLE = re.compile(
+    r"(?!\S*_\d+_\d+_.*_assignsubmission_)"  # Or else it is a student's name for a file in Canvas.
     r"(?P<name>.+?)(?:_(?P<id>\d+))?_assignsubmission_(?P<plugin>[a-z]+)(?:_(?P<file>.*))?"
 )
 _CODE = re.compile(r"(\.py|\.ipynb)(\.txt|\.py|\.json)*$", re.IGNORECASE)
@@ -33,6 +34,7 @@ _TEST = re.compile(r"(^|/)(tests?([_/].*)?|conftest|.*_tests?)(\.ipynb)?(\.py)?$
 COMMON_WORD = re.compile(
     r"(my)?(bot|player|agent|strategy)|main|src|code|data|lib|tests?|old|new|final|late|copy|work|"
     r"starter|template|submissions?|solution|feedback|results|cardsim|utils?|helpers?|"
+    r"bots|class|students|export|"
     r"(hw|homework|assignment|lab|project|week)\d*|(a|v|ps)\d+"
 )
 
@@ -70,7 +72,9 @@ def read_export(
     """`is_listed` says whether a file's name is that of a student on the roster."""
 
     def is_somebodys(path: Path) -> bool:
-        is_marked = _CANVAS.fullmatch(path.name) or _MOODLE.fullmatch(path.name)
+        is_marked = (path.is_file() and _CANVAS.fullmatch(path.name)) or _MOODLE.fullmatch(
+            path.name
+        )
         has_record = any(path.parent.glob("submission_metadata.*"))
         is_cloned = path.name.startswith(_prefix(path.parent) or "/")
         return bool(is_marked) or has_record or is_cloned or is_listed(_stem(path))
@@ -81,7 +85,7 @@ def read_export(
         given = given.parent
     if not (given.is_dir() or is_archive(given) or _CODE.search(given.name)):
         raise UsageError(f"{given} is not a folder, a zip, a tar, a .py file or a notebook.")
-    if given.is_file() and (is_somebodys(given) or not is_archive(given)):
+    if given.is_file() and not is_archive(given):
         marked, plain = _marked([given])
         return Export(marked + [_plain(path, files_of(path)) for path in plain], [], single=True)
     folder, shown, notes = unwrapped(given, new_folder, is_somebodys)
@@ -96,9 +100,13 @@ def read_export(
     entries += marked
     listed = {path for path in paths if is_listed(_stem(path))}
     holders = [path for path in paths if _may_hold_a_bot(path)]
-    if not (entries or listed) and holders and all(_is_common(_stem(path)) for path in holders):
-        names = [_stem(Path(part)) for part in (given.name, *shown.relative_to(given).parts)]
-        name = next((each for each in reversed(names) if not _is_common(each)), names[0])
+    wrappers = [_stem(Path(part)) for part in shown.relative_to(given).parts]
+    name = next((each for each in reversed(wrappers) if not _is_common(each)), "")
+    is_one_bot = all(_is_common(_stem(path)) for path in holders) or (
+        [path.is_file() for path in holders] == [True] and bool(name or is_listed(_stem(given)))
+    )
+    if holders and is_one_bot and not (entries or listed):
+        name = name or _stem(given)
         files = {n: p for n, p in files_of(folder).items() if folder / n.parts[0] in paths}
         return Export([Entry(Student(printable(name)), files, True)], notes, single=True)
     entries += _by_name(folder, paths, holders, listed, notes, is_alone=not entries)
@@ -127,6 +135,9 @@ def _marked(paths: list[Path]) -> tuple[list[Entry], list[Path]]:
             uploads[parts["name"] or "", parts["id"]].append((parts, path))
         else:
             others.append(path)
+    numbers = Counter(number for _, number in uploads)
+    for who in [who for who in uploads if numbers[who[1]] > 1]:  # A year, say, and not an id.
+        others += (path for _, path in uploads.pop(who))
     entries = [Entry(who, files) for who, files in folders.items()]
     return entries + [_canvas(*who, each) for who, each in uploads.items()], others
 
@@ -252,9 +263,9 @@ def _may_hold_a_bot(path: Path) -> bool:
 
 
 def _is_common(name: str) -> bool:
-    found = words(name)
-    rest = found[1:] if found[:1] == ["my"] and found[1:] else found
-    return all(COMMON_WORD.fullmatch(word) for word in rest)
+    """Whether a name, such as `my_bot` or `week 3`, is nobody's."""
+    text = re.sub(r"^my |(?<=\w) (?=\d+\b)", "", " ".join(words(name)))
+    return bool(text) and all(map(COMMON_WORD.fullmatch, text.split()))
 
 
 def _stem(path: Path) -> str:

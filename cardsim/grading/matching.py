@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from difflib import SequenceMatcher
+from difflib import get_close_matches
 from itertools import combinations
 from typing import NamedTuple
 
@@ -25,6 +25,11 @@ class Roster:
 
     def __init__(self, students: Sequence[Student]) -> None:
         self._students = students
+        self._is_classroom = any(student.github for student in students)
+        self._parts = [
+            [_joined(spoken(s.name)), *words(s.name), *map(_joined, (s.number, s.login, s.github))]
+            for s in students
+        ]
         self._index: dict[tuple[str, str], list[int]] = defaultdict(list)
         for place, student in enumerate(students):
             for key in set(_keys(student)):
@@ -58,7 +63,7 @@ class Roster:
         return [
             match
             if match.sure or match.possible or (taken and _has_any(entry.who, shared & {"canvas"}))
-            else Match((), [place for place in free if not taken or self._is_near(entry, place)])
+            else Match((), self._near(entry.who, free) if taken else free)
             for entry, match in zip(entries, found, strict=True)
         ]
 
@@ -115,20 +120,19 @@ class Roster:
             )
 
         best = max(common, key=lambda start: (hits(start), -len(start)), default="")
-        is_classroom = any(student.github for student in self._students)
-        return best if is_classroom or hits(best) > hits("") else ""
+        return best if self._is_classroom or hits(best) > hits("") else ""
 
-    def _is_near(self, entry: Entry, place: int) -> bool:
-        student, name = self._students[place], _joined(entry.who.name)
-        ids = (_bare(each) for each in (student.number, student.login, student.github))
-        parts = [part for part in (*words(student.name), *ids) if len(part) > 2]
-        is_unlinked = not student.github and any(each.github for each in self._students)
-        return (
-            is_unlinked
-            or any(part in name for part in parts)
-            or (bool(student.number) and _bare(student.number) == _bare(entry.who.canvas))
-            or SequenceMatcher(None, name, _joined(student.name)).ratio() > 0.7
-        )
+    def _near(self, who: Student, places: list[int]) -> list[int]:
+        """Those whom a submission that matches nobody could belong to."""
+        name = _joined(who.name)
+        alike = get_close_matches(name, {self._parts[place][0] for place in places}, cutoff=0.7)
+        return [
+            place
+            for place in places
+            if self._parts[place][0] in alike
+            or any(len(part) > 2 and part in f"{name} {who.canvas}" for part in self._parts[place])
+            or (self._is_classroom and not self._students[place].github)
+        ]
 
     def _find(self, kind: str, value: str) -> list[int]:
         return self._index.get((kind, value), []) if value else []

@@ -18,6 +18,7 @@ from cardsim.bots.unpack.archives import Room
 from cardsim.bots.unpack.repair import Files, Repair, files_of, merge
 from cardsim.errors import UsageError
 from cardsim.grading.choosing import USUAL_NAME, choose
+from cardsim.grading.gradebooks import unknown_to_moodle
 from cardsim.grading.layouts import Entry, Export, read_export
 from cardsim.grading.matching import Roster
 from cardsim.grading.roster import read_roster
@@ -25,6 +26,8 @@ from cardsim.grading.students import Student, file_name, keyed
 from cardsim.usercode.reading import fingerprint
 
 MOST_NOTES = 10  # Sentences on one submission.
+
+_GROUP = Student("")
 
 
 class Problem(NamedTuple):
@@ -74,6 +77,9 @@ def collect(export: Path, roster: Path | None, staging: Path) -> Collected:
         for student, entries, listed in _with_own_keys(rows):
             submission = _submission(student, entries, staging / student.key, room)
             submissions.append(submission._replace(late=submission.late or listed in late))
+    sure = [each.student for each in submissions if each.student.certain]
+    if strangers := [each.key for each in unknown_to_moodle(sure)]:
+        found.notes.append(f"moodle.csv leaves out {some(strangers)}, for want of an id or email.")
     single = found.single or len(submissions) == 1
     return Collected(submissions, list(map(printable, found.notes)), single)
 
@@ -131,9 +137,6 @@ def _rows(export: Export, students: Sequence[Student], roster: Roster) -> Iterat
         yield row._replace(student=replace(row.student, certain=False))
 
 
-_GROUP = Student("")
-
-
 def _with_own_keys(rows: Sequence[_Row]) -> list[_Row]:
     """Only people with the same name and no id to tell them apart need a number added."""
     found: dict[str, _Row] = {}
@@ -164,6 +167,8 @@ def _submission(student: Student, entries: Sequence[Entry], folder: Path, room: 
     repair = Repair(files, folder, room)
     superseded = {name for entry in entries for name in entry.superseded}
     bots, passed_over = choose(folder, repair.unpacked, superseded)
+    if len(bots) == 1 and "/" in bots[0].source:
+        (folder / "__init__.py").touch()  # So that `from src import utils` works.
     submission = Submission(student, folder, late=late, digest=_digest(folder))
     if len(bots) == 1:
         bot = HandedIn(folder, bots[0].source, bots[0].name, student.key)

@@ -44,8 +44,9 @@ class Submission:
         self.builtins = vars(builtins) | {"__import__": self._import}
         self.modules: list[ModuleType] = []  # The file's own comes first.
         self._package = f"cardsim_bot_{next(_numbers)}"
-        # The root is other students' ground, unless the file itself lies there.
-        folders = [folder for folder in file.parents if root in folder.parents] or [root]
+        # The root is other students' ground, unless the file or its package's top lies there.
+        folders = [folder for folder in file.parents if root in folder.parents]
+        folders += [root] * (not folders or "__init__.py" in code)
         self.search = list(map(str, folders))
         self._path = list(sys.path)
         self._local: dict[str, bool] = {}

@@ -195,8 +195,7 @@ class Lineup:
 
     def _submission(self, target: Target) -> list[Finding]:
         folder, spec = target.paths[0], target.spec
-        source = f"{folder.name}/{spec.target}"
-        entrant = Entrant("file", source, str(folder.parent), spec.class_name)
+        entrant = Entrant("file", spec.target, str(folder), spec.class_name)
         own = Own(with_hidden_folders(few_files_below(folder)))
         try:
             return self._examined(entrant, own, spec)

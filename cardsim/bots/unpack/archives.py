@@ -103,10 +103,15 @@ def lies_unpacked(archive: Path) -> bool:
         return True
     try:
         _measure(archive, Room())
-        tops = {top for name, _, _ in _members(archive) for top in _wanted(name)[:1]}
+        files = [(name, size) for name, size, _ in _members(archive) if size]
+        sizes = [
+            (path := archive.parent.joinpath(*name.parts)).is_file() and path.stat().st_size == size
+            for name, size in files
+            if _wanted(name) == name.parts
+        ]
     except (BadArchive, *_DAMAGE):
         return False
-    return bool(tops) and tops <= {entry.name for entry in archive.parent.iterdir()}
+    return sum(sizes) > len(sizes) / 2  # Some may have been mended since.
 
 
 def _only_thing_in(folder: Path) -> Path | None:

@@ -17,9 +17,10 @@ from cardsim.bots.unpack import notebooks
 from cardsim.bots.unpack.archives import DEEPEST, BadArchive, Room, unpack
 from cardsim.errors import UsageError
 
-MOST_BYTES = 200_000_000  # For one person.
-COPY_MARK = re.compile(r"(-\d+| ?\(\d+\)| \d+| - copy| copy)+$", re.IGNORECASE)
+MOST_BYTES = 200_000_000  # This and the next are for one person.
+MOST_FILES = MOST_OWN_FILES - 100
 
+_COPY_MARK = re.compile(r"(-\d+| ?\(\d+\)| \d+| - copy| copy)+$", re.IGNORECASE)
 _ENDINGS = re.compile(r"\.(py)(\.txt|\.py)*$|\.(ipynb)(\.txt|\.json)?$", re.IGNORECASE)
 _UNUSABLE = re.compile(r"\.(pdf|docx?|pptx?|odt|pages|mp4|mov)$", re.IGNORECASE)
 
@@ -64,7 +65,7 @@ class Repair:
         self.notes: list[str] = []  # A sentence on each change.
         self.failures: list[str] = []  # The same for each thing that could not be used.
         self.unpacked: set[str] = set()  # The files that came out of archives and notebooks.
-        self._room = Room(MOST_BYTES, 2 * MOST_OWN_FILES)  # An archive lists folders too.
+        self._room = Room(MOST_BYTES, 2 * MOST_FILES)  # An archive lists folders too.
         folder.mkdir(parents=True)
         with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
             self._scratch = Path(scratch)
@@ -91,7 +92,7 @@ class Repair:
             self._open_notebook(files, name)
         text = _text_of(files)
         for name in [name for name in files if is_archive(name) and files[name].is_file()]:
-            if not re.search(rf"""["'/]({re.escape(name.name)}|{_quoted_stem(name)})["']""", text):
+            if not re.search(rf"""["'/]({re.escape(name.name)}|{_unnumbered(name)})["']""", text):
                 self._open_archive(files, name, depth)  # Or else it is data, such as weights.
         return files
 
@@ -124,7 +125,7 @@ class Repair:
         """Gives `utils-1.py` or `weights (2).npy` the name that the code knows it by."""
         text = _text_of(files)
         for name in sorted(files, key=lambda name: (len(name.name), name), reverse=True):
-            stem = COPY_MARK.sub("", name.stem)
+            stem = _COPY_MARK.sub("", name.stem)
             if stem in ("", name.stem) or (plain := name.with_stem(stem)) in files:
                 continue
             if name.suffix == ".py":
@@ -139,7 +140,7 @@ class Repair:
     def _write(self, files: Files, folder: Path, originals: set[Path]) -> None:
         """Code and small files go first, in case there is not room for all."""
         sizes = {name: path.stat().st_size for name, path in files.items()}
-        room, crowded = Room(MOST_BYTES, MOST_OWN_FILES), []
+        room, crowded = Room(MOST_BYTES, MOST_FILES), []
         for name in sorted(files, key=lambda name: (name.suffix != ".py", sizes[name], name)):
             source, path = files[name], folder / name
             if _UNUSABLE.search(name.name):
@@ -188,9 +189,9 @@ def _text_of(files: Files) -> str:
     return "\n".join(Source(path).text for name, path in files.items() if name.suffix == ".py")
 
 
-def _quoted_stem(name: PurePosixPath) -> str:
+def _unnumbered(name: PurePosixPath) -> str:
     """The archive's name from before a download numbered it."""
-    return re.escape(COPY_MARK.sub("", name.stem) + name.suffix)
+    return re.escape(_COPY_MARK.sub("", name.stem) + name.suffix)
 
 
 def _same(one: Path, other: Path) -> bool:

@@ -69,7 +69,7 @@ class Restored(NamedTuple):
     job: Job
     edited: dict[int, list[str]]  # The files that have changed or gone since the run, by entrant.
     lost: list[str]  # Those of them that play as they are now, since there is no copy.
-    revised: list[str]  # A sentence on each shipped bot that no longer plays as it did.
+    revised: list[str]  # A sentence on each bot that cannot play in the version that is wanted.
     game_edited: Sequence[str] = ()  # The files of a user's game that have changed or gone.
 
 
@@ -110,6 +110,11 @@ def restored_bots(
                     "differently. Playing them as they were takes the cardsim that wrote it."
                 )
                 lost = []
+            elif current and _is_packed(old):
+                restored.revised.append(
+                    f"{old.label} came out of an archive or a notebook, so the run's own copy "
+                    "plays. To try it as it is now, start a new run."
+                )
             elif edited and not _is_packed(old):
                 restored.edited[number] = [os.path.normpath(root / name) for name in edited]
             restored.lost.extend(os.path.normpath(root / name) for name in lost)
