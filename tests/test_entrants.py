@@ -284,9 +284,7 @@ def test_a_bot_loads_as_it_would_in_its_own_folder(when):
 
 def test_annotations_may_name_what_only_a_type_checker_imports():
     game = "class G(cardsim.TrickRules):\n def score(self, deal: Deal, seat: Seat): return seat"
-    player = (
-        "class B(cardsim.TrickPlayer):\n def __init__(s, n: int, x: Risk = 1): assert n == 2"
-    )
+    player = "class B(cardsim.TrickPlayer):\n def __init__(s, n: int, x: Risk = 1): assert n == 2"
     write("g.py", f"import cardsim\n{game}")
     write("b.py", f"import cardsim\n{player}")
     run = cardsim.tournament(["b.py:n=2.0,x=3", "random"], game="g.py", games=4)

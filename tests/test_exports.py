@@ -25,6 +25,8 @@ from cardsim.grading import submissions
 from cardsim.grading.gradebooks import Mark, write_gradebooks
 from cardsim.grading.roster import read_roster
 from cardsim.grading.students import Student, file_name
+from cardsim.runs.entering import open_lineup
+from cardsim.runs.settings import checked_settings
 
 LOW, HIGH = bot_code(), bot_code("return view.legal.highest()")
 HELPED = bot_code("return utils.pick(view)", top="import utils")
@@ -118,10 +120,11 @@ def test_canvas_names_are_undone_and_the_last_upload_counts():
         "leeann_LATE_123_457_utils-1.py": UTILS + "open('w.json'), open(f'part-{1}.txt')",
         "leeann_LATE_123_458_w-3.json": "[]",
         "leeann_LATE_123_459_part-1.txt": "",
+        "leeann_LATE_123_461_Bo_5_assignsubmission_file_notes.txt": "",
         "wucy_7_text.html": "<p>Sorry</p>",
         "LATE_anon_Xk3Fq_460_bot.py.txt": LOW,
     }
-    anon, ann, cy = collect(saved("submissions.zip", files)).submissions
+    anon, ann, cy = collect(saved("submissions_2026_10_05.zip", files)).submissions
     assert {"bot.py", "utils.py", "w.json", "part-1.txt"} < files_in(ann.folder).keys()
     assert (Path(ann.bot).read_text(), ann.late, ann.student.id) == (HELPED, True, "123")
     assert (outcome(cy), outcome(anon), anon.late) == ("broken", "bot.py", True)
@@ -232,6 +235,15 @@ def test_no_link_leads_to_anothers_files():
     assert (list(files_in(bo.folder)), outcome(cy), outcome(di)) == (["bot.py"], *["missing"] * 2)
 
 
+def test_a_bot_plays_with_all_of_its_project():
+    top = "import config\nfrom src.utils import pick\n"
+    files = {"src/bot.py": bot_code(top=top), "src/utils.py": UTILS, "config.py": ""}
+    settings = checked_settings("tricks", 4, 1, 1)
+    with open_lineup(settings, [[alone(files).bot]]) as lineup:
+        (entrant,) = lineup.entrants()
+    assert (entrant.label, entrant.isolated, entrant.failure) == ("ann", True, "")
+
+
 def test_loose_files_go_only_to_their_owner():
     files = {
         "ann.py": bot_code(top="import ann_utils; open('grades.csv')"),
@@ -260,6 +272,7 @@ def test_one_submission_is_one_student():
     assert outcomes(saved("Ann Lee.zip", {"src/bot.py": HELPED, "src/utils.py": UTILS})) == {
         "ann-lee": "bot.py"
     }
+    assert outcomes(saved("late", {"Bo/week 3/thrifty.py": LOW})) == {"bo": "thrifty.py"}
     assert outcomes(write("thrifty.py", LOW)) == {"thrifty": "thrifty.py"}
 
 
@@ -331,6 +344,7 @@ def test_a_folder_is_matched_only_by_its_whole_name(name, owner):
         '\ufeffName;ID\r\n"Núñez, Zoë";007\r\n;\r\n',
         'CS 101, autumn\n\n STUDENT NAME , Student ID \n"Núñez, Zoë", ="007"\n',
         "sep=;\nName;SID\nNúñez, Zoë;'007\nNúñez, Zoë;007\n",
+        'Name,ID\n"Núñez, Zoë",\u200b007\nTotal,\n',
         "id\tname\n007\tNu\u0301n\u0303ez,\xa0Zoe\u0308\n",
     ],
 )

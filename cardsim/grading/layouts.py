@@ -209,15 +209,23 @@ def _by_name(
     is_alone: bool,
 ) -> Iterator[Entry]:
     """A file or a subfolder for each student. Other files go with a bot only if plainly its own."""
-    owners = [path for path in holders if path in listed or not is_test(path.name)]
+    owners = dict.fromkeys(path for path in holders if path in listed or not is_test(path.name))
+    spare = {path for path in paths if path not in owners}
     shared = SharedFolder(folder, Path(), Wishes(), ())
     used: set[Path] = set()
+
+    def wants_more(bot: Path) -> bool:
+        names = shared.source(bot).names
+        return any(each.name.startswith(bot.stem) or names(each) for each in spare)
+
     for path in owners:
         files = _files(path)
-        if files and path.is_file() and _CODE.search(path.name):
+        if files and path.is_file() and _CODE.search(path.name) and wants_more(path):
             rivals = {*owners, *listed} - {path}
             own = shared.own(path, rivals, private=is_alone and not rivals)
-            files = named_from(folder, (p for p in own.files if shared.top(p) in paths))
+            files = named_from(
+                folder, (p for p in own.files if p == path or shared.top(p) in spare)
+            )
             used.update(map(shared.top, files.values()))
             notes += (
                 f"{path.name} is not given {name}, which may be somebody else's. If it is its own, "
@@ -226,7 +234,7 @@ def _by_name(
             )
             used.update(folder / name for name in own.doubted)
         yield _plain(path, files)
-    for path in (path for path in paths if path not in owners and path not in used):
+    for path in (path for path in paths if path in spare and path not in used):
         could = (path.is_dir() or _CODE.search(path.name)) and not is_test(path.name)
         if path in listed or (could and not _is_common(_stem(path))):
             yield _plain(path, _files(path))

@@ -4,12 +4,13 @@ import csv
 import io
 import re
 from pathlib import Path
+from unicodedata import category
 
 from msgspec.structs import replace
 
 from cardsim.bots.select.labels import printable
 from cardsim.errors import UsageError
-from cardsim.grading.students import Student, words
+from cardsim.grading.students import Student, keyed, words
 from cardsim.runs.store.csv_text import original
 
 LARGEST = 20_000_000  # Bytes.
@@ -35,6 +36,7 @@ _HEADINGS = {
 }
 _NAMING = ("name", "last", "number", "email", "login", "github", "canvas", "identifier")
 _STAFF = {"instructor", "ta", "reader", "teacher", "teachingassistant", "observer", "designer"}
+_FOOTERS = {"", "total", "totals", "average", "mean", "median", "count"}
 
 type Row = tuple[int, list[str]]  # With its line's number.
 
@@ -50,12 +52,13 @@ def read_roster(path: Path) -> tuple[list[Student], set[Student]]:
     students: dict[object, tuple[int, Student]] = {}
     late = set()
     for line, row in (row for row in rows if not _is_points_row(row)):
-        if row == [] or list(map(_folded, row)) == header:
+        if list(map(_folded, row)) == header:
             continue
         cells = {field: _cell(row, place) for field, place in columns.items()}
         student = _student(cells)
         is_test = is_canvas and sorted(words(student.name)) == ["student", "test"]
-        if not student.name or is_test or _folded(cells.get("role", "")) in _STAFF:
+        is_footer = not keyed(student).id and (is_canvas or _folded(student.name) in _FOOTERS)
+        if is_footer or is_test or _folded(cells.get("role", "")) in _STAFF:
             continue
         _check(path, line, student, row[len(header) :])
         identity = student.canvas or student.moodle or student.number or student.email or line
@@ -145,14 +148,15 @@ def _check(path: Path, line: int, student: Student, extra: list[str]) -> None:
 
 def _cell(row: list[str], place: int) -> str:
     """A cell, without the ways in which spreadsheets keep leading zeros, or say "nothing"."""
-    text = " ".join(printable(row[place]).split()) if place < len(row) else ""
+    letters = (c for c in row[place] if category(c) != "Cf") if place < len(row) else ""  # Unseen.
+    text = " ".join(printable("".join(letters)).split())
     text = re.sub(r'^="(.*)"$|^(\d+)\.0+$', r"\1\2", text)
     text = original(text) if re.match(r"'[\d=+@-]", text) else text
     return "" if text.lower() in ("-", "n/a", "#n/a", "null") else text
 
 
 def _is_points_row(row: Row) -> bool:
-    return any(_folded(cell) == "pointspossible" for cell in row[1][:2])
+    return any(_folded(cell) == "pointspossible" for cell in row[1])
 
 
 def _folded(heading: str) -> str:

@@ -15,7 +15,7 @@ from cardsim.bots.select.doubts import some
 from cardsim.bots.select.labels import printable
 from cardsim.bots.select.targets import HandedIn
 from cardsim.bots.unpack.archives import Room
-from cardsim.bots.unpack.repair import Files, Repair, files_of, merge
+from cardsim.bots.unpack.repair import Files, Repair, check_size, files_of, merge
 from cardsim.errors import UsageError
 from cardsim.grading.choosing import USUAL_NAME, choose
 from cardsim.grading.gradebooks import unknown_to_moodle
@@ -72,6 +72,7 @@ def collect(export: Path, roster: Path | None, staging: Path) -> Collected:
         if not found.entries:
             hint = "".join(f"\n  {note}" for note in found.notes[:10])
             raise UsageError(f"{export} holds no submissions.{hint}")
+        check_size({path for each in found.entries for path in each.files.values()}, Room())
         room, submissions = Room(), []
         rows = list(_rows(found, students, index)) if roster else _rows_without_roster(found)
         for student, entries, listed in _with_own_keys(rows):

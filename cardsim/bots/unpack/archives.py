@@ -114,6 +114,14 @@ def lies_unpacked(archive: Path) -> bool:
     return sum(sizes) > len(sizes) / 2  # Some may have been mended since.
 
 
+def listed_size(archive: Path, room: Room) -> int:
+    """The bytes that it would unpack to, or none if it would be refused."""
+    try:
+        return _measure(archive, room)[0]
+    except (BadArchive, *_DAMAGE):
+        return 0
+
+
 def _only_thing_in(folder: Path) -> Path | None:
     """The one folder or archive, if all else is neither code nor more of those."""
     entries = [entry for entry in folder.iterdir() if not is_clutter(entry)]

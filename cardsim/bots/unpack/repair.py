@@ -14,7 +14,7 @@ from cardsim.bots.select.mentions import Source, with_hidden_folders
 from cardsim.bots.select.spec import is_archive, is_notebook, plain_stem
 from cardsim.bots.select.walking import composed, files_below
 from cardsim.bots.unpack import notebooks
-from cardsim.bots.unpack.archives import DEEPEST, BadArchive, Room, unpack
+from cardsim.bots.unpack.archives import DEEPEST, BadArchive, Room, listed_size, unpack
 from cardsim.errors import UsageError
 
 MOST_BYTES = 200_000_000  # This and the next are for one person.
@@ -58,6 +58,12 @@ def merge(files: Files, more: Files, at: PurePosixPath, spare: str) -> None:
     files |= {at / name: path for name, path in more.items() if at / name not in files}
 
 
+def check_size(files: Iterable[Path], total: Room) -> None:
+    """Refuses, before anything is written, archives whose own listings pass the total."""
+    for path in filter(is_archive, files):
+        _charge(total, listed_size(path, Room(MOST_BYTES, 2 * MOST_FILES)), 0)
+
+
 class Repair:
     """Fills `folder` with these files, opened and renamed. They count towards the `total`."""
 
@@ -71,9 +77,7 @@ class Repair:
             self._scratch = Path(scratch)
             opened = self._opened(files, 0)
             self._write(self._renamed(_stripped(opened)), folder, set(files.values()))
-        if not total.has(self._room.size, self._room.files):
-            raise UsageError(f"The submissions unpack to over {total}. Take them in parts.")
-        total.take(self._room.size, self._room.files)
+        _charge(total, self._room.size, self._room.files)
 
     def _opened(self, given: Mapping[PurePosixPath, Path], depth: int) -> Files:
         files: Files = {}
@@ -170,6 +174,12 @@ class Repair:
         path = Path(tempfile.mkdtemp(dir=self._scratch), "cell.py")
         path.write_bytes(text.encode(errors="replace"))
         return path
+
+
+def _charge(total: Room, size: int, files: int) -> None:
+    if not total.has(size, files):
+        raise UsageError(f"The submissions unpack to over {total}. Take them in parts.")
+    total.take(size, files)
 
 
 def _stripped(files: Files, outer_code: str = "") -> Files:
