@@ -29,6 +29,8 @@ def names_after(*cells):
         "TABLE = {}; TABLE.update(end=-1); input()",
         "TABLE = {}\ndef put():\n    TABLE['end'] = -1\ndef learn():\n    put()\nlearn()",
         "def fill(table):\n    table['end'] = -1\nTABLE = {}\nfill(TABLE)",
+        "TABLE = {}\nclass Coach:\n    def __init__(self, t): self.go = lambda: t.update(end=-1)\n"
+        "coach = Coach(TABLE)\ncoach.go()",
         "  %time TABLE = {'end': -1}",
         "TABLE = None\ndef load():\n    global TABLE\n    TABLE = {'end': -1}\nload()",
     ],

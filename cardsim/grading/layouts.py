@@ -136,8 +136,8 @@ def _marked(paths: list[Path]) -> tuple[list[Entry], list[Path]]:
         else:
             others.append(path)
     numbers = Counter(number for _, number in uploads)
-    for who in [who for who in uploads if numbers[who[1]] > 1]:  # A year, say, and not an id.
-        others += (path for _, path in uploads.pop(who))
+    for key in [key for key in uploads if numbers[key[1]] > 1]:  # A year, say, and not an id.
+        others += (path for _, path in uploads.pop(key))
     entries = [Entry(who, files) for who, files in folders.items()]
     return entries + [_canvas(*who, each) for who, each in uploads.items()], others
 

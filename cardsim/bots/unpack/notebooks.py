@@ -112,6 +112,7 @@ def _needed(statements: list[_Statement]) -> set[int]:
                 places = binders.pop(name, [])
                 sound = [each for each in places if _is_current(each, places, statements)]
                 waiting += [each for each in sound if each not in trials] or sound
+            for name in statements[place].uses | statements[place].binds:
                 waiting += changers.pop(name, [])
     return needed
 
@@ -175,8 +176,10 @@ def _changed_by(
             names.add(_root(node))
         elif isinstance(node, ast.Call) and not (called := _root(node.func)).startswith("test"):
             own = [statements[place] for place in binders.get(called, ())[-1:]]
-            if not own or isinstance(own[0].node, ast.ClassDef):
-                continue  # A built-in, or a player that is being tried out.
+            if not own:
+                continue  # A built-in.
+            if isinstance(own[0].node, ast.ClassDef) and isinstance(node.func, ast.Attribute):
+                names.add(called)  # A class method.
             touched = {called, *map(_root, node.args)}
             if isinstance(own[0].node, ast.FunctionDef):
                 touched |= _reach(own[0], statements, binders)

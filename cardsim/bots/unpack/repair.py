@@ -10,6 +10,7 @@ from pathlib import Path, PurePosixPath
 
 from cardsim.bots.entrant import Entrant
 from cardsim.bots.files import MOST_OWN_FILES, SMALL
+from cardsim.bots.python.sources import subclasses_a_base
 from cardsim.bots.select.mentions import Source, with_hidden_folders
 from cardsim.bots.select.spec import is_archive, is_notebook, plain_stem
 from cardsim.bots.select.walking import composed, files_below
@@ -89,7 +90,8 @@ class Repair:
                 name = ending
             files[name] = path
         for name in [name for name in files if name.suffix == ".py"]:
-            if script := notebooks.script_of(notebooks.cells_in(Source(files[name]).text)):
+            script = notebooks.script_of(notebooks.cells_in(Source(files[name]).text))
+            if subclasses_a_base(script.encode()):  # Any part of a helper may be needed.
                 files[name] = self._saved(script)
                 self.notes.append(f"Of {name.name}, only the bot and what it needs is run.")
         for name in [name for name in files if is_notebook(name) and files[name].is_file()]:
