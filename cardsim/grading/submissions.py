@@ -15,9 +15,10 @@ from cardsim.bots.select.doubts import some
 from cardsim.bots.select.labels import printable
 from cardsim.bots.select.targets import HandedIn
 from cardsim.bots.unpack.archives import Room
-from cardsim.bots.unpack.repair import Files, Repair, files_of, merge
+from cardsim.bots.unpack.repair import Files, Repair, check_size, files_of, merge
 from cardsim.errors import UsageError
 from cardsim.grading.choosing import USUAL_NAME, choose
+from cardsim.grading.gradebooks import unknown_to_moodle
 from cardsim.grading.layouts import Entry, Export, read_export
 from cardsim.grading.matching import Roster
 from cardsim.grading.roster import read_roster
@@ -25,6 +26,8 @@ from cardsim.grading.students import Student, file_name, keyed
 from cardsim.usercode.reading import fingerprint
 
 MOST_NOTES = 10  # Sentences on one submission.
+
+_GROUP = Student("")
 
 
 class Problem(NamedTuple):
@@ -69,11 +72,15 @@ def collect(export: Path, roster: Path | None, staging: Path) -> Collected:
         if not found.entries:
             hint = "".join(f"\n  {note}" for note in found.notes[:10])
             raise UsageError(f"{export} holds no submissions.{hint}")
+        check_size({path for each in found.entries for path in each.files.values()}, Room())
         room, submissions = Room(), []
         rows = list(_rows(found, students, index)) if roster else _rows_without_roster(found)
         for student, entries, listed in _with_own_keys(rows):
             submission = _submission(student, entries, staging / student.key, room)
             submissions.append(submission._replace(late=submission.late or listed in late))
+    sure = [each.student for each in submissions if each.student.certain]
+    if strangers := [each.key for each in unknown_to_moodle(sure)]:
+        found.notes.append(f"moodle.csv leaves out {some(strangers)}, for want of an id or email.")
     single = found.single or len(submissions) == 1
     return Collected(submissions, list(map(printable, found.notes)), single)
 
@@ -131,9 +138,6 @@ def _rows(export: Export, students: Sequence[Student], roster: Roster) -> Iterat
         yield row._replace(student=replace(row.student, certain=False))
 
 
-_GROUP = Student("")
-
-
 def _with_own_keys(rows: Sequence[_Row]) -> list[_Row]:
     """Only people with the same name and no id to tell them apart need a number added."""
     found: dict[str, _Row] = {}
@@ -164,6 +168,8 @@ def _submission(student: Student, entries: Sequence[Entry], folder: Path, room: 
     repair = Repair(files, folder, room)
     superseded = {name for entry in entries for name in entry.superseded}
     bots, passed_over = choose(folder, repair.unpacked, superseded)
+    if len(bots) == 1 and "/" in bots[0].source:
+        (folder / "__init__.py").touch()  # So that `from src import utils` works.
     submission = Submission(student, folder, late=late, digest=_digest(folder))
     if len(bots) == 1:
         bot = HandedIn(folder, bots[0].source, bots[0].name, student.key)
