@@ -35,7 +35,7 @@ if TYPE_CHECKING:
     from cardsim.api.analyse import analyse as analyse
     from cardsim.api.check import check as check
     from cardsim.api.compare import compare as compare
-    from cardsim.api.env import encoding as encoding
+    from cardsim.api.encoding import encoding as encoding
     from cardsim.api.env import env as env
     from cardsim.api.env import vector_env as vector_env
     from cardsim.api.explain import explain as explain
@@ -101,7 +101,7 @@ _CALLS = (
     "replay report reproduce resume tournament train watch"
 )
 _HOMES = {name: name for name in _CALLS.split()} | {"Comparison": "load", "Run": "load"}
-_HOMES |= dict.fromkeys(("encoding", "env", "vector_env"), "env")
+_HOMES |= {"encoding": "encoding", "env": "env", "vector_env": "env"}
 
 
 def __getattr__(name: str) -> Any:

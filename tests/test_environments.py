@@ -235,11 +235,23 @@ class Bot(HeartsPlayer):
 """
 
 
+ENCODING = """
+import cardsim
+
+class Bot(cardsim.HeartsPlayer):
+    def lead(self, view):
+        encoding = cardsim.encoding(view)
+        return encoding.move(view, encoding.encode(view)[1].argmax())
+
+    give = follow = discard = lead
+"""
+
+
 @pytest.mark.parametrize("kind", ["class", "policy", "file", "isolated"])
 def test_any_kind_of_opponent_plays_the_same_moves(kind):
     """The learner plays as they do, so the scores are those of self-play."""
     classes = {"class": Lowest, "policy": LowestPolicy}
-    against = classes.get(kind) or write("bot.py", FORGETFUL)
+    against = classes.get(kind) or write("bot.py", FORGETFUL if kind == "file" else ENCODING)
     count = 1 if kind == "isolated" else 3
     with cardsim.vector_env(count, "hearts", against=against, isolate=kind == "isolated") as envs:
         got = sorted(scores.tolist() for *_, scores in endings(envs, 16))

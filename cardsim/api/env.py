@@ -1,4 +1,4 @@
-"""`cardsim.env`, `cardsim.vector_env` and `cardsim.encoding`."""
+"""`cardsim.env` and `cardsim.vector_env`."""
 
 from collections.abc import Iterable
 from contextlib import ExitStack
@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from cardsim.api.launch import listed
 from cardsim.api.notices import warn_of_gaps
 from cardsim.bots.select.targets import Strategy
-from cardsim.core.encoding import Encoding
 from cardsim.core.options import Rule
 from cardsim.display.output import log
 from cardsim.errors import UsageError
@@ -31,19 +30,6 @@ if TYPE_CHECKING:
     from cardsim.api.environments.vector import CardVectorEnv
 
 MOST_ENVIRONMENTS = 65_536
-
-
-def encoding(
-    game: GameLike = DEFAULT_GAME,
-    *,
-    rule: Rule = (),
-    players: int | None = None,
-    hand_size: int | None = None,
-    decks: int | None = None,
-) -> Encoding:
-    """How a game's views and moves become numbers, in environments, data sets and policies."""
-    settings = checked_settings(open_game(game), players, 1, 0, hand_size, decks, rule=rule)
-    return settings.rules.encoding(settings.size)
 
 
 def env(

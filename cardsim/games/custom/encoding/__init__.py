@@ -114,7 +114,7 @@ class RulesEncoding(Encoding):
             given = self._table.encode(view)
             given = list(given) if hasattr(given, "__iter__") else [None]
         for each in given:
-            if not (hasattr(each, "__float__") and -1 <= each <= 1):
+            if hasattr(each, "__len__") or not (hasattr(each, "__float__") and -1 <= each <= 1):
                 remedy = "Return a flat list of numbers from -1 to 1."
                 raise broken(self._setup.game, "encode", f"gave {shown(each)}", remedy)
         return [float(each) for each in given]
