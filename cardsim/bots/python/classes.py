@@ -40,7 +40,7 @@ def class_entrant(game: Game, player: type) -> Entrant:
 def portable(entrant: Entrant) -> Entrant:
     """The entrant with its class pickled, code and all, for another process or another day."""
     if not isinstance(player := entrant.player, type):
-        return entrant
+        return replace(entrant, model=None)
     try:
         return replace(entrant, player=by_value(player), model=None)
     except Exception as error:

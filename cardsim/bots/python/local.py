@@ -103,7 +103,8 @@ class LocalBot:
         make = partial(self._player, **parameters) if parameters else self._player
         if self.entrant.batch_size:
             with self.loading(), repeatable(0):
-                self._model = make() if self.entrant.model is None else self.entrant.model
+                made = self.entrant.model if self.entrant.live else None
+                self._model = make() if made is None else made
             model = LocalModel(self, self._model)
             make = lambda: model  # noqa: E731
         self._state = self._state_digest()

@@ -108,7 +108,7 @@ def restored_bots(
                 )
             old, root = relocated(game, old) if old.ours else (old, Path(old.root))
             if old.kind == "class":
-                old = replace(old, player=_read_pickle(folder, record, number), model=None)
+                old = replace(old, player=_read_pickle(folder, record, number))
             sources, edited, lost = _sources(folder.absolute(), old, root, current, wishes)
             if old.ours and edited:
                 restored.revised.append(
