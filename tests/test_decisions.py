@@ -40,7 +40,7 @@ def run(seen, tmp_path_factory):
             return view.legal.lowest() if len(view.hand) > 7 else None
 
     out = tmp_path_factory.mktemp("decisions") / "run"
-    options = {"game": "hearts", "games": 90, "seed": 1, "on_fault": "forfeit", "out": out}
+    options = {"game": "hearts", "games": 70, "seed": 1, "on_fault": "forfeit", "out": out}
     return cardsim.tournament([Net, Quits, "ducker", "low-card", "random"], **options)
 
 

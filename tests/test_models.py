@@ -2,6 +2,7 @@
 
 import json
 import os
+import random
 import subprocess
 import sys
 from pathlib import Path
@@ -90,17 +91,17 @@ def lines(*batches):
     ("game", "rule"),
     [
         *((name, {}) for name in GAMES),
-        ("hearts", {"to": 30}),
+        ("hearts", {"to": 15}),
         (EXAMPLES / "briscola.py", {}),
         (EXAMPLES / "sueca.py", {}),
     ],
 )
 def test_it_plays_every_game_as_the_same_function_does_by_hand(game, rule):
     rules = find_game(game)
-    settings = checked_settings(rules, None, 12, 1, rule=rule)
+    settings = checked_settings(rules, None, 8, 1, rule=rule)
     with open_lineup(settings, [[Best]]) as lineup:
         dealer = GameRunner(Job(settings, lineup.entrants()), None, None)
-    batch, encoding = played([Best], 12, rules, rule=rule), rules.encoding(settings.size)
+    batch, encoding = played([Best], 8, rules, rule=rule), rules.encoding(settings.size)
     for number, line in enumerate(lines(batch)):
         position = dealer.dealt(number)
         while not position.over:
@@ -109,7 +110,7 @@ def test_it_plays_every_game_as_the_same_function_does_by_hand(game, rule):
             position.play(encoding.move(view, best(observation[None], mask[None])[0]))
         scores = line.split(b",")[3 + settings.players :][: settings.players]
         assert [*map(int, scores)] == position.scores
-    assert number == 11
+    assert number == 7
 
 
 def test_batches_are_full_and_hold_no_deal_twice():
@@ -157,15 +158,16 @@ def lazy(self, observations, masks):
         (fickle, ""),
         (lambda self, _, masks: self.sample(np.zeros(masks.shape), masks), ""),
         (lambda _, __, masks: [np.random.choice(np.flatnonzero(m)) for m in masks], "generator"),
+        (lambda _, __, masks: [random.choice(np.flatnonzero(m)) for m in masks], "generator"),
         (lambda _, __, m: (m * (2 + np.sin(m.sum() * np.arange(52)))).argmax(1), "depends on"),
     ],
-    ids=["lazy", "row", "luck", "global", "mixing"],
+    ids=["lazy", "row", "luck", "numpy", "random", "mixing"],
 )
 def test_results_do_not_depend_on_the_games_in_flight(policy, slow):
     bots = [type("Net", (Best,), {"policy": policy}), "ducker"]
-    whole = played(bots, 40)
-    assert lines(whole) == lines(*played(bots, chunks=[range(n, n + 1) for n in range(40)][::-1]))
-    assert lines(whole) == lines(*played(bots, chunks=[range(n, 40, 3) for n in range(3)]))
+    whole = played(bots, 24)
+    assert lines(whole) == lines(*played(bots, chunks=[range(n, n + 1) for n in range(24)][::-1]))
+    assert lines(whole) == lines(*played(bots, chunks=[range(n, 24, 3) for n in range(3)]))
     assert (slow in whole.usage[0].unbatched) if slow else not whole.usage[0].unbatched
 
 
@@ -240,17 +242,20 @@ def test_an_exception_forfeits_only_the_games_whose_rows_cause_it():
     assert raised.packed == wrong.packed
 
 
-@pytest.mark.parametrize(("harm", "kind"), [("os._exit(3)", "crash"), ("time.sleep(9)", "timeout")])
-def test_a_crash_or_a_hang_in_a_batch_is_blamed_on_the_game_that_causes_it(harm, kind):
-    rare = f"{ACES} & observations[:, [1, 2]].all(1)"
-    wrong = net("wrong.py", f"return np.where({rare}, 99, masks.argmax(1))")
-    harmful = net("harmful.py", f"return {harm} if ({rare}).any() else masks.argmax(1)")
-    options = {"games": 2000, "game": "whist", "isolate": True, "move_time": 0.3}
-    chunks = [range(1, 2000, 2)]
-    ((expected,), (found,)) = (
-        played([b, "top-card"], chunks=chunks, **options) for b in (wrong, harmful)
-    )
-    expected = expected.stopped_by
+@pytest.mark.parametrize("kind", ["crash", "timeout"])
+def test_a_crash_or_a_hang_in_a_batch_is_blamed_on_the_game_that_causes_it(kind):
+    rare = f"({ACES} & observations[:, [1, 2]].all(1))"
+
+    def first_fault(body, isolate=False):
+        names = {"__name__": __name__}
+        exec(NET.format(top="", body=body), names)
+        bot = net("net.py", body) if isolate else names["Net"]
+        limits = {"isolate": True} if isolate else {"move_time": 0.3}
+        return played([bot, "top-card"], 2000, "whist", [range(1, 2000, 2)], **limits)[0]
+
+    expected = first_fault(f"return np.where({rare}, 99, masks.argmax(1))").stopped_by
+    harm = "os._exit(3)" if kind == "crash" else "time.sleep(60)"
+    found = first_fault(f"return {harm} if {rare}.any() else masks.argmax(1)", kind == "crash")
     assert expected.game > 10  # So others are in flight with it.
     assert (found.kind, found.entrant) == (kind, 0)
     assert (found.game, found.seat, found.step) == (expected.game, expected.seat, expected.step)

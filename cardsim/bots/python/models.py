@@ -62,36 +62,52 @@ class LocalModel:
     """The one instance of a PolicyPlayer, which answers for all its seats in all its games."""
 
     def __init__(self, bot: LocalBot, player: PolicyPlayer) -> None:
+        from numpy.random import PCG64
+
         self._player = player
-        self._seat = bot.new_seat()
         self._is_warm = False
+        self._seat = bot.new_seat()
+        # A batch's answers are thrown away if it draws, so its NumPy generator is never seeded. It
+        # has one whose state is quick to read.
+        self._batch_seat, self._bits = bot.new_seat(), PCG64(0)
+        self._batch_seat.numpy, self._batch_seat.numpy_is_seeded = (None, self._bits), True
 
     def answer(self, question: Question) -> tuple[list[float], bool]:
-        """An action for each row, legal or not, and whether it drew on a global generator."""
-        import numpy as np
-
-        player, seat = self._player, self._seat
-        if player.signature not in (None, question.signature):
+        """An action for each row, legal or not, and whether a batch drew on a global generator."""
+        if (signature := self._player.signature) not in (None, question.signature):
             raise BadAnswer(
-                f"was made for the encoding {player.signature}, and this table has "
-                f"{question.signature}; give it the game, players and rules that it was trained "
-                "with, or train it again"
+                f"was made for the encoding {signature}, and this table has {question.signature}; "
+                "give it the game, players and rules that it was trained with, or train it again"
             )
-        if not self._is_warm and len(question.luck) > 1:
+        if len(question.luck) == 1:
+            self._seat.begin(int(question.luck[0] * 2**53) << 11)
+            CURRENT.enter(self._seat)
+            with repeatable(self._seat.seed()):
+                return self._ask(question), False
+        if not self._is_warm:
             # Its first call may import a library or build a network, which looks like drawing.
             self._is_warm = True
             self.answer(deepcopy(question))
-        seat.begin(int(question.luck[0] * 2**53) << 11)
-        CURRENT.enter(seat)
-        player.luck = np.array(question.luck)
+        self._batch_seat.random_is_seeded = False
+        CURRENT.enter(self._batch_seat)
+        with repeatable(0):
+            before = self._generators()
+            return self._ask(question), before != self._generators()
+
+    def _ask(self, question: Question) -> list[float]:
+        import numpy as np
+
+        self._player.luck = np.array(question.luck, float)
         try:
-            with repeatable(seat.seed()):
-                before = _generators() if len(question.luck) > 1 else None
-                answer = player.policy(*question.arrays())
-                drew = before is not None and (seat.random_is_seeded or before != _generators())
+            return _actions(self._player.policy(*question.arrays()), len(question.luck))
         finally:
-            vars(player).pop("luck", None)
-        return _actions(answer, len(question.luck)), drew
+            vars(self._player).pop("luck", None)
+
+    def _generators(self) -> tuple[object, ...]:
+        """What changes when a batch draws on that of `random`, NumPy or PyTorch."""
+        torch = sys.modules.get("torch")
+        theirs = torch and torch.get_rng_state().numpy().tobytes()
+        return self._batch_seat.random_is_seeded, self._bits.state, theirs
 
 
 @contextmanager
@@ -126,17 +142,6 @@ def _blas_threads() -> list[tuple[Any, Any]]:
         (blas.scipy_openblas_get_num_threads64_, blas.scipy_openblas_set_num_threads64_)
         for blas in map(ctypes.CDLL, map(str, paths))
     ]
-
-
-def _generators() -> list[object]:
-    """Enough of the states of NumPy's and PyTorch's generators to see them change."""
-    states: list[object] = []
-    if numpy := sys.modules.get("numpy.random"):
-        state = numpy.get_bit_generator().state["state"]
-        states += state["pos"], int(state["key"][0])
-    if torch := sys.modules.get("torch"):
-        states.append(torch.get_rng_state().numpy().tobytes())
-    return states
 
 
 def _actions(answer: object, rows: int) -> list[float]:
