@@ -51,6 +51,7 @@ if TYPE_CHECKING:
     from cardsim.api.tournament import tournament as tournament
     from cardsim.api.train import train as train
     from cardsim.api.watch import watch as watch
+    from cardsim.bots.python.classes import Entry as Entry
 
 # What a bot needs. The calls are left out, or `from cardsim import *` would load pandas.
 __all__ = [
@@ -95,7 +96,11 @@ _CALLS = (
     "analyse check compare explain list_games list_strategies load new play position replay "
     "report reproduce resume tournament train watch"
 )
-_HOMES = {name: name for name in _CALLS.split()} | {"Comparison": "load", "Run": "load"}
+_HOMES = {name: name for name in _CALLS.split()} | {
+    "Comparison": "load",
+    "Run": "load",
+    "Entry": "launch",
+}
 
 
 def __getattr__(name: str) -> Any:

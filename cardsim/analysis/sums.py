@@ -13,6 +13,7 @@ from cardsim.analysis.looks import widening
 from cardsim.analysis.results import Results
 from cardsim.analysis.tables import (
     TABLES,
+    make_summary,
     make_tables,
     read_table,
     with_intervals,
@@ -52,6 +53,13 @@ class Sums:
         if self._record.format == 1:
             return tables | {"summary": tables["summary"].drop(columns=[*COLUMNS["score"][1:]])}
         return self._allowing_for_stop(tables)
+
+    def summary(self) -> pd.DataFrame:
+        """That one table, which takes a fraction of the time."""
+        if self.duel or self._record.format == 1:
+            return self.tables()["summary"]
+        level = widening(self._record) if self._record.widens else None
+        return make_summary(self._tally, self._record.statuses, level)
 
     def claims(self, tables: dict[str, pd.DataFrame] | None = None) -> Claims:
         """What the games so far show. Passing their tables saves making them again."""

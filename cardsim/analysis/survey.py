@@ -1,7 +1,7 @@
 """One pass over games.csv, for all that the report shows."""
 
 import tempfile
-from pathlib import Path
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,12 +9,11 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from cardsim.analysis.claims import Claims
-from cardsim.analysis.games_file import read_games
 from cardsim.analysis.histogram import Histogram
 from cardsim.analysis.looks import widening
 from cardsim.analysis.measures import Measure
 from cardsim.analysis.ratings import Ratings
-from cardsim.analysis.results import WholeDeals, by_side
+from cardsim.analysis.results import Results, WholeDeals, by_side
 from cardsim.analysis.sums import Sums
 from cardsim.runs.store.record import Record
 
@@ -30,7 +29,7 @@ class Survey(NamedTuple):
     trend: pd.DataFrame  # The run's measure so far, by the number of games that the run had played.
 
 
-def survey(folder: Path, record: Record) -> Survey:
+def survey(games: Iterable[Results], record: Record) -> Survey:
     """Reads the run's games, in memory that does not grow with their number."""
     job, size = record.job, len(record.job.entrants)
     games_per_deal = job.schedule().games_per_deal
@@ -40,7 +39,7 @@ def survey(folder: Path, record: Record) -> Survey:
     with tempfile.TemporaryFile() as scratch:
         sums, ratings, count = Sums(record), Ratings(job, scratch), 0
         regroup = WholeDeals(games_per_deal, job.settings.players).regroup
-        for deals in regroup(read_games(folder, record)):
+        for deals in regroup(games):
             sums.add(deals)
             ratings.add(deals)
             stretch = np.searchsorted(marks, count + np.arange(len(deals)), side="right")[:, None]

@@ -1,7 +1,9 @@
 """summary.csv, seats.csv and head_to_head.csv: making them, writing them and reading them."""
 
 from collections.abc import Mapping
+from io import BytesIO
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -32,6 +34,11 @@ def make_tables(
     return {name: table.reset_index(drop=True) for name, table in zip(TABLES, tables, strict=True)}
 
 
+def make_summary(tally: Tally, statuses: Mapping[str, str], level: Level | None) -> pd.DataFrame:
+    """The first of those alone."""
+    return _summary(tally.completed(), statuses, interval_alpha(level)).reset_index(drop=True)
+
+
 def write_table(path: Path, table: pd.DataFrame) -> None:
     """Writes a table as CSV that is the same on every system and safe in a spreadsheet."""
     texts = {name: table[name].astype("category") for name in _TEXT if name in table}
@@ -44,9 +51,11 @@ def write_table(path: Path, table: pd.DataFrame) -> None:
     replace_file(path, start + body.encode())
 
 
-def read_table(path: Path, rows: int | None = None) -> pd.DataFrame:
+def read_table(path: Path | BytesIO, rows: int | None = None) -> pd.DataFrame:
     """One of a run's CSV files, with labels such as `NA` and `007` kept as they were typed."""
     header = pd.read_csv(path, nrows=0).columns
+    if isinstance(path, BytesIO):
+        path.seek(0)
     texts = [name for name in header if name in _TEXT or name.startswith("strategy_")]
     lists = [name for name in header if name in ("winners", "forfeits")]
     table = pd.read_csv(
@@ -111,25 +120,26 @@ def _summary(tally: Tally, statuses: Mapping[str, str], alpha: float) -> pd.Data
     entrants, figures = tally.job.entrants, _all_figures(tally, tally.means, alpha)
     failed = np.array([bool(entrant.failure) for entrant in entrants])
     figures["win_rate"][failed] = 0
-    table = pd.DataFrame(
-        {
-            "strategy": tally.job.labels,
-            "games": tally.entrants.games,
-            "wins": tally.counts["wins"].astype(np.int64),
-            "ties": tally.counts["ties"].astype(np.int64),
-            **figures,
-            "faults": tally.counts["faults"].astype(np.int64) + failed,
-            "status": [
-                "failed" if each.failure else statuses.get(each.label, "ok") for each in entrants
-            ],
-            "source": [printable(entrant.source) for entrant in entrants],
-        }
-    )[[not entrant.opponent for entrant in entrants]]
+    columns: dict[str, Any] = {
+        "strategy": tally.job.labels,
+        "games": tally.entrants.games,
+        "wins": tally.counts["wins"].astype(np.int64),
+        "ties": tally.counts["ties"].astype(np.int64),
+        **figures,
+        "faults": tally.counts["faults"].astype(np.int64) + failed,
+        "status": [
+            "failed" if each.failure else statuses.get(each.label, "ok") for each in entrants
+        ],
+        "source": [printable(entrant.source) for entrant in entrants],
+    }
     # Those that never played come last, and those that failed to load last of all.
-    merit = table[tally.by.columns[0]] * np.sign(tally.by.scale.span)
-    merit = merit.fillna(-1e300).mask(table["status"] == "failed", -np.inf)
-    table.insert(0, "rank", merit.rank(method="min", ascending=False).astype(np.int64))
-    return table.sort_values("rank", kind="stable")
+    shortfall = -figures[tally.by.columns[0]] * np.sign(tally.by.scale.span)
+    shortfall = np.where(failed, np.inf, np.where(np.isnan(shortfall), 1e300, shortfall))
+    rows = np.flatnonzero([not entrant.opponent for entrant in entrants])
+    rows = rows[np.argsort(shortfall[rows], kind="stable")]
+    ranks = 1 + np.searchsorted(shortfall[rows], shortfall[rows]).astype(np.int64)
+    ordered = {name: np.asarray(column)[rows] for name, column in columns.items()}
+    return pd.DataFrame({"rank": ranks, **ordered}, rows)
 
 
 def _seats(tally: Tally, alpha: float) -> pd.DataFrame:

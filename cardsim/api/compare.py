@@ -1,9 +1,8 @@
 """`cardsim.compare`."""
 
-import os
 from collections.abc import Iterable
 
-from cardsim.api.launch import launch, listed, new_record, unused
+from cardsim.api.launch import Out, launch, listed, new_record, unused
 from cardsim.api.load import Comparison
 from cardsim.bots.select.targets import Strategy
 from cardsim.core.options import Rule
@@ -34,7 +33,7 @@ def compare(
     games: int = COMPARE_CAP,
     seed: int | None = None,
     workers: int | None = None,
-    out: str | os.PathLike[str] | None = None,
+    out: Out = None,
     hand_size: int | None = None,
     decks: int | None = None,
     deal: str | None = None,

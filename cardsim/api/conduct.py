@@ -4,16 +4,25 @@ import importlib
 import importlib.util
 import signal
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from cardsim.about import COMPILED, WHY_SLOW
 from cardsim.api.load import Run, open_run
-from cardsim.api.notices import Interrupted, breakdown, stoppage, warn_of_bots, warn_of_gaps
+from cardsim.api.memory import Memory
+from cardsim.api.notices import (
+    Interrupted,
+    breakdown,
+    stoppage,
+    warn_of_bots,
+    warn_of_changes,
+    warn_of_gaps,
+)
 from cardsim.bots.files import with_habits
 from cardsim.commands import command
 from cardsim.display.output import log
@@ -27,8 +36,9 @@ from cardsim.runs.faults import Breakdown, Spoilt
 from cardsim.runs.job import Job
 from cardsim.runs.settings import MOST_WORKERS, bounded
 from cardsim.runs.store.copies import keep_bots, keep_data
-from cardsim.runs.store.folder import Writer, write_errors_explained
+from cardsim.runs.store.folder import Writer
 from cardsim.runs.store.game_copy import keep_game
+from cardsim.runs.store.memory import MemoryWriter
 from cardsim.runs.store.record import Status
 from cardsim.runs.workers.pool import LocalPool, Pool, arranged
 from cardsim.runs.workers.scheduler import Scheduler
@@ -40,7 +50,7 @@ if TYPE_CHECKING:
 _BACKLOG = 1_000_000  # Bytes of results that may wait to be added up.
 
 
-def _open_pool(job: Job, workers: int | None, cluster: str | None) -> Pool:
+def open_pool(job: Job, workers: int | None, cluster: str | None) -> Pool:
     """Somewhere to play the job."""
     if cluster is None:
         return LocalPool(
@@ -69,8 +79,9 @@ class Conductor:
         self._job = job if cluster else arranged(job, workers)
         self._place = workers, cluster
         self._repeating = repeating
-        self._pool = _open_pool(self._job, *self._place)
+        self._pool = open_pool(self._job, *self._place)
         self._backlog = bytearray()
+        self._owed: list[Callable[[], None]] = []  # The checks that a run in memory puts off.
         self._interrupted = threading.Event()
 
     def close(self) -> None:
@@ -78,7 +89,11 @@ class Conductor:
         self._pool.close()
 
     def conduct(
-        self, writer: Writer, stop: int, progress: bool | None, sums: Sums | None = None
+        self,
+        writer: Writer | MemoryWriter,
+        stop: int,
+        progress: bool | None,
+        sums: Sums | None = None,
     ) -> Run:
         """The run, played up to game `stop`. `sums` are those of the games that it has already.
 
@@ -88,21 +103,21 @@ class Conductor:
         if not COMPILED:
             log.warning(WHY_SLOW)
         self._writer, self._record, self._stop, self._sums = writer, writer.record, stop, sums
-        folder, record = writer.folder, writer.record
+        record = writer.record
         record.widens |= not self._repeating
         record.unenforced += warn_of_gaps(self._job.entrants, record.unenforced)
         trouble = None
         with (
             self._ctrl_c_deferred(),
             ThreadPoolExecutor(1) as helper,
-            write_errors_explained(writer.shown),
             writer.writing(),
         ):
             # pandas takes as long to load as 30,000 games to play, so the two go side by side.
             self._loading = helper.submit(importlib.import_module, "cardsim.analysis.sums")
             record.game_error = ""
-            keep_game(folder, self._job.settings)
-            keep_bots(folder, record, self._job)
+            if isinstance(writer, Writer):
+                keep_game(writer.folder, self._job.settings)
+                keep_bots(writer.folder, record, self._job)
             writer.checkpoint()
             self._recheck = Recheck(self._job)
             try:
@@ -116,8 +131,9 @@ class Conductor:
         if isinstance(trouble, Breakdown):
             raise breakdown(run, trouble)
         if trouble:
-            advice = "" if self._repeating else f"\nTo go on: {command('resume', writer.shown)}"
-            raise CardsimError(f"{trouble}{advice}")
+            if self._repeating or run.in_memory:
+                raise CardsimError(str(trouble))
+            raise CardsimError(f"{trouble}\nTo go on: {command('resume', run.folder)}")
         if record.stopped_by:
             raise stoppage(run)
         if self._interrupted.is_set() and not finished:
@@ -140,6 +156,9 @@ class Conductor:
             self._pool.close()
             if not (finished or self._record.stopped_by):
                 return False
+            if finished and self._may_put_off_checks():
+                self._owed.append(self._check_late)
+                return True
             games, differing = self._recheck.run(self._writer.ledger, self._interrupted)
             named = {self._job.labels[number]: game for number, game in differing.items()}
             victims = [self._job.labels[n] for n in differing if self._job.may_be_harmed(n)]
@@ -153,6 +172,16 @@ class Conductor:
             self._sums, self._recheck = None, Recheck(self._job)
             self._backlog.clear()
 
+    def _may_put_off_checks(self) -> bool:
+        """Whether it is in memory, with no bots but ours and the caller's that keep no state."""
+        callers = all(each.ours or (each.live and not each.remote) for each in self._job.entrants)
+        return isinstance(self._writer, MemoryWriter) and callers and not self._recheck.stateful
+
+    def _check_late(self) -> None:
+        self._record.rechecked, differing = self._recheck.run(self._writer.ledger)
+        self._record.irreproducible |= {self._job.labels[n]: game for n, game in differing.items()}
+        warn_of_changes(self._record)
+
     def _part_bots(self, cause: str) -> bool:
         """Gives each bot processes of its own. Says whether that has changed anything."""
         before, self._job = self._job, each_alone(self._job)
@@ -163,7 +192,7 @@ class Conductor:
             entrants = self._record.entrants
             entrants[number] = replace(entrants[number], apart=entrant.apart)
         self._pool.close()
-        self._pool = _open_pool(self._job, *self._place)
+        self._pool = open_pool(self._job, *self._place)
         return True
 
     def _play(self, bar: Progress) -> bool:
@@ -205,7 +234,7 @@ class Conductor:
             new = record.entrants[usage.entrant] = with_habits(
                 old, usage.habits.data, usage.habits.writable
             )
-            if names := new.data.keys() - old.data.keys():
+            if (names := new.data.keys() - old.data.keys()) and isinstance(self._writer, Writer):
                 snapshot = self._job.entrants[usage.entrant].snapshot
                 keep_data(self._writer.folder, replace(new, snapshot=snapshot), names)
 
@@ -227,19 +256,29 @@ class Conductor:
         if sums.duel:
             standing = sums.duel.standing()
             gaps = [gap._asdict() for gap in sums.duel.gaps] if finished else []
-            record.comparison = standing._asdict() | {
-                "margin": sums.duel.margin,
-                "examples": first_differences(self._job, writer.ledger, gaps, self._interrupted),
-            }
+            record.comparison = standing._asdict() | {"margin": sums.duel.margin, "examples": gaps}
+            if self._owed:
+                self._owed.append(partial(self._find_examples, self._recheck.job))
+            else:
+                self._find_examples(self._job)
             complete = complete or standing.verdict != "unclear"
-        tables = sums.write(writer.folder)
+        tables = sums.write(writer.folder) if isinstance(writer, Writer) else None
         unfinished: Status = "stopped" if record.stopped_by or record.game_error else "interrupted"
         record.status = "finished" if finished and complete else unfinished
         writer.checkpoint()
-        run = open_run(writer.shown, record, tables)
-        run.claims = sums.claims(tables)  # Or else it would read games.csv.
+        if isinstance(writer, Writer):
+            run = open_run(writer.shown, record, tables)
+            run.claims = sums.claims(tables)  # Or else it would read games.csv.
+        else:
+            run = open_run(Memory(writer, sums, self._recheck.job, self._owed), record)
         warn_of_bots(run)
         return run
+
+    def _find_examples(self, job: Job) -> None:
+        comparison = self._record.comparison
+        assert comparison is not None
+        gaps, ledger = comparison["examples"], self._writer.ledger
+        comparison["examples"] = first_differences(job, ledger, gaps, self._interrupted)
 
     @contextmanager
     def _ctrl_c_deferred(self) -> Iterator[None]:

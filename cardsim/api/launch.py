@@ -4,11 +4,14 @@ import os
 from collections.abc import Iterable
 from contextlib import closing
 from pathlib import Path
+from typing import Literal
 
 from msgspec.structs import replace
 
 from cardsim.api.conduct import Conductor
 from cardsim.api.load import Run
+from cardsim.bots.entrant import Entrant
+from cardsim.bots.python.classes import Entry as Entry
 from cardsim.bots.select.lineup import Lineup, isolation_hint
 from cardsim.bots.select.targets import Strategy
 from cardsim.commands import typed_path
@@ -18,25 +21,33 @@ from cardsim.runs.conformance.preflight import check_before_a_run
 from cardsim.runs.opening import with_extremes
 from cardsim.runs.settings import Settings, fresh_seed
 from cardsim.runs.store.folder import Writer, check_unused, new_folder
+from cardsim.runs.store.memory import MOST_GAMES, MemoryWriter
 from cardsim.runs.store.record import Record, format_for
+
+type Out = str | os.PathLike[str] | Literal[False] | None  # False keeps a run in memory.
 
 
 def launch(
     record: Record,
-    out: Path | None,
+    out: Path | Literal[False] | None,
     workers: int | None,
     cluster: str | None,
     progress: bool | None,
     repeating: int | None = None,
 ) -> Run:
-    """Starts a run in a new folder. With `repeating`, it is that many games of an earlier one."""
+    """Starts a run in a new folder, or in memory. It may be `repeating` so many of another's games."""
     job = record.job._replace(entrants=list(record.entrants))
-    with (
-        closing(Conductor(job, workers, cluster, repeating is not None)) as conductor,
-        new_folder(out, job.settings) as folder,
-    ):
-        stop = job.total_games if repeating is None else repeating
-        return conductor.conduct(Writer(folder, record), stop, progress)
+    stop = job.total_games if repeating is None else repeating
+    if out is False and stop > MOST_GAMES:
+        raise UsageError(
+            f"A run in memory holds up to {MOST_GAMES:,} games, not {stop:,}. "
+            "Play fewer, or leave out out=False."
+        )
+    with closing(Conductor(job, workers, cluster, repeating is not None)) as conductor:
+        if out is False:
+            return conductor.conduct(MemoryWriter(record), stop, progress)
+        with new_folder(out, job.settings) as folder:
+            return conductor.conduct(Writer(folder, record), stop, progress)
 
 
 def listed(strategies: Iterable[Strategy] | Strategy | None) -> list[Strategy]:
@@ -46,11 +57,20 @@ def listed(strategies: Iterable[Strategy] | Strategy | None) -> list[Strategy]:
     return [] if strategies is None else [strategies]
 
 
-def unused(out: str | os.PathLike[str] | None) -> Path | None:
-    """--out as a path, checked before any bot is loaded."""
-    if out is not None:
-        check_unused(out := typed_path(out))
-    return out
+def destination(out: Out) -> Path | Literal[False] | None:
+    """--out as a path, if it is one."""
+    if out is None or out is False:
+        return out
+    if not isinstance(out, str | os.PathLike):
+        raise UsageError(f"out takes a folder, None for a new one or False for none, not {out!r}.")
+    return typed_path(out)
+
+
+def unused(out: Out) -> Path | Literal[False] | None:
+    """The same, checked before any bot is loaded."""
+    if folder := destination(out):
+        check_unused(folder)
+    return folder
 
 
 def new_record(
@@ -59,9 +79,10 @@ def new_record(
     lineup: Lineup,
     entered: list[Strategy],
     opponents: list[Strategy],
+    entrants: list[Entrant] | None = None,
 ) -> Record:
     """The record of a run that has no games yet, after a word on any bot that has a problem."""
-    entrants = lineup.entrants()
+    entrants = entrants or lineup.entrants()
     if not any(each.ranked for each in entrants):
         causes = [f"\n  {each.label} {each.failure}" for each in entrants if each.failure]
         raise UsageError("No bot could be loaded." + "".join(causes[:10]))
@@ -72,7 +93,7 @@ def new_record(
     check_before_a_run(settings)
     if seed is None and any(each.isolated for each in entrants):
         settings = replace(settings, seed=fresh_seed(secret=True))
-    typed = not any(isinstance(each, type) for each in entered + opponents)
+    typed = not any(isinstance(each, type | Entry) for each in entered + opponents)
     return Record(
         format=format_for(settings),
         rules_version=settings.rules.rules_version,

@@ -2,11 +2,16 @@
 
 import html
 import os
+from collections.abc import Collection
+from contextlib import AbstractContextManager
 from functools import cached_property
+from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from cardsim.commands import typed_path
 from cardsim.display.verdict import sentence
+from cardsim.errors import UsageError
 from cardsim.runs.store.record import FAULTS_FILE, GAMES_FILE, Record, find_run, read_record
 
 if TYPE_CHECKING:
@@ -14,20 +19,55 @@ if TYPE_CHECKING:
 
     from cardsim.analysis.claims import Claims
     from cardsim.analysis.survey import Survey
+    from cardsim.api.memory import Memory
     from cardsim.display.report.chart import Chart
+    from cardsim.runs.store.copies import Restored
 
 
 class Run:
-    """A run folder. Each table is a DataFrame with the columns of its CSV file."""
+    """A run, in a folder or in memory. Each table is a DataFrame with the columns of its CSV file."""
 
     def __init__(
-        self, folder: Path, record: Record, tables: dict[str, pd.DataFrame] | None = None
+        self, home: Path | Memory, record: Record, tables: dict[str, pd.DataFrame] | None = None
     ) -> None:
-        self.folder = folder
         self.record = record
-        self._place = folder.absolute()  # The tables load later, perhaps from another directory.
+        self._move_to(home)
         if tables is not None:
             self._tables = tables
+
+    @property
+    def in_memory(self) -> bool:
+        """Whether it was played with `out=False`, and has not been saved."""
+        return self._memory is not None
+
+    @property
+    def folder(self) -> Path:
+        """The run folder. For a run in memory, this raises UsageError."""
+        if self._memory:
+            raise UsageError(
+                "That needs a run folder, and this run is in memory (out=False). "
+                "Call run.save() first."
+            )
+        return self._folder
+
+    def save(self, out: str | os.PathLike[str] | None = None) -> Path:
+        """Gives a run in memory its folder, by default a new one in results/, and returns that."""
+        if self._memory is None:
+            raise UsageError(f"This run is saved already, in {self.folder}. Copy that folder.")
+        self._settle()
+        self._move_to(self._memory.save(None if out is None else typed_path(out)))
+        self.record = read_record(self.folder)
+        return self.folder
+
+    def restored(
+        self, wanted: Collection[int] | None = None, current: bool = False
+    ) -> AbstractContextManager[Restored]:
+        """The job with its code, to play games again. The arguments are those of `restored_job`."""
+        from cardsim.runs.store.copies import restored_job
+
+        if self._memory and not current:
+            return self._memory.restored()
+        return restored_job(self.folder, self.record, wanted, current)
 
     @property
     def seed(self) -> int:
@@ -42,6 +82,7 @@ class Run:
     @property
     def reproducible(self) -> bool | None:
         """Whether the games that were played again came out the same. None if none were."""
+        self._settle()
         return self.record.reproducible
 
     @property
@@ -52,7 +93,7 @@ class Run:
     @property
     def summary(self) -> pd.DataFrame:
         """A row for each strategy, best first."""
-        return self._tables["summary"]
+        return self._summary
 
     @property
     def head_to_head(self) -> pd.DataFrame:
@@ -87,7 +128,7 @@ class Run:
     @cached_property
     def claims(self) -> Claims:
         """What the terminal and the report say: `close`, `clear_winner` and `upsets`."""
-        return self._survey.claims
+        return self._memory.sums.claims(self._tables) if self._memory else self._survey.claims
 
     @cached_property
     def figures(self) -> dict[str, Chart]:
@@ -99,28 +140,51 @@ class Run:
 
         return charts(self.record, self._survey)
 
+    def _move_to(self, home: Path | Memory) -> None:
+        self._folder, self._memory = (home, None) if isinstance(home, Path) else (Path(), home)
+        # The tables load later, perhaps from another directory.
+        self._place = self._folder.absolute()
+
+    def _settle(self) -> None:
+        """Makes the checks that a run in memory has put off, since they start processes."""
+        while self._memory and self._memory.owed:
+            self._memory.owed[0]()
+            del self._memory.owed[0]
+            for name in ("_summary", "_tables", "_survey", "claims"):  # A status may have changed.
+                vars(self).pop(name, None)
+
     def _read(self, name: str, rows: int) -> pd.DataFrame:
         from cardsim.analysis.games_file import damage_explained
         from cardsim.analysis.tables import read_table
 
+        if self._memory:
+            return read_table(BytesIO(self._memory.writer.contents(name)))
         with damage_explained(self._place / name):
             return read_table(self._place / name, rows)
 
     @cached_property
     def _survey(self) -> Survey:
+        from cardsim.analysis.games_file import read_games
         from cardsim.analysis.survey import survey
 
-        return survey(self._place, self.record)
+        games = self._memory.games() if self._memory else read_games(self._place, self.record)
+        return survey(games, self.record)
+
+    @cached_property
+    def _summary(self) -> pd.DataFrame:
+        return self._memory.sums.summary() if self._memory else self._tables["summary"]
 
     @cached_property
     def _tables(self) -> dict[str, pd.DataFrame]:
         from cardsim.analysis.sums import Sums, stored_tables
 
+        if self._memory:
+            return self._memory.sums.tables()
         return stored_tables(self._place, self.record) or Sums.of(self._place, self.record).tables()
 
     def __repr__(self) -> str:
         state = f", {self.record.status}" if self.partial else ""
-        return f"<Run {self.folder}: {self.record.games_played:,} games{state}>"
+        return f"<Run {'in memory' if self._memory else self.folder}: {self.record.games_played:,} games{state}>"
 
     def _repr_html_(self) -> str:
         return self.summary.to_html(index=False)
@@ -130,15 +194,21 @@ class Comparison(Run):
     """The run of `compare`. Its figures are A's minus B's: win rates, or mean scores or margins."""
 
     def __init__(
-        self, folder: Path, record: Record, tables: dict[str, pd.DataFrame] | None = None
+        self, home: Path | Memory, record: Record, tables: dict[str, pd.DataFrame] | None = None
     ) -> None:
-        super().__init__(folder, record, tables)
+        super().__init__(home, record, tables)
         assert record.comparison is not None
         self.verdict: str = record.comparison["verdict"]
         self.difference: float = record.comparison["difference"]
         self.ci_low: float = record.comparison["ci_low"]
         self.ci_high: float = record.comparison["ci_high"]
-        self.examples: list[dict[str, Any]] = record.comparison["examples"]
+
+    @property
+    def examples(self) -> list[dict[str, Any]]:
+        """The deals on which the two fared most differently, and where their play parted."""
+        self._settle()
+        assert self.record.comparison is not None
+        return list(self.record.comparison["examples"])
 
     def __repr__(self) -> str:
         return f"<{sentence(self.record)}>"
@@ -151,17 +221,23 @@ class Comparison(Run):
         a, b = self.record.job.ranked_labels
         facts = {"games": self.record.games_played, "a": a, "b": b, "seed": self.seed}
         facts["by"] = self.record.settings.by
-        return {**(self.record.comparison or {}), **facts, "folder": str(self.folder)}
+        self._settle()
+        folder = None if self._memory else str(self.folder)
+        return {**(self.record.comparison or {}), **facts, "folder": folder}
 
 
-def open_run(folder: Path, record: Record, tables: dict[str, pd.DataFrame] | None = None) -> Run:
+def open_run(
+    home: Path | Memory, record: Record, tables: dict[str, pd.DataFrame] | None = None
+) -> Run:
     """The Run or Comparison for a record."""
-    return (Comparison if record.comparison else Run)(folder, record, tables)
+    return (Comparison if record.comparison else Run)(home, record, tables)
 
 
 def load(run: Run | str | os.PathLike[str]) -> Run:
     """Opens a run folder, finished or not. No code of a bot or of a user's game is run."""
     if isinstance(run, Run):
+        if run.in_memory:
+            return run
         run = run.folder if run.folder.absolute() == run._place else run._place
     folder = find_run(run)
     return open_run(folder, read_record(folder))

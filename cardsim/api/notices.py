@@ -12,13 +12,17 @@ from cardsim.display.output import log
 from cardsim.errors import BotFault, GameError
 from cardsim.runs.faults import Breakdown, blamed_on_the_game
 from cardsim.runs.store.copies import Restored
+from cardsim.runs.store.record import Record
 
 
 class Interrupted(KeyboardInterrupt):
     """Ctrl-C, raised once the games so far are safely written."""
 
     def __init__(self, run: Run) -> None:
-        super().__init__(f"Interrupted. To go on: {command('resume', run.folder)}")
+        if run.in_memory:
+            super().__init__("Interrupted. The games so far are in this exception's `run`.")
+        else:
+            super().__init__(f"Interrupted. To go on: {command('resume', run.folder)}")
         self.run = run
 
 
@@ -51,14 +55,19 @@ def warn_of_bots(run: Run) -> None:
     for label, game in record.retired.items():
         causes = [f.cause for f in record.incidents if record.entrants[f.entrant].label == label]
         log.warning(f"{label} is retired, and forfeited from game {game} on: it {causes[-1]}")
+    warn_of_changes(record)
+    if not run.partial and (idle := int(run.summary["win_rate"].isna().sum())):
+        log.warning(f"{idle} of the entrants never got a seat. Raise --games.")
+
+
+def warn_of_changes(record: Record) -> None:
+    """Names the bots that did not reproduce."""
     for label, game in record.irreproducible.items():
         log.warning(
             f"{label} played game {game} differently the second time, so this run is not "
             "reproducible, and its results are not sound. Does it read the clock, remember "
             "earlier games, or go through a set of strings?"
         )
-    if not run.partial and (idle := int(run.summary["win_rate"].isna().sum())):
-        log.warning(f"{idle} of the entrants never got a seat. Raise --games.")
 
 
 def stoppage(run: Run) -> BotFault:
@@ -72,11 +81,13 @@ def stoppage(run: Run) -> BotFault:
         *([fault.detail.rstrip()] if fault.detail else []),
         *["It does not do so when it plays that game first."]
         * (run.record.irreproducible.get(label) == fault.game),
-        f"To see that game: {command('replay', run.folder, fault.game)}",
-        f"The games before it are kept in {run.folder}.",
-        "To play on through faults, use --on-fault forfeit.",
     ]
-    return BotFault("\n".join(lines))
+    if run.in_memory:
+        lines.append(f"To keep that game for `replay`, pass seed={run.seed} without out=False.")
+    else:
+        lines.append(f"To see that game: {command('replay', run.folder, fault.game)}")
+        lines.append(f"The games before it are kept in {run.folder}.")
+    return BotFault("\n".join([*lines, "To play on through faults, use --on-fault forfeit."]))
 
 
 def breakdown(run: Run, error: Breakdown) -> GameError:
@@ -86,5 +97,7 @@ def breakdown(run: Run, error: Breakdown) -> GameError:
         event += f" as it played game {error.game} again"
     elif error.game >= 0:
         event += f" in game {error.game}"
+    if run.in_memory:
+        return blamed_on_the_game(error, run.record.settings, event)
     kept = f"The {run.record.games_played:,} finished games are kept in {run.folder}."
     return blamed_on_the_game(error, run.record.settings, event, kept)

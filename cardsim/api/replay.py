@@ -22,7 +22,7 @@ from cardsim.runs.checks.recorded import is_as_recorded
 from cardsim.runs.faults import Ledger
 from cardsim.runs.job import Job
 from cardsim.runs.settings import bounded
-from cardsim.runs.store.copies import restored_bots, restored_job
+from cardsim.runs.store.copies import restored_bots
 from cardsim.runs.workers import tasks
 from cardsim.usercode.silence import silenced
 
@@ -76,11 +76,11 @@ def transcripts(
         bounded("review", review, 0, record.job.settings.players - 1)
     ranges = list(ranges_of(games, run))
     ledger = Ledger([] if retry else record.incidents)
-    folder = run.folder.absolute()  # A bot may change directory.
+    folder = None if run.in_memory else run.folder.absolute()  # A bot may change directory.
     schedule, few = record.job.schedule(), list(islice(chain(*ranges), 10_000))
     seated = {n for game in few for n in schedule.seats(game)} if len(few) < 10_000 else None
     with ExitStack() as stack:
-        restored = stack.enter_context(restored_job(run.folder, record, seated, current))
+        restored = stack.enter_context(run.restored(seated, current))
         record.settings = restored.job.settings  # With the game that is to tell what happened.
         warn_of_edits(restored)
         warn_of_gaps(() if trust else restored.job.entrants)
@@ -102,7 +102,7 @@ def transcripts(
                 raise
             if latest and _course(latest) != _course(transcript):
                 log.warning(f"The edited bot plays game {game} differently. --current shows how.")
-            if not is_as_recorded(transcript, folder, record):
+            if folder and not is_as_recorded(transcript, folder, record):
                 log.warning(f"Game {game} ends differently here than it did in the run.")
             yield transcript
 

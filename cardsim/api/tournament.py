@@ -1,9 +1,8 @@
 """`cardsim.tournament`."""
 
-import os
 from collections.abc import Iterable
 
-from cardsim.api.launch import launch, listed, new_record, unused
+from cardsim.api.launch import Out, launch, listed, new_record, unused
 from cardsim.api.load import Run
 from cardsim.bots.select.targets import Strategy
 from cardsim.core.options import Rule
@@ -30,7 +29,7 @@ def tournament(
     seed: int | None = None,
     against: Iterable[Strategy] | Strategy = (),
     workers: int | None = None,
-    out: str | os.PathLike[str] | None = None,
+    out: Out = None,
     hand_size: int | None = None,
     decks: int | None = None,
     deal: str | None = None,
@@ -48,10 +47,10 @@ def tournament(
 ) -> Run:
     """Plays seeded games between strategies, writes a run folder and returns it.
 
-    A strategy is a STRATEGY string, a path or a Player class. The game is a name, a path or a
-    class. The other arguments are the options of `cardsim tournament`; `progress` forces the bar on
-    or off. Raises UsageError before anything is written, BotFault if a bot stops the run, and
-    GameError if a user's game does.
+    A strategy is a STRATEGY string, a path, a Player class or an Entry. The game is a name, a path
+    or a class. `out=False` keeps the run in memory, and `progress` forces the bar on or off. The
+    other arguments are the options of `cardsim tournament`. Raises UsageError before anything is
+    written, BotFault if a bot stops the run, and GameError if a user's game does.
     """
     limits = on_fault, move_time, load_time, time_budget, memory, isolate, trust
     settings = checked_settings(

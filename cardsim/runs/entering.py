@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from cardsim.bots.diagnose.examine import Finding, examine, failed
 from cardsim.bots.entrant import Entrant
 from cardsim.bots.files import with_habits
+from cardsim.bots.python.classes import class_of
 from cardsim.bots.python.current import CURRENT
 from cardsim.bots.python.local import LocalBot
 from cardsim.bots.python.surroundings import bots_running
@@ -97,10 +98,12 @@ def _findings(entrant: Entrant, grid: Sequence[dict[str, str]], report: Report) 
         if not (each.failure or each.class_name.isidentifier()) or len(each.class_name) > 200:
             return [failed(entrant, "has a class whose name cannot be used")]
         typed = {name: value for name, value in each.parameters.items() if name in grid[0]}
-        bot = replace(entrant, class_name=each.class_name, parameters=typed)
+        bot = replace(entrant, class_name=each.class_name, parameters=entrant.parameters | typed)
         bot = failed(bot, one_line(each.failure)).entrant if each.failure else bot
         mistakes = tuple(map(one_line, each.mistakes[:20]))
-        found.append(Finding(bot, each.detail[-8000:], each.empty, each.homes, mistakes))
+        found.append(
+            Finding(bot, each.detail[-8000:], each.empty, each.homes, mistakes, each.takes)
+        )
     return found or [failed(entrant, "wrote into the pipe that is cardsim's own")]
 
 
@@ -113,8 +116,8 @@ def own_games(strategies: Sequence[Strategy], **options: Any) -> dict[Strategy, 
     usual = GAMES[DEFAULT_GAME]
     games: dict[Strategy, list[Game]] = {}
     for each in strategies:
-        if isinstance(each, type):
-            games[each] = [home] if (home := home_of(each)) else []
+        if player := class_of(each):
+            games[each] = [home] if (home := home_of(player)) else []
         else:
             games[each] = [game for game in GAMES.values() if kind_in(game, each) == "shipped"]
     users = [each for each in strategies if not games[each] and kind_in(usual, each)]

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from cardsim.bots.diagnose.lint import likely_mistakes
 from cardsim.bots.entrant import Entrant
 from cardsim.bots.python.local import LocalBot
-from cardsim.bots.select.parameters import read_parameters
+from cardsim.bots.select.parameters import Constructor, constructor_of, read_parameters
 from cardsim.bots.shipped import players_in
 from cardsim.core.game import Game
 from cardsim.core.player import Player
@@ -29,6 +29,7 @@ class Finding(NamedTuple):
     empty: bool = False  # The file is sound, and merely holds no bot.
     homes: tuple[tuple[str, str], ...] = ()  # Each bot in the file, with the name of its own game.
     mistakes: tuple[str, ...] = ()  # Likely mistakes that are not faults.
+    takes: Constructor | None = None  # Only if no parameters were typed.
 
 
 def failed(entrant: Entrant, cause: str, detail: str = "") -> Finding:
@@ -67,15 +68,17 @@ def examine(game: Game, bot: LocalBot, grid: Sequence[dict[str, str]]) -> list[F
 
 def tried(game: Game, entrant: Entrant, player: type, given: dict[str, str]) -> Finding:
     """What comes of creating one player with these parameters."""
-    entrant = replace(entrant, parameters=read_parameters(player, given))
+    entrant = replace(entrant, parameters=entrant.parameters | read_parameters(player, given))
+    takes = None
     try:
+        takes = None if given else constructor_of(player)
         player(**entrant.parameters)
     except (Exception, SystemExit) as error:
-        if given and isinstance(error, ValueError):
+        if entrant.parameters and isinstance(error, ValueError):
             raise UsageError(f"{player.__name__} refuses those parameters: {error}") from None
         cause, detail = describe_error(error)
-        return failed(entrant, f"could not be created: it {cause}", detail)
-    return Finding(entrant, mistakes=tuple(likely_mistakes(game, entrant, player)))
+        return failed(entrant, f"could not be created: it {cause}", detail)._replace(takes=takes)
+    return Finding(entrant, mistakes=tuple(likely_mistakes(game, entrant, player)), takes=takes)
 
 
 def _chosen(game: Game, entrant: Entrant, players: dict[str, type]) -> dict[str, type]:

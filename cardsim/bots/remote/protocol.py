@@ -13,6 +13,7 @@ from msgspec import Meta, Struct
 
 from cardsim.bots.entrant import Entrant
 from cardsim.bots.python.local import Habits
+from cardsim.bots.select.parameters import Constructor
 from cardsim.core.game import Game
 from cardsim.core.view import View
 from cardsim.games.custom.files.source import Source
@@ -64,6 +65,7 @@ class Examined(Struct):
     empty: bool
     homes: tuple[tuple[str, str], ...]
     mistakes: tuple[str, ...]
+    takes: Constructor | None
 
 
 class Report(Struct, omit_defaults=True):

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from cardsim.bots.diagnose.examine import Finding, failed, tried
 from cardsim.bots.entrant import Entrant
 from cardsim.bots.files import data_paths, lay_out, name_from, with_files
-from cardsim.bots.python.classes import class_entrant
+from cardsim.bots.python.classes import Entry, class_entrant
 from cardsim.bots.select import labels
 from cardsim.bots.select.doubts import FilesInDoubt, some
 from cardsim.bots.select.loose import Own, own_files
@@ -51,7 +51,7 @@ class Lineup:
         examiner: Callable[[Entrant, Sequence[dict[str, str]]], list[Finding]],
         new_folder: Callable[[], Path],
     ) -> None:
-        self._typed = [each for each in strategies if not isinstance(each, type)]
+        self._typed = [each for each in strategies if not isinstance(each, type | Entry)]
         targets = [locate(game, each) for each in self._typed]
         self._named = {
             path.resolve() if each.kind in ("folder", "archive") else path
@@ -117,7 +117,7 @@ class Lineup:
         """The bots in one STRATEGY."""
         if strategy not in self._findings:
             self._homes = self.homes[strategy] = set()
-            if isinstance(strategy, type):
+            if isinstance(strategy, type | Entry):
                 entrant = replace(
                     class_entrant(self._game, strategy), isolated=self._policy.isolate
                 )

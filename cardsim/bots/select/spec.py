@@ -24,29 +24,42 @@ class Spec(NamedTuple):
 
 
 def parse(text: str) -> Spec:
-    """The parts of one STRATEGY."""
+    """The parts of one STRATEGY, with every combination of its parameters."""
+    spec, choices = split(text)
+    check_count(math.prod(map(len, choices.values())))
+    combinations = itertools.product(*choices.values())
+    return spec._replace(grid=tuple(dict(zip(choices, each, strict=True)) for each in combinations))
+
+
+def split(text: str) -> tuple[Spec, dict[str, list[str]]]:
+    """A STRATEGY without its parameters, and the values of each of those."""
     label, rest = "", text.strip()
     head = rest.partition(":")[0]
     # os.path.exists, unlike Path.exists, says no to a name that is too long or not allowed.
     if "=" in head and not (os.path.exists(head) or os.path.exists(rest)):  # noqa: PTH110
         label = head.rpartition("=")[0]
         label, rest = label.strip(), rest[len(label) + 1 :].strip()
-        if not (0 < len(label) <= LONGEST_LABEL and label.isprintable()):
-            raise UsageError(
-                f"The label in {text[:300]!r} must be 1 to {LONGEST_LABEL} printable characters."
-            )
+        checked_label(label, repr(text[:300]))
     if not rest:
         raise UsageError(f"{text!r} names no strategy. `cardsim strategies` lists them.")
     if rest.startswith(PROGRAM) or os.path.exists(rest):  # noqa: PTH110
-        return Spec(rest, label)
+        return Spec(rest, label), {}
     # A colon before a slash belongs to a Windows drive.
     parts = re.fullmatch(r"((?:[^:]|:[\\/])*)(?:::([^:]*))?(?::(.*))?", rest, re.DOTALL)
     assert parts is not None
     target, class_name, parameters = (part.strip() for part in parts.groups(""))
-    return Spec(target, label, class_name, _grid(parameters, text) if parameters else ({},))
+    return Spec(target, label, class_name), read_choices(parameters, text) if parameters else {}
 
 
-def _grid(parameters: str, text: str) -> tuple[dict[str, str], ...]:
+def checked_label(label: str, where: str) -> str:
+    """The label, if it can be used."""
+    if not (0 < len(label) <= LONGEST_LABEL and label.isprintable()):
+        raise UsageError(f"The label in {where} must be 1 to {LONGEST_LABEL} printable characters.")
+    return label
+
+
+def read_choices(parameters: str, text: str) -> dict[str, list[str]]:
+    """The values in `name=a|b,other=c`, which is a part of `text`."""
     choices: dict[str, list[str]] = {}
     for setting in parameters.split(","):
         name, _, values = (part.strip() for part in setting.partition("="))
@@ -58,10 +71,7 @@ def _grid(parameters: str, text: str) -> tuple[dict[str, str], ...]:
         if name in choices:
             raise UsageError(f"{name} is set twice in {text!r}. To try both, write {name}=a|b.")
         choices[name] = list(dict.fromkeys(value.strip() for value in values.split("|")))
-    check_count(math.prod(map(len, choices.values())))
-    return tuple(
-        dict(zip(choices, values, strict=True)) for values in itertools.product(*choices.values())
-    )
+    return choices
 
 
 def is_archive(path: Path) -> bool:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from cardsim.bots.entrant import kebab
+from cardsim.bots.python.classes import Entry
 from cardsim.bots.remote.protocol import split_command
 from cardsim.bots.select.spec import PROGRAM, Spec, is_archive, parse
 from cardsim.bots.shipped import shipped_files
@@ -19,7 +20,7 @@ from cardsim.games import GAMES
 from cardsim.games.custom.files.loading import option_for
 from cardsim.usercode.installed import is_installed
 
-type Strategy = str | os.PathLike[str] | type[Player]
+type Strategy = str | os.PathLike[str] | type[Player] | Entry
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,8 @@ def locate(game: Game, strategy: str | os.PathLike[str]) -> Target:
     """The target of a STRATEGY that is not a class."""
     if not isinstance(strategy, str | os.PathLike):
         raise UsageError(
-            f"Pass a STRATEGY string or a Player class itself, not a {type(strategy).__name__}."
+            f"Pass a STRATEGY string or a Player class itself, not a {type(strategy).__name__}. "
+            "For a class with parameters, pass cardsim.Entry(Bot, name=value)."
         )
     if isinstance(strategy, HandedIn):
         spec = Spec(strategy.source, strategy.label, strategy.class_name)
@@ -79,7 +81,7 @@ def locate(game: Game, strategy: str | os.PathLike[str]) -> Target:
 def kind_in(game: Game, strategy: Strategy) -> str | None:
     """The kind of a STRATEGY's target in a game. None for a class, or if there is no target."""
     with suppress(UsageError):
-        return None if isinstance(strategy, type) else locate(game, strategy).kind
+        return None if isinstance(strategy, type | Entry) else locate(game, strategy).kind
     return None
 
 

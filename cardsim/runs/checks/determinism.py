@@ -38,27 +38,28 @@ class Recheck:
     """Keeps a bot's first faults and games, and its last games."""
 
     def __init__(self, job: Job) -> None:
-        self._job = each_alone(job)  # Pickled now, a class has none of the state that it gathers.
+        self.job = each_alone(job)  # Pickled now, a class has none of the state that it gathers.
         self._shared = bool(job.sharing)
         self._faults: dict[int, list[Witness]] = defaultdict(list)
         self._games: dict[int, list[Witness]] = defaultdict(list)
-        self._stateful: set[int] = set()
-        self._began = time.monotonic()
+        self.stateful: set[int] = set()
+        self._began = self._ended = time.monotonic()
 
     def add(self, batch: Batch) -> None:
         """Takes the games that a batch has kept."""
-        self._stateful |= {each.entrant for each in batch.usage if each.habits.keeps_state}
+        self._ended = time.monotonic()
+        self.stateful |= {each.entrant for each in batch.usage if each.habits.keeps_state}
         for each in batch.witnesses:
             if each.faulted and len(self._faults[each.entrant]) < 2:
                 self._faults[each.entrant].append(each)
             self._games[each.entrant].append(each)
         for entrant in {each.entrant for each in batch.witnesses}:
-            late = MANY_WITNESSES if entrant in self._stateful else 3 * FEW_WITNESSES
+            late = MANY_WITNESSES if entrant in self.stateful else 3 * FEW_WITNESSES
             del self._games[entrant][FEW_WITNESSES:-late]
 
     def run(self, ledger: Ledger, cancelled: Event | None = None) -> Outcome:
         """Plays each bot's faults and last game again, and then others for as long as is fair."""
-        took = time.monotonic() - self._began
+        took = self._ended - self._began
         backwards = {entrant: kept[::-1] for entrant, kept in self._games.items()}
         essential = [w for n, kept in backwards.items() for w in (*self._faults[n], kept[0])]
         checked: set[int] = set()
@@ -71,32 +72,32 @@ class Recheck:
                 checked.update([each.game] if again else [])
                 if again and (seat := _first_to_differ(each, again)) is not None:
                     differing.setdefault(again.seats[seat], each.game)
-                elif again and self._job.settings.own_game and _ends_otherwise(each, again):
+                elif again and self.job.settings.own_game and _ends_otherwise(each, again):
                     # A move's number is only its place in a list, which hides a change of cards.
                     differing.setdefault(again.seats[0], each.game)
                     rescored.add(again.seats[0])
 
-        with lone_worker(self._job, cancelled) as worker, suppress(Cancelled):
+        with lone_worker(self.job, cancelled) as worker, suppress(Cancelled):
             for each in essential:
                 check(worker, each)
             for stateful, (seconds, share) in ((True, _FOR_STATE), (False, _USUAL)):
                 deadline = time.monotonic() + max(seconds, share * took)
-                lists = [kept for n, kept in backwards.items() if (n in self._stateful) == stateful]
+                lists = [kept for n, kept in backwards.items() if (n in self.stateful) == stateful]
                 for each in _in_turns(lists):
                     if time.monotonic() > deadline or (cancelled and cancelled.is_set()):
                         break
                     check(worker, each)
-        if differing and self._job.settings.own_game:
+        if differing and self.job.settings.own_game:
             self._blame_the_game(differing, bool(rescored))
         return Outcome(len(checked), differing)
 
     def _blame_the_game(self, differing: dict[int, int], rescored: bool) -> None:
         """Raises if it is the game that differs, and no bot."""
         event = f"Game {min(differing.values())} came out differently when it was played again."
-        if found := chance_in_the_game(self._job.settings):
+        if found := chance_in_the_game(self.job.settings):
             raise Breakdown(f"{event} {found.problem}", found.remedy, found.detail)
         # Where no user's bot can reach them, only the game can change scores or shipped bots.
-        is_no_bots = rescored or any(self._job.entrants[number].ours for number in differing)
+        is_no_bots = rescored or any(self.job.entrants[number].ours for number in differing)
         if is_no_bots and not self._shared:
             raise Breakdown(
                 event,

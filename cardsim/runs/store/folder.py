@@ -7,9 +7,11 @@ import itertools
 import os
 import re
 import time
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
+from typing import override
 
 from cardsim.commands import command
 from cardsim.errors import CardsimError, UsageError
@@ -42,10 +44,10 @@ def check_unused(out: Path) -> None:
 
 
 @contextmanager
-def new_folder(out: Path | None, settings: Settings) -> Iterator[Path]:
+def new_folder(out: Path | None, settings: Settings, prefix: str = "") -> Iterator[Path]:
     """Makes and locks `out`, or the next free folder in results/."""
     game = "-".join(re.findall(r"\w+", settings.game))[:40] or "game"  # A user may have named it.
-    name = f"{game}-{settings.players}p-seed{settings.seed}"
+    name = f"{prefix}{game}-{settings.players}p-seed{settings.seed}"
     with contextlib.ExitStack() as stack:
         try:
             folder = out or Path("results", name)
@@ -106,6 +108,12 @@ def replace_file(path: Path, contents: bytes, insist: bool = True) -> None:
             raise
         path.write_bytes(contents)  # A reader allows this much.
         draft.unlink()
+
+
+def mark_unfinished(folder: Path, remedy: str) -> None:
+    """Leaves a note that says how to go on."""
+    notice = f"This run is not finished. To finish it: {remedy}\n"
+    replace_file(folder / PARTIAL, notice.encode(errors="replace"))
 
 
 @contextmanager
@@ -171,60 +179,35 @@ class _Stream:
         self._size += len(data)
 
 
-class Writer:
-    """Appends batches to a locked folder, and notes in run.json how much of it is sound."""
+class BaseWriter(ABC):
+    """Takes a run's batches in order, and keeps its record up to date."""
 
-    def __init__(self, folder: Path, record: Record) -> None:
-        self.shown = folder
-        self.folder = folder.absolute()  # A class may change directory.
+    def __init__(self, record: Record) -> None:
         self.record = record
         self.ledger = Ledger(record.incidents, record.job.ranked if record.job.is_gauntlet else ())
         self._labels = record.job.labels
-        cut_off = record.status == "running"
-        self._streams = {
-            n: _Stream(self.folder / n, record.files[n], cut_off) for n in (GAMES_FILE, FAULTS_FILE)
-        }
         self._saved_at = time.monotonic()
 
-    @contextmanager
-    def writing(self) -> Iterator[None]:
+    @abstractmethod
+    def writing(self) -> AbstractContextManager[None]:
         """Marks the run as under way, and opens its files."""
-        record = self.record
-        outdated = [self.folder / Path(name).name for name in (*record.tables, REPORT, RATINGS)]
-        record.status, record.tables = "running", {}
-        record.stopped_by = record.comparison = None
-        record.rechecked = 0
-        with contextlib.ExitStack() as stack:
-            replace_file(self.folder / RECORD_FILE, record.to_json(self.folder))
-            notice = f"This run is not finished. To finish it: {command('resume', self.shown)}\n"
-            replace_file(self.folder / PARTIAL, notice.encode(errors="replace"))
-            for path in outdated:
-                path.unlink(missing_ok=True)
-            for name, stream in self._streams.items():
-                stream.open(self._header(name))
-                stack.callback(stream.close)
-            yield
 
     def start_again(self) -> None:
         """Discards every game so far."""
         record = self.record
         record.games_played = record.forfeits = record.results_crc = 0
         record.stopped_by, record.irreproducible, record.timings.thinking = None, {}, {}
-        record.files = dict.fromkeys(self._streams, Extent())
-        replace_file(self.folder / RECORD_FILE, record.to_json(self.folder))
-        for stream in self._streams.values():
-            stream.rewind()
-        for name, stream in self._streams.items():
-            stream.write(self._header(name))
+        self._rewind()
 
     def append(self, batch: Batch) -> None:
         """Adds the next games."""
-        self._streams[GAMES_FILE].write(batch.lines)
-        self._streams[FAULTS_FILE].write(
+        self._write(GAMES_FILE, batch.lines)
+        self._write(
+            FAULTS_FILE,
             csv_lines(
                 (f.game, f.seat, defused(self._labels[f.entrant]), f.kind, defused(f.cause))
                 for f in batch.faults
-            )
+            ),
         )
         self.record.games_played = batch.games.stop
         self.record.forfeits += len(batch.faults)
@@ -236,20 +219,19 @@ class Writer:
             total = self.record.timings.thinking.setdefault(self._labels[usage.entrant], Thinking())
             total.games += usage.games
             total.seconds += usage.seconds
-        if time.monotonic() - self._saved_at > CHECKPOINT_SECONDS:
-            with contextlib.suppress(PermissionError):  # Someone is reading it. The next will do.
-                self.checkpoint(insist=False)
 
-    def checkpoint(self, insist: bool = True) -> None:
-        """Makes everything so far safe from a kill."""
+    def checkpoint(self) -> None:
+        """Brings the record's incidents and time up to date."""
         record, now = self.record, time.monotonic()
-        record.files = {name: stream.save() for name, stream in self._streams.items()}
         record.incidents = self.ledger.before(record.games_played + bool(record.stopped_by))
         record.timings.seconds += now - self._saved_at
         self._saved_at = now
-        replace_file(self.folder / RECORD_FILE, record.to_json(self.folder), insist)
-        if record.status == "finished":
-            (self.folder / PARTIAL).unlink(missing_ok=True)
+
+    @abstractmethod
+    def _write(self, name: str, lines: bytes) -> None: ...
+
+    @abstractmethod
+    def _rewind(self) -> None: ...
 
     def _header(self, name: str) -> bytes:
         rows = [columns(self.record.settings.players)]
@@ -258,3 +240,64 @@ class Writer:
             rows = [["game", "seat", "strategy", "kind", "cause"]]
             rows += (["", "", defused(e.label), "load", defused(e.failure)] for e in failed)
         return file_start(self._labels) + csv_lines(rows)
+
+
+class Writer(BaseWriter):
+    """Appends batches to a locked folder, and notes in run.json how much of it is sound."""
+
+    def __init__(self, folder: Path, record: Record) -> None:
+        super().__init__(record)
+        self.shown = folder
+        self.folder = folder.absolute()  # A class may change directory.
+        cut_off = record.status == "running"
+        self._streams = {
+            n: _Stream(self.folder / n, record.files[n], cut_off) for n in (GAMES_FILE, FAULTS_FILE)
+        }
+
+    @override
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        record = self.record
+        outdated = [self.folder / Path(name).name for name in (*record.tables, REPORT, RATINGS)]
+        record.status, record.tables = "running", {}
+        record.stopped_by = record.comparison = None
+        record.rechecked = 0
+        with write_errors_explained(self.shown), contextlib.ExitStack() as stack:
+            replace_file(self.folder / RECORD_FILE, record.to_json(self.folder))
+            mark_unfinished(self.folder, command("resume", self.shown))
+            for path in outdated:
+                path.unlink(missing_ok=True)
+            for name, stream in self._streams.items():
+                stream.open(self._header(name))
+                stack.callback(stream.close)
+            yield
+
+    @override
+    def append(self, batch: Batch) -> None:
+        super().append(batch)
+        if time.monotonic() - self._saved_at > CHECKPOINT_SECONDS:
+            with contextlib.suppress(PermissionError):  # Someone is reading it. The next will do.
+                self.checkpoint(insist=False)
+
+    @override
+    def checkpoint(self, insist: bool = True) -> None:
+        """Makes everything so far safe from a kill."""
+        record = self.record
+        record.files = {name: stream.save() for name, stream in self._streams.items()}
+        super().checkpoint()
+        replace_file(self.folder / RECORD_FILE, record.to_json(self.folder), insist)
+        if record.status == "finished":
+            (self.folder / PARTIAL).unlink(missing_ok=True)
+
+    @override
+    def _write(self, name: str, lines: bytes) -> None:
+        self._streams[name].write(lines)
+
+    @override
+    def _rewind(self) -> None:
+        self.record.files = dict.fromkeys(self._streams, Extent())
+        replace_file(self.folder / RECORD_FILE, self.record.to_json(self.folder))
+        for stream in self._streams.values():
+            stream.rewind()
+        for name, stream in self._streams.items():
+            stream.write(self._header(name))
