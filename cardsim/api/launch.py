@@ -35,7 +35,7 @@ def launch(
     progress: bool | None,
     repeating: int | None = None,
 ) -> Run:
-    """Starts a run in a new folder, or in memory. It may be `repeating` so many of another's games."""
+    """Starts a run in a new folder, or in memory. With `repeating`, it is so many of another's."""
     job = record.job._replace(entrants=list(record.entrants))
     stop = job.total_games if repeating is None else repeating
     if out is False and stop > MOST_GAMES:

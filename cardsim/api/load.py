@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 
 class Run:
-    """A run, in a folder or in memory. Each table is a DataFrame with the columns of its CSV file."""
+    """A run, in a folder or in memory. Each table is a DataFrame with its CSV file's columns."""
 
     def __init__(
         self, home: Path | Memory, record: Record, tables: dict[str, pd.DataFrame] | None = None
@@ -141,7 +141,8 @@ class Run:
         return charts(self.record, self._survey)
 
     def _move_to(self, home: Path | Memory) -> None:
-        self._folder, self._memory = (home, None) if isinstance(home, Path) else (Path(), home)
+        self._memory: Memory | None = None if isinstance(home, Path) else home
+        self._folder = home if isinstance(home, Path) else Path()
         # The tables load later, perhaps from another directory.
         self._place = self._folder.absolute()
 
@@ -184,7 +185,8 @@ class Run:
 
     def __repr__(self) -> str:
         state = f", {self.record.status}" if self.partial else ""
-        return f"<Run {'in memory' if self._memory else self.folder}: {self.record.games_played:,} games{state}>"
+        place = "in memory" if self._memory else self.folder
+        return f"<Run {place}: {self.record.games_played:,} games{state}>"
 
     def _repr_html_(self) -> str:
         return self.summary.to_html(index=False)

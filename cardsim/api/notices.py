@@ -56,7 +56,8 @@ def warn_of_bots(run: Run) -> None:
         causes = [f.cause for f in record.incidents if record.entrants[f.entrant].label == label]
         log.warning(f"{label} is retired, and forfeited from game {game} on: it {causes[-1]}")
     warn_of_changes(record)
-    if not run.partial and (idle := int(run.summary["win_rate"].isna().sum())):
+    may_lack_seats = not (run.partial or record.job.is_gauntlet)
+    if may_lack_seats and (idle := int(run.summary["win_rate"].isna().sum())):
         log.warning(f"{idle} of the entrants never got a seat. Raise --games.")
 
 

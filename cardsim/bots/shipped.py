@@ -41,9 +41,15 @@ def folder_of(game: Game) -> Path:
         return FOR_RULES
     if game.key:  # A user's variant has none of its own, whatever it is called.
         return folder_of(TRICKS)
-    return COMMON.with_name(game.name.replace("-", "_"))
+    return _folder_named(game.name)
 
 
+@cache
+def _folder_named(game: str) -> Path:
+    return COMMON.with_name(game.replace("-", "_"))
+
+
+@cache
 def files_in(folder: Path) -> dict[str, Path]:
     """The file of each bot in one folder of strategies/, by name."""
     return {kebab(path.stem): path for path in sorted(folder.glob("[!_]*.py"))}
@@ -51,7 +57,7 @@ def files_in(folder: Path) -> dict[str, Path]:
 
 def shipped_files(game: Game) -> dict[str, Path]:
     """The file of each shipped bot that can play a game, by name. The game's own come first."""
-    found = files_in(folder_of(game))
+    found = dict(files_in(folder_of(game)))
     for folder in [COMMON, folder_of(TRICKS)] if game.accepts is TRICKS.player else [COMMON]:
         found |= {name: path for name, path in files_in(folder).items() if name not in found}
     return found
@@ -65,6 +71,7 @@ def shipped_class(game: Game, name: str) -> type:
     return _fitted(class_in(path), base, tuple(game.decisions), guest)
 
 
+@cache
 def class_in(path: Path) -> type:
     """The bot in a file of strategies/, as it is written."""
     module = importlib.import_module(f"{strategies.__name__}.{path.parent.name}.{path.stem}")
@@ -73,7 +80,11 @@ def class_in(path: Path) -> type:
 
 def shipped_entrant(game: Game, name: str) -> Entrant:
     """A shipped bot with its code, which is named from the folder of its file."""
-    path = shipped_files(game)[name]
+    return _entrant_in(shipped_files(game)[name], name)
+
+
+@cache  # As its module is.
+def _entrant_in(path: Path, name: str) -> Entrant:
     code = with_helpers([path], [])
     if any(_CARDPLAY.stem.encode() in text for text in code.values()):
         code[_CARDPLAY] = _CARDPLAY.read_bytes()

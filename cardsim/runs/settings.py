@@ -157,7 +157,7 @@ def checked_settings(
         if layout and len(layout.hands) > 1:
             players = _players_for(rules, len(layout.hands), players)
         size = rules.size(
-            usual_table(rules.tables(rule=rule)) if players is None else whole("players", players),
+            _usual_players(rules, rule) if players is None else whole("players", players),
             None if hand_size is None else whole("hand-size", hand_size),
             None if decks is None else whole("decks", decks),
             rule,
@@ -188,6 +188,12 @@ def checked_settings(
         **asked,
     )
     return within_limits(settings)
+
+
+def _usual_players(game: Game, rule: Rule) -> int:
+    with suppress(UsageError):  # Trying every table takes longer than a short run.
+        return game.size(usual_table(list(game.seats)), rule=rule).players
+    return usual_table(game.tables(rule=rule))
 
 
 def _players_for(game: Game, hands: int, players: int | None) -> int:

@@ -9,6 +9,9 @@ from typing import Any
 
 from cardsim import strategies
 
+# The last answer of `users_modules`, after the modules that it was for.
+_sorted_out: tuple[dict[str, ModuleType], list[ModuleType]] = {}, []
+
 
 @cache
 def installed_folders() -> list[Path]:
@@ -30,14 +33,17 @@ def is_installed(path: Path) -> bool:
 
 def users_modules() -> list[ModuleType]:
     """The imported modules that the user wrote, as opposed to installed."""
-    installed = {
-        top
-        for top, module in list(sys.modules.items())
-        if "." not in top and _came_installed(module)
-    }
+    global _sorted_out
+    if (modules := sys.modules.copy()) != _sorted_out[0]:
+        _sorted_out = modules, _users_among(modules)
+    return list(_sorted_out[1])
+
+
+def _users_among(modules: dict[str, ModuleType]) -> list[ModuleType]:
+    installed = {top for top, each in modules.items() if "." not in top and _came_installed(each)}
     return [
         module
-        for name, module in list(sys.modules.items())
+        for name, module in modules.items()
         if name.partition(".")[0] not in installed
         and isinstance(module, ModuleType)
         and (name == "__main__" or (vars(module).get("__file__") and not _came_installed(module)))

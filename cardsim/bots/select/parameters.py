@@ -4,6 +4,7 @@ import ast
 import inspect
 from annotationlib import Format
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from cardsim.errors import UsageError, suggest
@@ -68,6 +69,7 @@ def parameters_of(player: type) -> dict[str, inspect.Parameter]:
     return dict(inspect.signature(player, annotation_format=Format.STRING).parameters)
 
 
+@lru_cache(maxsize=64)
 def constructor_of(player: type) -> Constructor:
     """What a class takes."""
     known = parameters_of(player).values()

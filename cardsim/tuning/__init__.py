@@ -1,0 +1,1 @@
+"""Searches for the best parameters of a bot."""
