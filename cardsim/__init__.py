@@ -51,6 +51,8 @@ if TYPE_CHECKING:
     from cardsim.api.resume import resume as resume
     from cardsim.api.tournament import tournament as tournament
     from cardsim.api.train import train as train
+    from cardsim.api.tune import tune as tune
+    from cardsim.api.tuning import Tuning as Tuning
     from cardsim.api.watch import watch as watch
     from cardsim.bots.python.classes import Entry as Entry
 
@@ -95,12 +97,13 @@ __all__ = [
 
 _CALLS = (
     "analyse check compare explain grade list_games list_strategies load new play position "
-    "replay report reproduce resume tournament train watch"
+    "replay report reproduce resume tournament train tune watch"
 )
 _HOMES = {name: name for name in _CALLS.split()} | {
     "Comparison": "load",
     "Run": "load",
     "Entry": "launch",
+    "Tuning": "tuning",
 }
 
 

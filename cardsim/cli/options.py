@@ -23,6 +23,10 @@ Rule = Annotated[
     list[str],
     Option(metavar="NAME=VALUE", help="A house rule. Repeatable. `cardsim games GAME` lists them."),
 ]
+Opponents = Annotated[
+    list[str] | None,
+    Option(metavar="STRATEGY", help="An opponent. Repeatable. By default, the default line-up."),
+]
 Players = Annotated[
     int | None,
     Option(metavar="N", help="Seats at each table. By default 4, or the nearest that can play."),

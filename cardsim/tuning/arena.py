@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 
 import numpy as np
+from msgspec.structs import replace
 
 from cardsim.analysis.intervals import Floats
 from cardsim.analysis.measures import Measure
@@ -31,12 +32,17 @@ class Arena:
     """The job is a gauntlet whose first entrant, the only one ranked, takes each setting.
 
     `plans` is how many settings are to come, by which it judges how many workers will help.
+    `files` has the hashes of each entrant's data, and takes those that it goes on to read.
     """
 
-    def __init__(self, job: Job, workers: int | None, plans: int) -> None:
+    def __init__(
+        self, job: Job, workers: int | None, plans: int, files: list[dict[str, str]]
+    ) -> None:
+        self.sides = job.settings.size.sides
+        self.deals = job.settings.games // self.sides
         self._job, self._workers, self._plans = arranged(job, workers), workers, plans
         self._pool = LocalPool(self._job, workers)
-        self._entrants = list(job.entrants)  # With the files that they have read.
+        self._files = files
 
     def close(self) -> None:
         """Ends the workers."""
@@ -49,9 +55,9 @@ class Arena:
 
         Raises Failure for a fault of that bot, and BotFault for one of an opponent.
         """
-        job, sides = self._job, self._job.settings.size.sides
+        job, sides = self._job, self.sides
         pool = _WithParameters(self._pool, job.entrants[0].parameters | setting, self._plans)
-        scheduler, worth = Scheduler(pool, job, Ledger(), budgeted=False), np.empty(0)
+        scheduler, worth = Scheduler(pool, job, Ledger()), np.empty(0)
         for deals in looks:
             packed = bytearray()
             try:
@@ -69,15 +75,15 @@ class Arena:
 
     def _worth(self, packed: bytes) -> Floats:
         settings = self._job.settings
-        count = settings.size.sides
-        sides = by_side(unpack(packed, settings.players), count)
+        sides = by_side(unpack(packed, settings.players), self.sides)
         values = Measure(settings.measure, settings).as_played(sides)
-        return np.asarray(values[sides["entrant"] == 0].reshape(-1, count).mean(axis=1))
+        return np.asarray(values[sides["entrant"] == 0].reshape(-1, self.sides).mean(axis=1))
 
     def _check(self, batch: Batch) -> None:
         for usage in (each for each in batch.usage if each.habits.data):
-            old, habits = self._entrants[usage.entrant], usage.habits
-            self._entrants[usage.entrant] = with_habits(old, habits.data, habits.writable)
+            number, habits = usage.entrant, usage.habits
+            old = replace(self._job.entrants[number], data=self._files[number])
+            self._files[number] = with_habits(old, habits.data, habits.writable).data
         if fault := batch.stopped_by:
             if fault.entrant == 0:
                 raise Failure(fault)

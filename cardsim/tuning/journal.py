@@ -11,6 +11,8 @@ import msgspec
 from msgspec import Struct
 
 from cardsim.analysis.columns import COLUMNS
+from cardsim.bots.entrant import WRITTEN
+from cardsim.bots.files import known_hash
 from cardsim.errors import UsageError
 from cardsim.runs.job import Job
 from cardsim.runs.settings import Settings
@@ -31,6 +33,7 @@ class Notes(Struct, kw_only=True):
     format: Literal[1] = 1
     seed: int
     terms: dict[str, str]  # All that fixes the trials, by the name that an error gives it.
+    files: list[dict[str, str]]  # The hashes of each entrant's data.
     trials: list[Trial] = []
     final: tuple[int, int] = (0, 0)  # The trials behind the run in final/, and its games.
 
@@ -41,8 +44,7 @@ def terms_of(job: Job, space: Space) -> dict[str, str]:
 
     settings, own = job.settings, job.settings.own_game
     bots = [
-        (e.kind, e.source, e.class_name, e.parameters, e.entries, e.hashes, e.data)
-        for e in job.entrants
+        (e.kind, e.source, e.class_name, e.parameters, e.entries, e.hashes) for e in job.entrants
     ]
     rules = own and (own.class_name, own.kind == "class" or own.hashes)
     terms = {
@@ -119,7 +121,7 @@ class Journal:
 def open_journal(out: Path | Literal[False] | None, job: Job, space: Space) -> Iterator[Journal]:
     """The journal in a locked folder: a new one, or that of the same search if `out` has it."""
     settings, terms = job.settings, terms_of(job, space)
-    notes = Notes(seed=settings.seed, terms=terms)
+    notes = Notes(seed=settings.seed, terms=terms, files=[each.data for each in job.entrants])
     if out is False:
         yield Journal(None, notes, space, settings)
     elif out and (out / SEARCH_FILE).is_file():
@@ -130,7 +132,19 @@ def open_journal(out: Path | Literal[False] | None, job: Job, space: Space) -> I
                     f"{out} holds a search with another {name}, and going on would mix the two. "
                     "Put that back as it was, or choose another --out."
                 )
+            _check_data(job, notes)
             yield Journal(out, notes, space, settings)
     else:
         with new_folder(out, settings, "tune-") as folder:
             yield Journal(folder, notes, space, settings)
+
+
+def _check_data(job: Job, notes: Notes) -> None:
+    for entrant, files in zip(job.entrants, notes.files, strict=False):
+        for name, held in files.items():
+            path = entrant.folder / name
+            if held != WRITTEN and not (path.is_file() and known_hash(path) == held):
+                raise UsageError(
+                    f"{Path(entrant.root, name)} has changed since the search read it. "
+                    "Put it back, or choose another --out."
+                )

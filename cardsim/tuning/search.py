@@ -2,15 +2,17 @@
 
 import math
 from collections.abc import Callable, Iterator
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 from msgspec import Struct
 
 from cardsim.analysis.intervals import Floats, t_squared
 from cardsim.tuning.arena import Arena, Failure
-from cardsim.tuning.proposals import Proposals
 from cardsim.tuning.space import Setting
+
+if TYPE_CHECKING:
+    from cardsim.tuning.proposals import Proposals
 
 FIRST_LOOK = 16  # Deals. Each later look has twice as many.
 BEHIND = 2.5  # Standard errors.
@@ -35,20 +37,18 @@ class Unrepeatable(Exception):
 class Search:
     """Adds to `trials`. `sign` is -1 where a lower value is better."""
 
-    def __init__(
-        self, arena: Arena, proposals: Proposals, trials: list[Trial], deals: int, sides: int, sign: int
-    ) -> None:
+    def __init__(self, arena: Arena, proposals: Proposals, trials: list[Trial], sign: int) -> None:
         self._arena, self._proposals, self._trials = arena, proposals, trials
-        self._deals, self._sides, self._sign = deals, sides, sign
+        self._deals, self._sides, self._sign = arena.deals, arena.sides, sign
         self._leading: Floats | None = None  # What each deal was worth to the best setting.
         for trial in trials:
             proposals.tell(trial.setting, trial.value)
 
-    def catch_up(self, on_games: Callable[[int], None]) -> None:
+    def catch_up(self) -> None:
         """Plays the best of the earlier trials again, since later ones are measured against it."""
         if best := best_of(self._trials, self._sign):
             try:
-                (self._leading,) = self._arena.play(best.setting, [self._deals], on_games)
+                (self._leading,) = self._arena.play(best.setting, [self._deals], lambda _: None)
             except Failure:
                 raise Unrepeatable from None
             if _mean(self._leading) != best.value:

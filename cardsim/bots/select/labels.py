@@ -3,7 +3,7 @@
 import itertools
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path, PurePath
 
 from msgspec.structs import replace
@@ -22,7 +22,12 @@ def plain_label(entrant: Entrant) -> str:
 
 def settings_of(entrant: Entrant) -> str:
     """An entrant's parameters as they are typed, from the colon on."""
-    settings = ",".join(f"{name}={value}" for name, value in entrant.parameters.items())
+    return typed_parameters(entrant.parameters)
+
+
+def typed_parameters(parameters: Mapping[str, object]) -> str:
+    """The same for any parameters."""
+    settings = ",".join(f"{name}={value}" for name, value in parameters.items())
     return f":{settings}" if settings else ""
 
 

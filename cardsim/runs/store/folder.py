@@ -20,7 +20,15 @@ from cardsim.runs.faults import Ledger
 from cardsim.runs.play.rows import checksum, columns
 from cardsim.runs.settings import Settings
 from cardsim.runs.store.csv_text import csv_lines, defused, file_start
-from cardsim.runs.store.record import FAULTS_FILE, GAMES_FILE, RECORD_FILE, Extent, Record, Thinking
+from cardsim.runs.store.record import (
+    FAULTS_FILE,
+    GAMES_FILE,
+    RECORD_FILE,
+    SEARCH_FILE,
+    Extent,
+    Record,
+    Thinking,
+)
 
 CHECKPOINT_SECONDS = 1.0
 PATIENCE = 5.0  # Seconds to wait for a reader to close a file.
@@ -29,7 +37,7 @@ REPORT = "report.html"
 RATINGS = "ratings.csv"
 _LOCK = ".lock"
 _NO_LOCKS = "The drive of {} cannot lock files, as some network drives cannot. Use a local folder."
-_HARMLESS = {_LOCK, f".{RECORD_FILE}.new", ".DS_Store", ".gitkeep"}
+_HARMLESS = {_LOCK, f".{RECORD_FILE}.new", f".{SEARCH_FILE}.new", ".DS_Store", ".gitkeep"}
 
 
 def check_unused(out: Path) -> None:
