@@ -14,7 +14,7 @@ from cardsim.tuning.space import Setting
 if TYPE_CHECKING:
     from cardsim.tuning.proposals import Proposals
 
-FIRST_LOOK = 16  # Deals. Each later look has twice as many.
+FIRST_LOOK = 16  # Deals. Each later look has half as many again.
 BEHIND = 2.5  # Standard errors.
 
 
@@ -68,7 +68,7 @@ class Search:
             for worth in self._arena.play(setting, looks, on_games):
                 if leading is not None and len(worth) < self._deals:
                     gaps = worth - leading[: len(worth)]
-                    if is_hopeless(gaps * self._sign):
+                    if is_hopeless(gaps * self._sign, self._deals):
                         value = _mean(leading) + _mean(gaps)
                         return Trial(setting, "dropped", len(worth) * self._sides, value)
         except Failure as failure:
@@ -87,15 +87,17 @@ def best_of(trials: list[Trial], sign: int) -> Trial | None:
 
 def looks_until(deals: int) -> list[int]:
     """The numbers of deals after which a trial may be dropped, and then all of them."""
-    early = (FIRST_LOOK << doublings for doublings in range(deals.bit_length()))
-    return [*(each for each in early if each < deals), deals]
+    looks = [FIRST_LOOK]
+    while looks[-1] < deals:
+        looks.append(looks[-1] * 3 // 2)
+    return [*looks[:-1], deals]
 
 
-def is_hopeless(gains: Floats) -> bool:
-    """Whether a setting's gains over the leader, deal by deal, show that it is worse."""
-    mean, deals = _mean(gains), len(gains)
-    variance = _mean((gains - mean) ** 2) / (deals - 1)
-    return mean < 0 and mean**2 > variance * t_squared(np.array([deals - 1.0]), BEHIND)[0]
+def is_hopeless(gains: Floats, deals: int) -> bool:
+    """Whether the first gains over the leader show that it will be behind after all the deals."""
+    mean, played = _mean(gains), len(gains)
+    variance = _mean((gains - mean) ** 2) / (played - 1) * (1 - played / deals)
+    return mean < 0 and bool(mean**2 > variance * t_squared(np.array(played - 1.0), BEHIND))
 
 
 def _mean(values: Floats) -> float:

@@ -3,7 +3,7 @@
 import inspect
 import textwrap
 from collections.abc import Mapping
-from functools import partialmethod
+from functools import wraps
 from numbers import Number
 from pathlib import Path
 from typing import Any
@@ -118,5 +118,8 @@ def _unboxed(value: Any) -> Any:
 
 
 def _with_arguments(player: Any, arguments: Mapping[str, Any]) -> type:
-    start = partialmethod(player.__init__, **arguments)
+    @wraps(player.__init__)
+    def start(self: object, **plain: Any) -> None:
+        player.__init__(self, **{**arguments, **plain})
+
     return type(player.__name__, (player,), {"__init__": start, "__module__": player.__module__})
