@@ -8,7 +8,7 @@ from cardsim.core.guesser import Guesser
 from cardsim.core.holding import Holding
 from cardsim.core.layout import Layout
 from cardsim.core.options import Chosen, Option, Rule, choose
-from cardsim.core.player import Player
+from cardsim.core.player import Player, PolicyPlayer
 from cardsim.core.position import Position
 from cardsim.core.rng import Rng
 from cardsim.core.tactics import Searcher, Tactics
@@ -18,6 +18,7 @@ from cardsim.errors import UsageError
 
 if TYPE_CHECKING:
     from cardsim.core.account import Account
+    from cardsim.core.encoding import Encoding
 
 
 class Size(NamedTuple):
@@ -78,6 +79,7 @@ class Game(NamedTuple):
     tactics: Callable[..., Tactics | None]  # Advice on a view, with any weights from `learn`.
     describe: Callable[[Any], dict[str, Any]]  # A view's own fields, for the line protocol.
     restore: Callable[[list[Any], Rng], View]  # The reverse of View.numbers.
+    encoding: Callable[[Size | View], Encoding]  # For models, at a table or that of a view.
 
     guesser: Callable[[Any], Guesser] | None = None  # Takes the place of `imagine` and `holdings`.
     learn: Learn | None = None  # Where a user can train the champion.
@@ -97,6 +99,10 @@ class Game(NamedTuple):
     def most_players(self) -> int:
         """The size of the largest table."""
         return self.seats[-1]
+
+    def takes(self, player: type) -> bool:
+        """Whether a bot has a base that can play this game."""
+        return issubclass(player, self.accepts | PolicyPlayer)
 
     def size(
         self, players: int, hand_size: int | None = None, decks: int | None = None, rule: Rule = ()

@@ -66,6 +66,7 @@ class Constructor(NamedTuple):
 
 def parameters_of(player: type) -> dict[str, inspect.Parameter]:
     """The constructor's parameters, by name."""
+    # An annotation may name what is imported only for a type checker.
     return dict(inspect.signature(player, annotation_format=Format.STRING).parameters)
 
 

@@ -85,6 +85,7 @@ def _placed(axes: Axes, axis: Range | Choices, values: list[Any]) -> list[float]
 def _scatter(axes: Axes, places: Sequence[float], trials: list[Trial], words: Wording) -> None:
     best = best_of(trials, words.sign)
     kinds = ["winner" if each is best else each.status for each in trials]
+    dot: dict[str, Any] = {"marker": "o", "ms": 4.5}
     styles: dict[str, dict[str, Any]] = {
         "dropped": {"label": "dropped early", "color": PALE_BLUE},
         "finished": {"label": "played in full", "color": BLUE},
@@ -96,7 +97,7 @@ def _scatter(axes: Axes, places: Sequence[float], trials: list[Trial], words: Wo
     for kind, style in styles.items():
         if rows := [row for row, each in enumerate(kinds) if each == kind]:
             x, y = [places[row] for row in rows], [trials[row].value or 0.0 for row in rows]
-            axes.plot(x, y, linestyle="", **({"marker": "o", "ms": 4.5} | style))
+            axes.plot(x, y, linestyle="", **(dot | style))
 
 
 def _final(axes: Axes, summary: pd.DataFrame, words: Wording) -> None:
