@@ -220,6 +220,21 @@ def test_a_class_that_has_changed_unseen_is_refused(no_chart):
     assert len(json.loads(Path("a/search.json").read_bytes())["trials"]) == 1
 
 
+def test_a_policy_is_made_anew_for_each_setting():
+    class Edge(cardsim.PolicyPlayer):
+        def __init__(self, end):
+            self.end = end
+
+        def policy(self, observations, masks):
+            return (masks * (99 + self.end * np.arange(masks.shape[1]))).argmax(axis=1)
+
+    trials = cardsim.tune(Edge, "end=-1|1", **QUICK | {"games": 16}, out=False).trials
+    options = {"games": 16, "players": 2, "seed": 1, "against": "highest-card", "out": False}
+    for end, rate in zip(trials["end"], trials["win_rate"], strict=True):
+        assert cardsim.tournament(Entry(Edge, end=end), **options).summary["win_rate"][0] == rate
+    assert trials["win_rate"].nunique() == 2
+
+
 class Fragile(TrickPlayer):
     def __init__(self, way, also=None):
         self.way = way

@@ -185,7 +185,10 @@ def _entered(lineup: Lineup, subject: _Subject) -> tuple[list[Entrant], Space]:
         if parameter.required and name not in given:
             raise UsageError(f"{name} of {finding.takes.name} has no default. Give it a value.")
     kept = {name: value for name, value in bot.parameters.items() if name not in space.axes}
-    return [replace(bot, parameters=kept | space.fixed, failure="", entries=1), *opponents], space
+    return [
+        replace(bot, parameters=kept | space.fixed, failure="", entries=1, model=None),
+        *opponents,
+    ], space
 
 
 def _command(subject: _Subject, record: Record, options: list[object]) -> list[object] | None:

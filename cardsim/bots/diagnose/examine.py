@@ -80,6 +80,8 @@ def tried(game: Game, entrant: Entrant, player: type, given: dict[str, str]) -> 
         if entrant.parameters and isinstance(error, ValueError):
             raise UsageError(f"{player.__name__} refuses those parameters: {error}") from None
         cause, detail = describe_error(error)
+        if issubclass(player, PolicyPlayer):  # `tune` may yet give it what it lacks.
+            entrant = entrant.as_policy(PolicyPlayer.batch_size)
         return failed(entrant, f"could not be created: it {cause}", detail)._replace(takes=takes)
     if isinstance(made, PolicyPlayer):
         if flaw := flaw_in(made, game.name):

@@ -115,9 +115,17 @@ class _Host:
             return Report(kind="usage", cause=str(refusal))
         examined = [
             Examined(
-                e.class_name, e.parameters, e.failure, detail, empty, homes, slips, e.batch_size
+                e.class_name,
+                e.parameters,
+                e.failure,
+                detail,
+                empty,
+                homes,
+                slips,
+                takes,
+                e.batch_size,
             )
-            for e, detail, empty, homes, slips in findings
+            for e, detail, empty, homes, slips, takes in findings
         ]
         return Report(examined=examined, habits=self._bot.habits())
 

@@ -56,7 +56,7 @@ def play_on(worker: Worker, chunk: Chunk) -> Batch | Fault:
         # The call that failed was for many games, and the one that it names may be innocent.
         place = chunk.games.index(outcome.game)
         suspects = chunk.games[max(place - MOST_IN_FLIGHT, 0) : place + MOST_IN_FLIGHT]
-        again = _played(worker, Chunk(suspects, chunk.rulings, math.inf, singly=True))
+        again = _played(worker, chunk._replace(games=suspects, seconds=math.inf, singly=True))
         if isinstance(again, Fault):
             return again
     return outcome
