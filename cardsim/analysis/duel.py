@@ -120,6 +120,7 @@ class Duel:
             for name in self._means
             if name in ("wins", self._by.name)
         }
+        self._standing: Standing | None = None
         self.gaps: list[Gap] = []  # The widest so far.
 
     @property
@@ -135,6 +136,7 @@ class Duel:
         deals, size = by_side(self._deals.add(results), self._sides), self.games_per_deal
         if not len(deals):
             return
+        self._standing = None
         terms = {name: measure.terms(deals) for name, measure in self._measures.items()}
         for name, sequences in self._means.items():
             sequences.add(own(terms[name]).mean(axis=-2))
@@ -152,7 +154,8 @@ class Duel:
 
     def standing(self) -> Standing:
         """The state of the comparison."""
-        return self._sequence.standing(self.margin, self._by.scale)
+        self._standing = self._standing or self._sequence.standing(self.margin, self._by.scale)
+        return self._standing
 
     def bounds(self) -> list[dict[MeasureName, Floats]]:
         """By measure: the intervals of A and B, and then those of the positions."""

@@ -3,6 +3,7 @@
 import importlib
 import importlib.util
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -47,6 +48,7 @@ if TYPE_CHECKING:
     from cardsim.analysis.sums import Sums
 
 
+_SUMS = "cardsim.analysis.sums"
 _BACKLOG = 1_000_000  # Bytes of results that may wait to be added up.
 
 
@@ -113,7 +115,8 @@ class Conductor:
             writer.writing(),
         ):
             # pandas takes as long to load as 30,000 games to play, so the two go side by side.
-            self._loading = helper.submit(importlib.import_module, "cardsim.analysis.sums")
+            if _SUMS not in sys.modules:
+                helper.submit(importlib.import_module, _SUMS)
             record.game_error = ""
             if isinstance(writer, Writer):
                 keep_game(writer.folder, self._job.settings)
@@ -239,7 +242,7 @@ class Conductor:
                 keep_data(self._writer.folder, replace(new, snapshot=snapshot), names)
 
     def _added_up(self) -> Sums:
-        self._loading.result()
+        importlib.import_module(_SUMS)  # This waits for the other thread.
         from cardsim.analysis.results import unpack
         from cardsim.analysis.sums import Sums
 

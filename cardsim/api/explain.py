@@ -14,7 +14,8 @@ from cardsim.analysis.mistakes.sample import games_wanted, sittings
 from cardsim.api.load import Run, load
 from cardsim.api.notices import warn_of_edits, warn_of_gaps
 from cardsim.bots.entrant import Entrant, kebab
-from cardsim.bots.select.labels import printable
+from cardsim.bots.python.classes import Entry
+from cardsim.bots.select.labels import printable, typed_parameters
 from cardsim.commands import command
 from cardsim.core.words import some_of
 from cardsim.display.console import out_console
@@ -119,7 +120,7 @@ class Explanation:
 
 def explain(
     run: Run | str | os.PathLike[str],
-    strategy: str | type,
+    strategy: str | type | Entry,
     *,
     seconds: float = 10,
     seed: int | None = None,
@@ -169,9 +170,13 @@ def explain(
     return Explanation(findings, heading(record))
 
 
-def _entrant(run: Run, strategy: str | type) -> int:
+def _entrant(run: Run, strategy: str | type | Entry) -> int:
     """The number of the bot that is meant, which must have games to explain."""
     record, labels = run.record, run.record.job.labels
+    if isinstance(strategy, Entry):
+        strategy = strategy.label or kebab(strategy.player.__name__) + typed_parameters(
+            strategy.plain
+        )
     name = printable(kebab(strategy.__name__) if isinstance(strategy, type) else str(strategy))
     meant = [number for number, label in enumerate(labels) if label == name] or [
         number for number, each in enumerate(record.entrants) if _loosely(name) in _names(each)

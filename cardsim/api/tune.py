@@ -112,6 +112,10 @@ def tune(
     workers = None if workers is None else bounded("workers", workers, 1, MOST_WORKERS)
     if earlier := read_notes(folder):
         seed = earlier.seed if seed is None else seed
+        if len(earlier.trials) > trials:
+            raise UsageError(
+                f"{folder} has {len(earlier.trials):,} trials already. --trials is the new total."
+            )
     else:
         unused(out)
     limits = "stop", move_time, load_time, time_budget, memory, isolate, trust
@@ -236,7 +240,7 @@ def _search(
     from cardsim.tuning.proposals import Proposals
 
     notes, settings, words = journal.notes, record.settings, wording(record.settings)
-    total = max(int(min(total, space.size)), len(notes.trials))
+    total = int(min(total, space.size))
     with (
         closing(Arena(record.job, workers, total - len(notes.trials), notes.files)) as arena,
         Progress(0, 100 * total, progress, counts_games=False) as bar,

@@ -1,6 +1,7 @@
 """What a game tells the rest of cardsim about itself."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
@@ -92,8 +93,7 @@ class Game(NamedTuple):
     @property
     def decisions(self) -> list[str]:
         """The names of the methods that a bot may define."""
-        names = (name for base in self.player.__mro__[::-1] for name in vars(base))
-        return list(dict.fromkeys(name for name in names if not name.startswith("_")))
+        return list(_public_names(self.player))
 
     @property
     def most_players(self) -> int:
@@ -148,6 +148,12 @@ class Game(NamedTuple):
 def on_demand(module: str, name: str) -> Callable[..., Any]:
     """A function whose module is loaded only when it is called, as most runs never do."""
     return lambda *arguments: getattr(import_module(module), name)(*arguments)
+
+
+@lru_cache(maxsize=64)
+def _public_names(player: type) -> tuple[str, ...]:
+    names = (name for base in player.__mro__[::-1] for name in vars(base))
+    return tuple(dict.fromkeys(name for name in names if not name.startswith("_")))
 
 
 def usual_table(tables: Sequence[int]) -> int:

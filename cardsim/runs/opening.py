@@ -22,6 +22,7 @@ from cardsim.usercode.importing import refuse_while_importing
 from cardsim.usercode.silence import silenced
 
 _sound: set[str] = set()  # The packages of the games that have been tried.
+_extremes: dict[object, tuple[int, int]] = {}  # By game and table.
 
 
 def open_game(given: GameLike, load_time: float = DEFAULT_LOAD_TIME) -> Game:
@@ -44,11 +45,13 @@ def with_extremes(settings: Settings) -> Settings:
     """The settings with a range of scores, if they rank by score in a game that states none."""
     if (own := settings.own_game) is None or settings.by != "score":
         return settings
-    try:
-        scores = _apart(settings, game_trials.play_at_random)
-    except GameError as error:
-        raise blamed_on_the_game(error, settings, "A trial with random moves failed") from None
-    return replace(settings, own_game=replace(own, extremes=(min(scores), max(scores))))
+    if (table := (own.key, *settings.size[:4])) not in _extremes:
+        try:
+            scores = _apart(settings, game_trials.play_at_random)
+        except GameError as error:
+            raise blamed_on_the_game(error, settings, "A trial with random moves failed") from None
+        _extremes[table] = min(scores), max(scores)
+    return replace(settings, own_game=replace(own, extremes=_extremes[table]))
 
 
 def _apart[T](settings: Settings, task: Callable[..., T], *arguments: Any) -> T:

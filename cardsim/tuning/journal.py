@@ -54,6 +54,7 @@ def terms_of(job: Job, space: Space) -> dict[str, str]:
         "table": (*settings.size[:3], settings.deal),
         "--by": settings.by,
         "--games": settings.games,
+        "--move-time or --time-budget": (settings.move_time, settings.time_budget),
         "set of ranges": (list(space.axes.items()), space.fixed),
         "version of the bot": bots[0],
         "set of opponents": bots[1:],

@@ -51,8 +51,9 @@ class Entry:
         self.label = label and checked_label(str(label).strip(), f"Entry({player.__name__})")
         if self.parameters:
             constructor_of(player).check(self.parameters)
+        self.plain = {name: value for name, value in self.parameters.items() if is_plain(value)}
         # What run.json cannot hold, such as an array or a model, is pickled with the class.
-        objects = {name: value for name, value in self.parameters.items() if not is_plain(value)}
+        objects = {name: value for name, value in self.parameters.items() if name not in self.plain}
         self._bound = _with_arguments(player, objects) if objects else player
 
     def __repr__(self) -> str:
@@ -83,8 +84,9 @@ def class_entrant(game: Game, given: type | Entry) -> Entrant:
             f"{name} is not a subclass of {game.accepts.__name__}, "
             f"so it cannot play {game.name}. Change its base class or the game."
         )
-    plain = {key: value for key, value in entry.parameters.items() if is_plain(value)}
-    entrant = Entrant("class", name, str(Path.cwd()), name, plain, entry.label, player=entry._bound)
+    entrant = Entrant(
+        "class", name, str(Path.cwd()), name, entry.plain, entry.label, player=entry._bound
+    )
     return entrant.with_code(_source_of(player))
 
 
