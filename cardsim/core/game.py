@@ -93,7 +93,8 @@ class Game(NamedTuple):
     @property
     def decisions(self) -> list[str]:
         """The names of the methods that a bot may define."""
-        return list(_public_names(self.player))
+        player: type = self.player
+        return list(_public_names(player))
 
     @property
     def most_players(self) -> int:
