@@ -7,7 +7,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -113,6 +113,7 @@ class Conductor:
             self._ctrl_c_deferred(),
             ThreadPoolExecutor(1) as helper,
             writer.writing(),
+            ExitStack() as self._checking,
         ):
             # pandas takes as long to load as 30,000 games to play, so the two go side by side.
             if _SUMS not in sys.modules:
@@ -131,6 +132,11 @@ class Conductor:
                 record.game_error = trouble.problem
             self._pool.close()
             run = self._wrap_up(finished)
+            worker = None if trouble or record.job.is_all_shipped else self._recheck.worker
+            if worker and isinstance(writer, Writer):
+                from cardsim.api.highlights import keep_highlights
+
+                keep_highlights(run, writer.folder, worker)
         if isinstance(trouble, Breakdown):
             raise breakdown(run, trouble)
         if trouble:
@@ -162,7 +168,9 @@ class Conductor:
             if finished and self._may_put_off_checks():
                 self._owed.append(self._check_late)
                 return True
-            games, differing = self._recheck.run(self._writer.ledger, self._interrupted)
+            games, differing = self._recheck.run(
+                self._writer.ledger, self._interrupted, self._checking
+            )
             named = {self._job.labels[number]: game for number, game in differing.items()}
             victims = [self._job.labels[n] for n in differing if self._job.may_be_harmed(n)]
             if not (
@@ -171,6 +179,7 @@ class Conductor:
                 self._record.irreproducible |= named
                 self._record.rechecked = 0 if self._interrupted.is_set() else games
                 return finished
+            self._checking.close()
             self._writer.start_again()
             self._sums, self._recheck = None, Recheck(self._job)
             self._backlog.clear()

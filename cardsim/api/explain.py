@@ -133,7 +133,7 @@ def explain(
     The same run and `seed`, which by default is the run's, give the same answer with any `workers`.
     """
     opened = load(run)
-    record, entrant = opened.record, _entrant(opened, strategy)
+    record, entrant = opened.record, entrant_named(opened, strategy)
     if not (isinstance(seconds, SupportsFloat) and LEAST_SECONDS <= float(seconds) <= MOST_SECONDS):
         raise UsageError(
             f"--seconds must be from {LEAST_SECONDS} to {MOST_SECONDS:,}, not {seconds!r}."
@@ -170,7 +170,7 @@ def explain(
     return Explanation(findings, heading(record))
 
 
-def _entrant(run: Run, strategy: str | type | Entry) -> int:
+def entrant_named(run: Run, strategy: object) -> int:
     """The number of the bot that is meant, which must have games to explain."""
     record, labels = run.record, run.record.job.labels
     if isinstance(strategy, Entry):
@@ -185,7 +185,9 @@ def _entrant(run: Run, strategy: str | type | Entry) -> int:
         problem = f"has {'several bots' if meant else 'no bot'} called {name!r}."
         known = some_of([labels[number] for number in meant] or labels)
         hint = "" if meant else suggest(name, [*labels, *(n.partition("/")[0] for n in labels)])
-        raise UsageError(f"{run.folder} {problem}{hint} Give one of these labels: {known}.")
+        raise UsageError(
+            f"{'The run' if run.in_memory else run.folder} {problem}{hint} Give one of these labels: {known}."
+        )
     if failure := (entrant := record.entrants[meant[0]]).failure:
         raise UsageError(f"{entrant.label} played no games: it {failure.rstrip('.')}.")
     if not record.games_played:

@@ -2,7 +2,7 @@
 
 import html
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from contextlib import AbstractContextManager
 from functools import cached_property
 from io import BytesIO
@@ -18,7 +18,9 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from cardsim.analysis.claims import Claims
+    from cardsim.analysis.results import Results
     from cardsim.analysis.survey import Survey
+    from cardsim.api.decisions import Decisions
     from cardsim.api.memory import Memory
     from cardsim.display.report.chart import Chart
     from cardsim.runs.store.copies import Restored
@@ -67,7 +69,13 @@ class Run:
 
         if self._memory and not current:
             return self._memory.restored()
-        return restored_job(self.folder, self.record, wanted, current)
+        return restored_job(self._reachable_folder(), self.record, wanted, current)
+
+    def results(self) -> Iterator[Results]:
+        """The games in order, as arrays of a few at a time."""
+        from cardsim.analysis.games_file import read_games
+
+        return self._memory.games() if self._memory else read_games(self._place, self.record)
 
     @property
     def seed(self) -> int:
@@ -140,11 +148,26 @@ class Run:
 
         return charts(self.record, self._survey)
 
+    def decisions(
+        self, strategies: Any = None, *, rows: int = 8192, workers: int | None = None
+    ) -> Decisions:
+        """What those bots, or all, saw and did, and how it ended: in chunks, or to `write`.
+
+        `strategies` is a label or several. The games are played again with the run's own bots.
+        """
+        from cardsim.api.decisions import Decisions
+
+        return Decisions(self, strategies, rows, workers)
+
     def _move_to(self, home: Path | Memory) -> None:
         self._memory: Memory | None = None if isinstance(home, Path) else home
         self._folder = home if isinstance(home, Path) else Path()
         # The tables load later, perhaps from another directory.
         self._place = self._folder.absolute()
+
+    def _reachable_folder(self) -> Path:
+        """The folder as it was given, unless the current directory has changed since."""
+        return self.folder if self.folder.absolute() == self._place else self._place
 
     def _settle(self) -> None:
         """Makes the checks that a run in memory has put off, since they start processes."""
@@ -165,11 +188,9 @@ class Run:
 
     @cached_property
     def _survey(self) -> Survey:
-        from cardsim.analysis.games_file import read_games
         from cardsim.analysis.survey import survey
 
-        games = self._memory.games() if self._memory else read_games(self._place, self.record)
-        return survey(games, self.record)
+        return survey(self.results(), self.record)
 
     @cached_property
     def _summary(self) -> pd.DataFrame:
@@ -240,6 +261,6 @@ def load(run: Run | str | os.PathLike[str]) -> Run:
     if isinstance(run, Run):
         if run.in_memory:
             return run
-        run = run.folder if run.folder.absolute() == run._place else run._place
+        run = run._reachable_folder()
     folder = find_run(run)
     return open_run(folder, read_record(folder))

@@ -47,9 +47,13 @@ class BotPool:
         self._core: int | None = None
 
     def running(self, number: int, deal: int) -> BotProcess | None:
-        """A process of that entrant's which knows nothing of the deal, if there is one."""
+        """A process of that entrant's which knows nothing of the deal, if there is one.
+
+        A trusted model is slow to load, and has one process for all its games as it does in ours.
+        """
         for kept in self._kept[number]:
-            if not kept.first <= deal <= kept.last:
+            entrant = kept.process.entrant
+            if not kept.first <= deal <= kept.last or (entrant.batch_size and not entrant.isolated):
                 if not kept.process.is_usable():
                     self._end(kept)
                     return self.running(number, deal)
