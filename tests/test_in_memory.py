@@ -88,13 +88,13 @@ def test_a_run_in_memory_is_the_run_in_a_folder(call, tmp_path, monkeypatch):
         patch.setattr("subprocess.Popen", None)
         run = call(*arguments, **options, out=False)
         story = cardsim.replay(run, 7)
-        moves = [chunk.moves.tolist() for chunk in run.decisions(bots[0])]
         assert "ranking" in run.figures
         assert not list(tmp_path.iterdir())
     kept = call(*arguments, **options, out="kept")
     for table in ("summary", "head_to_head", "seats", "games", "faults", "ratings"):
         assert_frame_equal(getattr(run, table), getattr(kept, table))
     assert_frame_equal(story, cardsim.replay(kept, 7))
+    moves = [chunk.moves.tolist() for chunk in run.decisions(bots[0])]
     assert moves == [chunk.moves.tolist() for chunk in kept.decisions("=zoë")] != []
     for needs_a_folder in (cardsim.report, cardsim.resume, cardsim.reproduce):
         with pytest.raises(UsageError, match=r"in memory.*run\.save"):
@@ -103,6 +103,7 @@ def test_a_run_in_memory_is_the_run_in_a_folder(call, tmp_path, monkeypatch):
     assert run.save("saved") == run.folder == Path("saved")
     for file in Path("kept").glob("*.csv"):
         assert file.read_bytes() == Path("saved", file.name).read_bytes()
+    assert Path("saved/watch.json").read_bytes() == Path("kept/watch.json").read_bytes()
     saved = cardsim.load("saved")
     assert saved.reproducible
     assert saved.record.is_as_sealed

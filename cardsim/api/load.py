@@ -54,10 +54,17 @@ class Run:
 
     def save(self, out: str | os.PathLike[str] | None = None) -> Path:
         """Gives a run in memory its folder, by default a new one in results/, and returns that."""
+        from cardsim.api.highlights import keep_highlights
+        from cardsim.runs.workers.pool import lone_worker
+
         if self._memory is None:
             raise UsageError(f"This run is saved already, in {self.folder}. Copy that folder.")
         self._settle()
-        self._move_to(self._memory.save(None if out is None else typed_path(out)))
+        memory = self._memory
+        self._move_to(memory.save(None if out is None else typed_path(out)))
+        if not self.record.job.is_all_shipped:
+            with memory.restored() as restored, lone_worker(restored.job) as worker:
+                keep_highlights(self, self._place, worker)
         self.record = read_record(self.folder)
         return self.folder
 
