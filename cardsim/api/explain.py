@@ -185,9 +185,8 @@ def entrant_named(run: Run, strategy: object) -> int:
         problem = f"has {'several bots' if meant else 'no bot'} called {name!r}."
         known = some_of([labels[number] for number in meant] or labels)
         hint = "" if meant else suggest(name, [*labels, *(n.partition("/")[0] for n in labels)])
-        raise UsageError(
-            f"{'The run' if run.in_memory else run.folder} {problem}{hint} Give one of these labels: {known}."
-        )
+        where = "The run" if run.in_memory else run.folder
+        raise UsageError(f"{where} {problem}{hint} Give one of these labels: {known}.")
     if failure := (entrant := record.entrants[meant[0]]).failure:
         raise UsageError(f"{entrant.label} played no games: it {failure.rstrip('.')}.")
     if not record.games_played:
