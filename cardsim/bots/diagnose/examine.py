@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from cardsim.bots.diagnose.lint import likely_mistakes
 from cardsim.bots.entrant import Entrant
 from cardsim.bots.python.local import LocalBot
-from cardsim.bots.python.models import flaw_in, torch_seeded
+from cardsim.bots.python.models import flaw_in, repeatable
 from cardsim.bots.select.parameters import Constructor, constructor_of, read_parameters
 from cardsim.bots.shipped import players_in
 from cardsim.core.game import Game
@@ -76,7 +76,7 @@ def tried(game: Game, entrant: Entrant, player: type, given: dict[str, str]) -> 
     takes = None
     try:
         takes = None if given else constructor_of(player)
-        with torch_seeded(0) if issubclass(player, PolicyPlayer) else nullcontext():
+        with repeatable(0) if issubclass(player, PolicyPlayer) else nullcontext():
             made = player(**entrant.parameters)
     except (Exception, SystemExit) as error:
         if entrant.parameters and isinstance(error, ValueError):

@@ -5,7 +5,6 @@ import itertools
 import os
 import shutil
 import sys
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import cache, partial
@@ -21,14 +20,14 @@ from cardsim.bots.select.lineup import Lineup, Policy
 from cardsim.bots.select.targets import HandedIn
 from cardsim.bots.select.wishes import Wishes
 from cardsim.core.words import some_of
-from cardsim.grading.judging import thresholds
-from cardsim.grading.judging.course import Course, digest
+from cardsim.grading.judging.exam import Exam, digest
+from cardsim.grading.judging.likeness import likeness_of
 from cardsim.grading.judging.practice import practise
 from cardsim.grading.judging.result import NO_ADVICE, Practice, Result, Standing
 from cardsim.grading.judging.series import BOT, Series
-from cardsim.grading.judging.thresholds import Call
+from cardsim.grading.judging.thresholds import Call, forfeits_in
 from cardsim.grading.judging.traces import trace
-from cardsim.grading.judging.troubles import Trouble, private
+from cardsim.grading.judging.troubles import FILES, Trouble, private
 from cardsim.grading.submissions import Submission
 from cardsim.runs.entering import examined
 from cardsim.runs.job import Job
@@ -41,25 +40,23 @@ from cardsim.runs.workers.tasks import WorkerState
 type Adviser = Callable[[WorkerState, Practice], bytes]  # A worker's task that returns JSON.
 
 RESULT_FILE = "result.json"
-FILES = "submission"
-_QUICK = 2.0  # Seconds of thought. A bot that took longer plays only a tenth of its games again.
 
 
 class Assessment:
     """`seconds` are those of `explain`. The folder below `runs` is named for all that matters."""
 
-    def __init__(self, submission: Submission, course: Course, seconds: float, runs: Path) -> None:
+    def __init__(self, submission: Submission, exam: Exam, seconds: float, runs: Path) -> None:
         assert submission.bot is not None
-        self._handed, self._course, self._seconds = submission.bot, course, seconds
+        self._handed, self._exam, self._seconds = submission.bot, exam, seconds
         what = submission.digest, self._handed.source, self._handed.class_name
-        self.folder = runs / f"{submission.student.key}-{digest(course.terms, seconds, what)}"
+        self.folder = runs / f"{submission.student.key}-{digest(exam.terms, seconds, what)}"
         self.result = self._kept()
 
     @property
     def is_done(self) -> bool:
         """Whether an earlier run has answered all that this one asks."""
         standing = self.result and self.result.standing
-        return bool(self.result) and (not standing or standing.questions == self._course.questions)
+        return bool(self.result) and (not standing or standing.questions == self._exam.questions)
 
     def carry_out(self, worker: ProcessWorker, adviser: Adviser) -> None:
         """Finds the result, and keeps it."""
@@ -72,8 +69,9 @@ class Assessment:
             if len(working) != 1:
                 result = _unplayable(found, working)
             else:
-                bot = replace(working[0].entrant, label=self._handed.label, copy=FILES)
-                series = Series(self.folder, self._course.job(bot))
+                # Its files are in the run folder already, so that needs no other copy.
+                bot = replace(working[0].entrant, label=self._handed.label, copy=".")
+                series = Series(self.folder, self._exam.job(bot))
                 standing = self._standing(series, worker)
                 result = self.result or self._reviewed(series, working[0], worker, adviser)
                 result = replace(result, standing=standing)
@@ -93,7 +91,7 @@ class Assessment:
 
     @contextmanager
     def _entered(self, handed: HandedIn, worker: ProcessWorker) -> Iterator[list[Finding]]:
-        settings = self._course.settings
+        settings = self._exam.settings
         worker.take_on(Job(settings, []))
         policy = Policy(isolate=True, trust=False, forgive=True, wishes=Wishes([], []))
         examiner = partial(examined, worker, itertools.count())
@@ -103,60 +101,56 @@ class Assessment:
 
     def _standing(self, series: Series, worker: ProcessWorker) -> Standing:
         """Plays on until each of the scale's questions has a clear answer, or a limit is met."""
-        course, settings = self._course, self._course.settings
+        exam, settings, judge = self._exam, self._exam.settings, self._exam.judge
         allowance = settings.games * settings.budget_of(series.job.entrants[BOT])
         calls: dict[str, Call] = {}
-        pending = [*course.landmarks, *course.goals]
-        for games in thresholds.looks(settings.games, course.cap):
+        pending = [*exam.landmarks, *exam.goals]
+        for games in judge.looks:
             if calls and games * series.think_time > allowance:
                 break
             results = series.results(games, worker)
             for key in pending:
-                if goal := course.goals.get(key):
-                    calls[key] = thresholds.against_figure(results, *goal, settings)
+                if goal := exam.goals.get(key):
+                    calls[key] = judge.against_figure(results, *goal)
                 else:
-                    theirs = course.series(key).results(games, worker)
-                    calls[key] = thresholds.against_landmark(results, theirs, settings)
-            pending = [key for key in (*course.decisive, *course.goals) if not calls[key].clear]
+                    theirs = exam.series(exam.landmarks[key]).results(games, worker)
+                    calls[key] = judge.against_landmark(results, theirs)
+            pending = [key for key in (*exam.decisive, *exam.goals) if not calls[key].clear]
             if (retirement := series.retirement(games)) or not pending:
                 break
         return Standing(
-            questions=course.questions,
+            questions=exam.questions,
             games=len(results),
-            forfeits=thresholds.forfeits_in(results),
+            forfeits=forfeits_in(results),
             retired=private(retirement.cause, series.job.entrants[BOT]) if retirement else "",
-            figures={
-                name: thresholds.figure_of(results, name, settings)
-                for name in dict.fromkeys(("wins", settings.measure))
-            },
+            figures={name: judge.figure(results, name) for name in ("wins", settings.measure)},
             calls=calls,
         )
 
     def _reviewed(
         self, series: Series, found: Finding, worker: ProcessWorker, adviser: Adviser
     ) -> Result:
-        games = self._course.settings.games
+        games = self._exam.settings.games
         results = series.results(games, worker)
-        forfeits, is_out = thresholds.forfeits_in(results), bool(series.retirement(games))
-        moves, is_same = (b"", True) if is_out or 2 * forfeits > games else _again(series, worker)
-        troubles, practice = practise(series, self._course, self._seconds, worker)
+        forfeits, is_out = forfeits_in(results), bool(series.retirement(games))
+        moves, is_same = b"", True
+        if not is_out and 2 * forfeits <= games:
+            moves, is_same = _again(series, self._exam.traced, worker)
+        troubles, practice = practise(series, self._exam, self._seconds, worker)
         return Result(
             libraries=_libraries(),
             troubles=troubles,
             mistakes=[private(each, found.entrant) for each in found.mistakes],
             forfeits=forfeits,
             irreproducible=not is_same,
-            outcomes=zlib.crc32(results.tobytes()),
-            moves=moves,
+            likeness=likeness_of(results, moves) if moves else None,
             advice=msgspec.Raw(worker.call(adviser, practice)) if practice else NO_ADVICE,
         )
 
 
-def _again(series: Series, worker: ProcessWorker) -> tuple[bytes, bool]:
+def _again(series: Series, games: int, worker: ProcessWorker) -> tuple[bytes, bool]:
     """The checksums of its moves, and whether the games came out as they did the first time."""
-    settings = series.job.settings
-    games = settings.games if series.think_time * settings.games < _QUICK else settings.games // 10
-    seconds = settings.budget_of(series.job.entrants[BOT]) * (games + GRACE)
+    seconds = series.job.settings.budget_of(series.job.entrants[BOT]) * (games + GRACE)
     worker.take_on(series.job)
     with suppress(WorkerLost), (series.folder / GAMES_FILE).open("rb") as file:
         moves, lines = worker.call(trace, games, series.ledger.rulings(range(games)), seconds)
