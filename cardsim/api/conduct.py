@@ -7,7 +7,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -37,7 +37,7 @@ from cardsim.runs.faults import Breakdown, Spoilt
 from cardsim.runs.job import Job
 from cardsim.runs.settings import MOST_WORKERS, bounded
 from cardsim.runs.store.copies import keep_bots, keep_data
-from cardsim.runs.store.folder import Writer
+from cardsim.runs.store.folder import Writer, write_errors_explained
 from cardsim.runs.store.game_copy import keep_game
 from cardsim.runs.store.memory import MemoryWriter
 from cardsim.runs.store.record import Status
@@ -112,6 +112,7 @@ class Conductor:
         with (
             self._ctrl_c_deferred(),
             ThreadPoolExecutor(1) as helper,
+            write_errors_explained(writer.shown) if isinstance(writer, Writer) else nullcontext(),
             writer.writing(),
             ExitStack() as self._checking,
         ):

@@ -278,7 +278,7 @@ class Writer(BaseWriter):
         record.status, record.tables = "running", {}
         record.stopped_by = record.comparison = None
         record.rechecked = 0
-        with write_errors_explained(self.shown), contextlib.ExitStack() as stack:
+        with contextlib.ExitStack() as stack:
             replace_file(self.folder / RECORD_FILE, record.to_json(self.folder))
             mark_unfinished(self.folder, command("resume", self.shown))
             for path in outdated:
