@@ -32,7 +32,7 @@ def show_findings(findings: Findings, title: str, console: Console) -> None:
 
 
 def verdict(findings: Findings, remedy: bool = True) -> list[str]:
-    """What the bot's author should know first. `remedy` adds the options that would tell more."""
+    """What the bot's author should know first. `remedy` adds how to find out more."""
     name, stake, total = findings.strategy, findings.stake, findings.total
     unit, said = f"{UNITS[stake]} a game", _faults(findings)
     if findings.blind:
@@ -43,7 +43,8 @@ def verdict(findings: Findings, remedy: bool = True) -> list[str]:
     if not findings.situations:
         return [*said, f"{name} made no choice in the games sampled, so there is nothing to judge."]
     if total.low is None or total.high is None:
-        return [*said, f"{counted(findings.deals, 'deal')} cannot show a pattern. Play more games."]
+        too_few = f"{counted(findings.deals, 'deal')} cannot show a pattern."
+        return [*said, too_few + " Play more games." * remedy]
     worst = findings.situations[0]
     in_all = f"{amount(total.cost, stake)} {unit} (95% interval {interval(total, findings)})"
     if findings.unproved:
