@@ -12,7 +12,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardsim.about import VERSION
-from cardsim.analysis.games_file import read_games
 from cardsim.analysis.mistakes.crew import Crew
 from cardsim.analysis.results import Results, flagged, shares, unpack
 from cardsim.api.explain import entrant_named
@@ -29,7 +28,6 @@ from cardsim.runs.play.decisions import DecisionRows
 from cardsim.runs.play.rows import FORFEITED
 from cardsim.runs.play.runner import GameRunner
 from cardsim.runs.settings import MOST_WORKERS, bounded
-from cardsim.runs.store.copies import restored_job
 from cardsim.runs.store.folder import draft_of
 from cardsim.runs.store.game_copy import restored_game
 from cardsim.runs.workers import tasks
@@ -82,7 +80,9 @@ class Decisions:
     def encoding(self) -> Encoding:
         """What the observations and the moves mean."""
         with silenced():
-            settings, _ = restored_game(self._run._place, self._record, False)
+            settings = self._record.settings
+            if not self._run.in_memory:
+                settings, _ = restored_game(self._run._place, self._record, False)
             return settings.rules.encoding(settings.size)
 
     def __iter__(self) -> Iterator[DecisionChunk]:
@@ -145,9 +145,7 @@ class Decisions:
         rivals = [n for n, each in enumerate(record.entrants) if each.opponent]
         # In a gauntlet, an entrant never meets another.
         is_alone = record.job.is_gauntlet and set(rivals).isdisjoint(self._chosen)
-        with restored_job(
-            self._run._place, record, self._chosen + rivals if is_alone else None
-        ) as restored:
+        with self._run.restored(self._chosen + rivals if is_alone else None) as restored:
             warn_of_edits(restored)
             warn_of_gaps(restored.job.entrants)
             with closing(Crew(restored.job, self._workers)) as crew:
@@ -155,7 +153,7 @@ class Decisions:
 
     def _blocks(self) -> Iterator[_Block]:
         first, size = 0, _FIRST_GAMES
-        for results in read_games(self._run._place, self._record):
+        for results in self._run.results():
             places = np.flatnonzero(np.isin(results["entrant"], self._chosen).any(axis=1))
             while len(places):
                 yield _Block(first + places[:size], results[places[:size]])
@@ -185,11 +183,12 @@ class Decisions:
         seated = [job.entrants[number] for number in job.schedule().seats(game)]
         users = [each.label for each in seated if not each.ours]
         who = " or ".join(dict.fromkeys(users or [each.label for each in seated]))
+        run = self._run
+        hint = "" if run.in_memory else f"To see it: {command('replay', run.folder, game)} "
         return UsageError(
             f"Game {game} does not go as it did in the run, so its decisions are not known. Does "
             f"{who} read the clock, remember earlier games, or use something that has changed? "
-            f"To see it: {command('replay', self._run.folder, game)} "
-            f"{self._record.other_streams(job)}".strip()
+            f"{hint}{self._record.other_streams(job)}".strip()
         )
 
     def _games(

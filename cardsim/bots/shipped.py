@@ -46,7 +46,12 @@ def folder_of(game: Game) -> Path:
         return FOR_RULES
     if game.key:  # A user's variant has none of its own, whatever it is called.
         return folder_of(TRICKS)
-    return COMMON.with_name(game.name.replace("-", "_"))
+    return _folder_named(game.name)
+
+
+@cache
+def _folder_named(game: str) -> Path:
+    return COMMON.with_name(game.replace("-", "_"))
 
 
 @cache

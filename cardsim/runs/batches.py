@@ -1,7 +1,7 @@
 """What goes to a worker, and what comes back."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from cardsim.bots.python.local import Habits
 from cardsim.core.moves import Turn
@@ -21,6 +21,7 @@ class Chunk(NamedTuple):
         1.0  # After this long it may be cut short, if that has repaid loading the bots.
     )
     singly: bool = False  # Whether to keep only one game in flight, so that any blame is its own.
+    parameters: dict[str, Any] | None = None  # In a search, those of the first entrant.
 
 
 class Witness(NamedTuple):

@@ -14,6 +14,7 @@ from msgspec import Meta, Struct
 from cardsim.bots.entrant import Entrant
 from cardsim.bots.python.local import Habits
 from cardsim.bots.remote.processes import ONE_THREAD
+from cardsim.bots.select.parameters import Constructor
 from cardsim.core.game import Game
 from cardsim.core.player import MOST_ROWS
 from cardsim.core.view import View
@@ -70,6 +71,7 @@ class Examined(Struct):
     empty: bool
     homes: tuple[tuple[str, str], ...]
     mistakes: tuple[str, ...]
+    takes: Constructor | None
     batch_size: Annotated[int, Meta(ge=0, le=MOST_ROWS)]
 
 
