@@ -49,8 +49,8 @@ def aec(decisions):
     return (time.process_time() - began) / made
 
 
-def stepped(decisions):
-    """It is credited with its forced moves too, which cardsim makes without counting them."""
+def stepped(decisions, forced):
+    """With `forced`, it observes and counts the moves that have no alternative. We never do."""
     import pyspiel
     from open_spiel.python.observation import INFO_STATE_OBS_TYPE, make_observation
 
@@ -60,10 +60,11 @@ def stepped(decisions):
     while made < decisions:
         state = game.new_initial_state()
         while not state.is_terminal():
-            if (player := state.current_player()) >= 0:
+            legal = state.legal_actions()
+            if (player := state.current_player()) >= 0 and (forced or len(legal) > 1):
                 observer.set_from(state, player)
                 made += 1
-            state.apply_action(choose(state.legal_actions()))
+            state.apply_action(choose(legal))
     return (time.process_time() - began) / made
 
 
@@ -90,7 +91,8 @@ def speed(scale):
     seconds = Bench(None, 5).medians(
         {
             ours: sized(vector, 2_000_000),
-            direct: sized(stepped, 500_000),
+            direct: sized(stepped, 500_000, forced=False),
+            "the same, counting its forced moves too": sized(stepped, 500_000, forced=True),
             "`env`": sized(aec, 200_000),
             wrapped: sized(rl_environment, 5_000),
             "`vector_env(256)` against three `ducker`": sized(vector, 300_000, against="ducker"),

@@ -14,7 +14,8 @@ from cardsim.analysis.mistakes.sample import games_wanted, sittings
 from cardsim.api.load import Run, load
 from cardsim.api.notices import warn_of_edits, warn_of_gaps
 from cardsim.bots.entrant import Entrant, kebab
-from cardsim.bots.select.labels import printable
+from cardsim.bots.python.classes import Entry
+from cardsim.bots.select.labels import printable, typed_parameters
 from cardsim.commands import command
 from cardsim.core.words import some_of
 from cardsim.display.console import out_console
@@ -119,7 +120,7 @@ class Explanation:
 
 def explain(
     run: Run | str | os.PathLike[str],
-    strategy: str | type,
+    strategy: str | type | Entry,
     *,
     seconds: float = 10,
     seed: int | None = None,
@@ -172,6 +173,10 @@ def explain(
 def entrant_named(run: Run, strategy: object) -> int:
     """The number of the bot that is meant, which must have games to explain."""
     record, labels = run.record, run.record.job.labels
+    if isinstance(strategy, Entry):
+        strategy = strategy.label or kebab(strategy.player.__name__) + typed_parameters(
+            strategy.plain
+        )
     name = printable(kebab(strategy.__name__) if isinstance(strategy, type) else str(strategy))
     meant = [number for number, label in enumerate(labels) if label == name] or [
         number for number, each in enumerate(record.entrants) if _loosely(name) in _names(each)
@@ -180,7 +185,8 @@ def entrant_named(run: Run, strategy: object) -> int:
         problem = f"has {'several bots' if meant else 'no bot'} called {name!r}."
         known = some_of([labels[number] for number in meant] or labels)
         hint = "" if meant else suggest(name, [*labels, *(n.partition("/")[0] for n in labels)])
-        raise UsageError(f"{run.folder} {problem}{hint} Give one of these labels: {known}.")
+        where = "The run" if run.in_memory else run.folder
+        raise UsageError(f"{where} {problem}{hint} Give one of these labels: {known}.")
     if failure := (entrant := record.entrants[meant[0]]).failure:
         raise UsageError(f"{entrant.label} played no games: it {failure.rstrip('.')}.")
     if not record.games_played:

@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from cardsim.about import COMPILED, VERSION, WHY_SLOW
-from cardsim.cli import analyse, bots, games, grade, matches, play, runs
+from cardsim.cli import analyse, bots, games, grade, matches, play, runs, tune
 from cardsim.display.output import guard_output
 from cardsim.errors import CardsimError
 
@@ -24,7 +24,7 @@ app = typer.Typer(
 )
 for function in (
     *(matches.tournament, matches.compare, play.play, analyse.analyse),
-    *(games.games, bots.strategies, bots.new, bots.train, bots.check),
+    *(games.games, bots.strategies, bots.new, tune.tune, bots.train, bots.check),
     *(runs.replay, runs.explain, runs.report, runs.reproduce, runs.resume),
     grade.grade,
 ):

@@ -37,6 +37,11 @@ class Progress:
             self._bar.bar_format = "{n_fmt} games in {elapsed}: {desc}"
             self._bar.set_description_str(f"A minus B is {figures}")
 
+    def describe(self, text: str) -> None:
+        """Shows a few words before the bar."""
+        if self._bar is not None:
+            self._bar.set_description(text, refresh=False)
+
     def __enter__(self) -> Self:
         return self
 
