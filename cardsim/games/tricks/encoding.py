@@ -119,15 +119,16 @@ class TrickEncoding(Encoding):
     def _observe_history(self, view: TrickView, row: bytearray, at: i64) -> None:
         """Who played each card. Going backwards through the pages needs no Reader."""
         page, pages = view._page, view._pages
-        while True:
-            while page != BLANK:
-                if page & 511 < 52:
-                    place = relative(page >> 9 & 63, view._seat, self.players)
-                    put_one(row, at + 52 * place + (page & 511))
-                page >>= 15
-            if pages is None:
-                return
-            page, pages = pages.page, pages.earlier
+        cards = view._facts.rules.deck & ~view._unplayed & ~view._facts.table
+        while cards:
+            if page == BLANK:
+                if pages is None:
+                    return
+                page, pages = pages.page, pages.earlier
+            if (move := page & 511) < 52:
+                put_one(row, at + 52 * relative(page >> 9 & 63, view._seat, self.players) + move)
+                cards &= ~bits.bit(move)
+            page >>= 15
 
     def _observe_deal(self, view: TrickView, row: bytearray, at: i64) -> None:
         facts, viewer, players = view._facts, view._seat, self.players

@@ -4,6 +4,7 @@ from typing import Any, Final, final
 
 from mypy_extensions import i64
 
+from cardsim.core import bits
 from cardsim.core.encoding import Encoding
 from cardsim.core.position import OVER, WIN, Position
 from cardsim.core.rng import Streams
@@ -41,6 +42,7 @@ class Table:
         )
         self.referee: Final = Referee(seed, size.players, marks, True, marks is None)
         self.seats: list[int] = [LEARNER] * size.players
+        self._learners: i64 = 0  # The learner's seats, as a mask.
         self.game: i64 = -1
         self.position: Position = self._deal(size, self._deals.stream(0))
 
@@ -57,8 +59,10 @@ class Table:
         if self._schedule is not None:
             side = (self._first_side + self.game) % self._sides
             self.seats = self._schedule.seats(self.game * self._sides + side)
+        self._learners = 0
         for seat in range(self.position.players):
             if self.seats[seat] == LEARNER:
+                self._learners |= bits.bit(seat)
                 self.referee.seat(seat, object, _NO_METHODS, None, None, True)
 
     def start(self) -> None:
@@ -68,7 +72,7 @@ class Table:
     def view(self) -> View | None:
         """The learner's, if the game waits for it."""
         view = self.referee.waiting
-        return view if view is not None and self.seats[view._seat] == LEARNER else None
+        return view if view is not None and self._learners >> view._seat & 1 else None
 
     def rewards(self) -> list[float]:
         """For each seat of a finished game, what a tournament would average. More is better."""
