@@ -3,21 +3,32 @@
     python benchmarks/policy.py [--games 20000] [--libraries numpy torch onnx]
 
 The network has one hidden layer of 64 and fills all four seats of Hearts. The baseline is an
-ordinary bot that encodes its view and calls the same function for each decision. Each rate is the
-difference between two sizes of tournament on one core, in CPU time, so loading is left out.
+ordinary bot that encodes its view and calls the same function for each decision. Each rate is that
+of one worker with one thread, in CPU time, without loading or the run's reports.
 """
 
 import argparse
 import contextlib
 import importlib.util
+import math
 import os
+import subprocess
+import sys
 import tempfile
+import time
 from pathlib import Path
 
 import numpy as np
 
 import cardsim
+from cardsim.bots.remote.processes import ONE_THREAD
 from cardsim.games import GAMES
+from cardsim.runs.batches import Chunk
+from cardsim.runs.entering import open_lineup
+from cardsim.runs.faults import Ledger
+from cardsim.runs.job import Job
+from cardsim.runs.settings import checked_settings
+from cardsim.runs.workers.pool import lone_worker, play_on
 
 HIDDEN = 64
 MODELS = {
@@ -97,14 +108,20 @@ def cpu_seconds():
     return sum(os.times()[:4])
 
 
-def rate(strategy, games):
-    """Games a second."""
-    seconds = []
-    for count in (games // 10, games // 10 + games):
-        began = cpu_seconds()
-        cardsim.tournament(strategy, game="hearts", games=count, seed=1, workers=1, progress=False)
-        seconds.append(cpu_seconds() - began)
-    return games / (seconds[1] - seconds[0])
+def rate(bot, games):
+    """Games a second, in chunks as a run's worker gets them. The first chunk is not timed."""
+    settings = checked_settings("hearts", 4, games, 1)
+    with (
+        open_lineup(settings, [[bot]]) as lineup,
+        lone_worker(Job(settings, lineup.entrants())) as worker,
+    ):
+        seconds = []
+        for first in range(4):
+            chunk, began = range(first, games, 4), time.process_time()
+            batch = play_on(worker, Chunk(chunk, Ledger().rulings(chunk), math.inf))
+            assert batch.games == chunk
+            seconds.append(time.process_time() - began)
+    return 3 * len(chunk) / sum(seconds[1:])
 
 
 def data_rates(games):
@@ -124,14 +141,14 @@ def main():
     parser.add_argument("--games", type=int, default=20_000)
     parser.add_argument("--libraries", nargs="*", choices=MODELS, default=list(MODELS))
     asked = parser.parse_args()
-    os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"  # For the baseline.
-    os.environ["ORT_INTRA_OP_NUM_THREADS"] = "1"
+    if not ONE_THREAD.items() <= os.environ.items():  # NumPy has started its threads already.
+        sys.exit(subprocess.call([sys.executable, *sys.argv], env=os.environ | ONE_THREAD))
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         write_model(asked.libraries)
         for library in asked.libraries:
-            Path(file := f"with_{library}.py").write_text(MODELS[library] + BOTS)
-            single = rate(f"{file}::Single", asked.games // 5)
-            batched = rate(f"{file}::Batched", asked.games)
+            exec(MODELS[library] + BOTS, names := {"__name__": __name__})
+            single = rate(names["Single"], asked.games // 10)
+            batched = rate(names["Batched"], asked.games)
             print(
                 f"{library}: {batched:,.0f} games a second in batches, and {single:,.0f} called "
                 f"for each decision: {batched / single:.1f} times"
