@@ -2,6 +2,7 @@
 
 import doctest
 import re
+import runpy
 import shlex
 import shutil
 import textwrap
@@ -41,8 +42,15 @@ def test_links_lead_somewhere(page):
             assert heading in [re.sub(r"[^\w -]", "", title).replace(" ", "-") for title in titles]
 
 
+def test_the_api_reference_is_what_the_source_gives():
+    pytest.importorskip("griffe")
+    page = runpy.run_path(CHECKOUT / "docs" / "write_api.py")["page"]()
+    assert page == (CHECKOUT / "docs" / "api.md").read_text("utf-8"), "Run docs/write_api.py."
+
+
 def test_the_readme_shows_real_output(cli):
-    write("thrifty.py", blocks(README, "python")[0])
+    for file, code in zip(("thrifty.py", "aces.py"), blocks(README, "python"), strict=True):
+        write(file, code)
     sessions = blocks(README, "console")
     assert sessions
     for session in sessions:
