@@ -27,9 +27,11 @@ WEIGH = [
 class Bench:
     """Named measurements, each a function that returns seconds."""
 
-    def __init__(self, folder, repeats):
+    def __init__(self, folder, repeats, size=1, cpu=False):
         self.folder = folder
         self.repeats = repeats
+        self.size = size  # The part of its games that a measurement of a rate plays.
+        self.clock = _cpu_seconds if cpu else time.perf_counter
         self.megabytes = {}  # The peak of the largest process of each command.
 
     def medians(self, measurements, repeats=None):
@@ -42,7 +44,7 @@ class Bench:
 
     def process(self, *words, one_core=False, weigh_as=None):
         """The seconds that a command takes from start to exit."""
-        began = time.perf_counter()
+        began = self.clock()
         done = subprocess.run(
             [*(WEIGH if weigh_as else ()), *map(str, words)],
             cwd=self.folder,
@@ -52,7 +54,7 @@ class Bench:
         )
         if weigh_as:
             self.megabytes[weigh_as] = int(done.stdout.split()[-1]) / 1024
-        return time.perf_counter() - began
+        return self.clock() - began
 
     def command(self, *words, **options):
         """A measurement of a cardsim command."""
@@ -113,6 +115,11 @@ def peak_of_family(measurement):
             time.sleep(0.1)
         running.result()
     return [peak / 1e6 for peak in peaks]
+
+
+def _cpu_seconds():
+    """Those of this process, and of its descendants that have ended."""
+    return sum(os.times()[:4])
 
 
 def _keep_to_one_core():

@@ -15,12 +15,12 @@ TRICK_GAMES = {  # By cardsim's name, with its usual table and hand size.
 CRAZY_EIGHTS = "crazy_eights(players=4,max_draw_cards=200,max_turns=1000)"
 
 
-def seconds_of(play, games):
+def seconds_of(play, games, clock=time.perf_counter):
     """The time that `play` takes for this many games."""
-    began = time.perf_counter()
+    began = clock()
     for number in range(games):
         play(number)
-    return time.perf_counter() - began
+    return clock() - began
 
 
 def all_cpp(name):

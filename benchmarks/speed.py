@@ -1,6 +1,6 @@
 """Measures cardsim beside its peers, and prints the tables of docs/performance.md.
 
-    python benchmarks/speed.py [SECTION...] [--repeats 3]
+    python benchmarks/speed.py [SECTION...] [--repeats 3] [--size 1] [--cpu]
 
 It needs Linux, an otherwise idle machine and `pip install ".[dev]"`.
 """
@@ -36,6 +36,7 @@ def rivals(bench):
         "OpenSpiel `oh_hell`, Python bots": (40_000, python),
         "RLCard `bridge`, Python bots": (1_000, peers.rlcard_bridge()),
         "tricks, four plain Python bots": (4_000_000, FOUR),
+        "tricks, four plain bots as a user's files": (3_000_000, PLAIN),
         "tricks, a beginner's bot and three of those": (1_000_000, [BEGINNER, *FOUR[1:]]),
         "the same, if that bot also uses `random`": (1_000_000, [GAMBLER, *FOUR[1:]]),
         "tricks, default line-up": (1_000_000, []),
@@ -92,7 +93,23 @@ def tables(bench):
     }
     yield "run", "games", "games/s"
     for name, rate in _rates(bench, runs).items():
-        yield name, f"{runs[name][0]:,}", f"{rate:,.0f}"
+        yield name, f"{runs[name][0] * bench.size:,.0f}", f"{rate:,.0f}"
+
+
+def entrants(bench):
+    """One core, many entrants"""
+    bots, counts, lengths = [*FOUR, "long-suit"], (10, 1_000), (100_000, 1_000_000)
+    seconds = bench.medians(
+        {
+            (games, count): bench.solo(*(f"v{n}={bots[n % 5]}" for n in range(count)), games=games)
+            for games in lengths
+            for count in counts
+        }
+    )
+    yield "games", "10 entrants, s", "1,000 entrants, s", "times as long"
+    for games in lengths:
+        few, many = (seconds[games, count] for count in counts)
+        yield f"{games:,}", f"{few:.1f}", f"{many:.1f}", f"{many / few:.1f}"
 
 
 def sizes(bench):
@@ -188,9 +205,10 @@ def guarding(bench):
 
 def _rates(bench, runs):
     """Games a second, for a peer's function or for the arguments of a tournament."""
+    runs = {name: (round(games * bench.size), how) for name, (games, how) in runs.items()}
     seconds = bench.medians(
         {
-            name: partial(peers.seconds_of, how, games)
+            name: partial(peers.seconds_of, how, games, bench.clock)
             if callable(how)
             else bench.solo(*how, games=games)
             for name, (games, how) in runs.items()
@@ -215,18 +233,21 @@ def _moves(bench, strategies, games=5_000):
 
 def main():
     """Prints the chosen sections as Markdown."""
-    sections = {f.__name__: f for f in (rivals, eights, tables, sizes, commands, scaling, guarding)}
-    sections = {"rivals": rivals, "games": trick_games, "own": own_games} | sections
+    sections = {"rivals": rivals, "games": trick_games, "own": own_games}
+    for section in (eights, tables, entrants, sizes, commands, scaling, guarding):
+        sections[section.__name__] = section
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(sections))
     parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--size", type=float, default=1, help="the part of the games to play")
+    parser.add_argument("--cpu", action="store_true", help="count CPU time, on a busy machine")
     arguments = parser.parse_args()
     if not COMPILED:
         parser.error(WHY_SLOW)
     if unknown := set(arguments.sections) - set(sections):
         parser.error(f"There is no section {unknown.pop()}.")
     with tempfile.TemporaryDirectory() as folder:
-        bench = Bench(Path(folder), arguments.repeats)
+        bench = Bench(Path(folder), arguments.repeats, arguments.size, arguments.cpu)
         for name in arguments.sections or sections:
             header, *rows = sections[name](bench)
             print(f"\n### {sections[name].__doc__}\n")

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from pathlib import Path
 
 import pytest
 from bots import CHECKOUT, csv_bytes, without_score_intervals
@@ -10,6 +11,7 @@ from playthrough import deal, moves_of
 import cardsim
 from cardsim.about import COMPILED
 from cardsim.core.moves import write_history
+from cardsim.display import output
 from cardsim.games import GAMES
 
 
@@ -18,6 +20,15 @@ def test_the_mode_is_the_one_that_ci_asked_for(cli):
     done = cli("--version")
     assert ("(compiled)" in done.stdout) == expected
     assert ("C compiler" in done.stderr) == (not expected)
+
+
+def test_an_uncompiled_install_says_so_at_its_first_long_job(monkeypatch, caplog):
+    monkeypatch.setattr(output, "COMPILED", False)
+    output.warn_if_slow.cache_clear()
+    for _ in range(2):
+        cardsim.train("taught.py", game="euchre", deals=1)
+        Path("taught.py").unlink()
+    assert caplog.text.count("C compiler") == 1
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from scipy import stats
 from synthetic import job_of, luce_games
 
 import cardsim
-from cardsim.analysis.tables import make_tables
+from cardsim.analysis.tables import make_tables, write_table
 from cardsim.analysis.tally import Tally
 
 
@@ -103,3 +103,17 @@ def test_identical_bots_tie_exactly():
         assert row.ci_low < row.difference == 0 < row.ci_high
         assert row.verdict == "unclear"
     assert set(run.ratings["rating"]) == {1500}
+
+
+labels = st.text('ab ,"\n\ré猫=-', max_size=4)
+figures = st.floats(-1e4, 1e4).map(lambda figure: figure + 0.0) | st.just(np.nan)
+
+
+@given(st.lists(st.tuples(labels, st.integers(-9, 10**12), figures), max_size=6))
+@settings(max_examples=25)
+def test_a_table_is_written_as_pandas_would_with_its_labels_defused(tmp_path_factory, rows):
+    table = pd.DataFrame(rows, columns=["strategy", "games", "difference"])
+    write_table(path := tmp_path_factory.getbasetemp() / "table.csv", table)
+    table["strategy"] = ["'" * name.startswith(("=", "-", "\r")) + name for name, *_ in rows]
+    text = table.to_csv(index=False, lineterminator="\n", float_format="%.6f")
+    assert path.read_bytes() == text.encode("utf-8" if text.isascii() else "utf-8-sig")

@@ -471,3 +471,13 @@ def test_the_dealer_cannot_make_the_bids_add_up_to_the_tricks(bids, rule, allowe
         assert position.moves == [0, 1, 2]
         position.play(int(bid))
     assert position.moves == list(map(int, allowed))
+
+
+def test_a_copy_made_during_the_pass_gives_its_own_cards():
+    position = deal(HEARTS, rule={"pass": "left"})
+    position.play(position.moves[0])
+    twin, first, (low, *_, high) = position.copy(), position.view(Rng(0)).given, position.moves
+    position.play(low)
+    twin.play(high)
+    assert position.view(Rng(0)).given == first + low.value
+    assert twin.view(Rng(0)).given == first + high.value

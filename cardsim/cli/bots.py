@@ -1,6 +1,5 @@
 """The commands for people who write bots."""
 
-import sys
 import textwrap
 from collections.abc import Iterator
 from itertools import chain, groupby, islice
@@ -9,7 +8,6 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 import cardsim
-from cardsim.about import COMPILED, WHY_SLOW
 from cardsim.cli import options
 from cardsim.cli.asking import asking
 from cardsim.commands import command
@@ -68,8 +66,6 @@ def train(
     """Teach the champion a trick game by self-play, and write it as a bot."""
     from cardsim.display.console import out_console
 
-    if not COMPILED:
-        print(WHY_SLOW, file=sys.stderr)
     table = {"game": game, "rule": rule, "players": players, "hand_size": hand_size}
     path = cardsim.train(file, deals=deals, seed=seed, **table)  # type: ignore[arg-type]
     words = ["--game", game, *(word for each in rule for word in ("--rule", each))]
