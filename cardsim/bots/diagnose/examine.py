@@ -1,7 +1,9 @@
 """Finds the bots that a file or a class holds, and tries each one. This runs users' code."""
 
+import os
 from collections.abc import Sequence
 from contextlib import nullcontext
+from pathlib import Path
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -9,7 +11,7 @@ from msgspec.structs import replace
 from cardsim.bots.diagnose.lint import likely_mistakes
 from cardsim.bots.entrant import Entrant
 from cardsim.bots.python.local import LocalBot
-from cardsim.bots.python.models import flaw_in, torch_seeded
+from cardsim.bots.python.models import flaw_in, repeatable
 from cardsim.bots.select.parameters import read_parameters
 from cardsim.bots.shipped import players_in
 from cardsim.core.game import Game
@@ -71,7 +73,7 @@ def tried(game: Game, entrant: Entrant, player: type, given: dict[str, str]) -> 
     """What comes of creating one player with these parameters."""
     entrant = replace(entrant, parameters=read_parameters(player, given))
     try:
-        with torch_seeded(0) if issubclass(player, PolicyPlayer) else nullcontext():
+        with repeatable(0) if issubclass(player, PolicyPlayer) else nullcontext():
             made = player(**entrant.parameters)
     except (Exception, SystemExit) as error:
         if given and isinstance(error, ValueError):
@@ -81,6 +83,9 @@ def tried(game: Game, entrant: Entrant, player: type, given: dict[str, str]) -> 
     if isinstance(made, PolicyPlayer):
         if flaw := flaw_in(made, game.name):
             return failed(entrant, flaw)
+        for value in entrant.parameters.values():
+            if isinstance(value, str) and os.path.isfile(value):  # noqa: PTH113
+                Path(value).open("rb").close()  # We cannot see a library such as ONNX's open it.
         entrant = replace(entrant, model=made if entrant.live else None)
         return Finding(entrant.as_policy(int(made.batch_size)))
     return Finding(entrant, mistakes=tuple(likely_mistakes(game, entrant, player)))

@@ -10,16 +10,18 @@ from pathlib import Path, PurePosixPath
 
 from cardsim.bots.entrant import Entrant
 from cardsim.bots.files import MOST_OWN_FILES, SMALL
+from cardsim.bots.python.sources import subclasses_a_base
 from cardsim.bots.select.mentions import Source, with_hidden_folders
 from cardsim.bots.select.spec import is_archive, is_notebook, plain_stem
 from cardsim.bots.select.walking import composed, files_below
 from cardsim.bots.unpack import notebooks
-from cardsim.bots.unpack.archives import DEEPEST, BadArchive, Room, unpack
+from cardsim.bots.unpack.archives import DEEPEST, BadArchive, Room, listed_size, unpack
 from cardsim.errors import UsageError
 
-MOST_BYTES = 200_000_000  # For one person.
-COPY_MARK = re.compile(r"(-\d+| ?\(\d+\)| \d+| - copy| copy)+$", re.IGNORECASE)
+MOST_BYTES = 200_000_000  # This and the next are for one person.
+MOST_FILES = MOST_OWN_FILES - 100
 
+_COPY_MARK = re.compile(r"(-\d+| ?\(\d+\)| \d+| - copy| copy)+$", re.IGNORECASE)
 _ENDINGS = re.compile(r"\.(py)(\.txt|\.py)*$|\.(ipynb)(\.txt|\.json)?$", re.IGNORECASE)
 _UNUSABLE = re.compile(r"\.(pdf|docx?|pptx?|odt|pages|mp4|mov)$", re.IGNORECASE)
 
@@ -57,6 +59,12 @@ def merge(files: Files, more: Files, at: PurePosixPath, spare: str) -> None:
     files |= {at / name: path for name, path in more.items() if at / name not in files}
 
 
+def check_size(files: Iterable[Path], total: Room) -> None:
+    """Refuses, before anything is written, archives whose own listings pass the total."""
+    for path in filter(is_archive, files):
+        _charge(total, listed_size(path, Room(MOST_BYTES, 2 * MOST_FILES)), 0)
+
+
 class Repair:
     """Fills `folder` with these files, opened and renamed. They count towards the `total`."""
 
@@ -64,15 +72,13 @@ class Repair:
         self.notes: list[str] = []  # A sentence on each change.
         self.failures: list[str] = []  # The same for each thing that could not be used.
         self.unpacked: set[str] = set()  # The files that came out of archives and notebooks.
-        self._room = Room(MOST_BYTES, 2 * MOST_OWN_FILES)  # An archive lists folders too.
+        self._room = Room(MOST_BYTES, 2 * MOST_FILES)  # An archive lists folders too.
         folder.mkdir(parents=True)
         with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
             self._scratch = Path(scratch)
             opened = self._opened(files, 0)
             self._write(self._renamed(_stripped(opened)), folder, set(files.values()))
-        if not total.has(self._room.size, self._room.files):
-            raise UsageError(f"The submissions unpack to over {total}. Take them in parts.")
-        total.take(self._room.size, self._room.files)
+        _charge(total, self._room.size, self._room.files)
 
     def _opened(self, given: Mapping[PurePosixPath, Path], depth: int) -> Files:
         files: Files = {}
@@ -84,14 +90,15 @@ class Repair:
                 name = ending
             files[name] = path
         for name in [name for name in files if name.suffix == ".py"]:
-            if script := notebooks.script_of(notebooks.cells_in(Source(files[name]).text)):
+            script = notebooks.script_of(notebooks.cells_in(Source(files[name]).text))
+            if subclasses_a_base(script.encode()):  # Any part of a helper may be needed.
                 files[name] = self._saved(script)
                 self.notes.append(f"Of {name.name}, only the bot and what it needs is run.")
         for name in [name for name in files if is_notebook(name) and files[name].is_file()]:
             self._open_notebook(files, name)
         text = _text_of(files)
         for name in [name for name in files if is_archive(name) and files[name].is_file()]:
-            if not re.search(rf"""["'/]({re.escape(name.name)}|{_quoted_stem(name)})["']""", text):
+            if not re.search(rf"""["'/]({re.escape(name.name)}|{_unnumbered(name)})["']""", text):
                 self._open_archive(files, name, depth)  # Or else it is data, such as weights.
         return files
 
@@ -124,7 +131,7 @@ class Repair:
         """Gives `utils-1.py` or `weights (2).npy` the name that the code knows it by."""
         text = _text_of(files)
         for name in sorted(files, key=lambda name: (len(name.name), name), reverse=True):
-            stem = COPY_MARK.sub("", name.stem)
+            stem = _COPY_MARK.sub("", name.stem)
             if stem in ("", name.stem) or (plain := name.with_stem(stem)) in files:
                 continue
             if name.suffix == ".py":
@@ -139,7 +146,7 @@ class Repair:
     def _write(self, files: Files, folder: Path, originals: set[Path]) -> None:
         """Code and small files go first, in case there is not room for all."""
         sizes = {name: path.stat().st_size for name, path in files.items()}
-        room, crowded = Room(MOST_BYTES, MOST_OWN_FILES), []
+        room, crowded = Room(MOST_BYTES, MOST_FILES), []
         for name in sorted(files, key=lambda name: (name.suffix != ".py", sizes[name], name)):
             source, path = files[name], folder / name
             if _UNUSABLE.search(name.name):
@@ -171,6 +178,12 @@ class Repair:
         return path
 
 
+def _charge(total: Room, size: int, files: int) -> None:
+    if not total.has(size, files):
+        raise UsageError(f"The submissions unpack to over {total}. Take them in parts.")
+    total.take(size, files)
+
+
 def _stripped(files: Files, outer_code: str = "") -> Files:
     """The files without the folders that wrap them all, unless the code knows one by name."""
     text = outer_code + _text_of(files)
@@ -188,9 +201,9 @@ def _text_of(files: Files) -> str:
     return "\n".join(Source(path).text for name, path in files.items() if name.suffix == ".py")
 
 
-def _quoted_stem(name: PurePosixPath) -> str:
+def _unnumbered(name: PurePosixPath) -> str:
     """The archive's name from before a download numbered it."""
-    return re.escape(COPY_MARK.sub("", name.stem) + name.suffix)
+    return re.escape(_COPY_MARK.sub("", name.stem) + name.suffix)
 
 
 def _same(one: Path, other: Path) -> bool:
