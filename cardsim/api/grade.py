@@ -14,12 +14,13 @@ from cardsim.api.launch import listed
 from cardsim.api.notices import warn_of_gaps
 from cardsim.bots.entrant import Entrant
 from cardsim.bots.remote.janitor import Janitor
-from cardsim.bots.select.targets import Strategy, locate
+from cardsim.bots.remote.sandbox import gaps
+from cardsim.bots.select.targets import Strategy, kind_in, locate
 from cardsim.commands import typed_path
 from cardsim.core.options import Rule
 from cardsim.display.console import out_console
 from cardsim.display.grades.advice import advise
-from cardsim.display.grades.pages import pages
+from cardsim.display.grades.pages import in_full, pages
 from cardsim.display.grades.summary import show_summary
 from cardsim.display.output import log
 from cardsim.display.progress import Progress
@@ -28,9 +29,9 @@ from cardsim.games import DEFAULT_GAME, GameLike
 from cardsim.grading import folder as files
 from cardsim.grading.gradebooks import Mark, write_gradebooks
 from cardsim.grading.grades import Item, Marking, goal_of, items_of
-from cardsim.grading.judging.course import Course
+from cardsim.grading.judging.exam import Exam
 from cardsim.grading.marking import Marker
-from cardsim.grading.scale import Scale, read_scale
+from cardsim.grading.scale import Scale, default_scale, read_scale
 from cardsim.grading.submissions import collect
 from cardsim.runs.conformance.preflight import check_before_a_run
 from cardsim.runs.entering import open_lineup
@@ -41,6 +42,7 @@ from cardsim.runs.settings import (
     DEFAULT_MEMORY,
     DEFAULT_MOVE_TIME,
     GRADED_GAMES,
+    GRADED_SECONDS,
     MOST_WORKERS,
     Settings,
     bounded,
@@ -54,43 +56,47 @@ if TYPE_CHECKING:
     import pandas as pd
 
 MOST_GAMES = 1_000_000  # For one student.
-_PLAYING_ON = 8  # The default cap, in multiples of `games`.
+_PLAYING_ON = 16  # The default cap, in multiples of `games`.
 _KEPT = "The students who were finished are kept. To go on, run the same command again."
 
 
 class Grades:
-    """A graded class. `played` names the students whom this call played or judged anew."""
+    """A graded class. `played` names the students whose submissions were new to the folder."""
 
     def __init__(
-        self, folder: Path, marking: Marking, played: list[str], written: list[Path]
+        self,
+        folder: Path,
+        marking: Marking,
+        played: list[str],
+        gradebooks: list[Path],
+        earlier: Path | None,
     ) -> None:
         self.folder, self.played = folder, played
-        self.seed = marking.course.settings.seed
-        self._marking, self._written = marking, written
+        self.seed = marking.exam.settings.seed
+        self._marking, self._gradebooks, self._earlier = marking, gradebooks, earlier
 
     @property
     def table(self) -> pd.DataFrame:
         """A row for each student, as in grades.csv."""
         import pandas as pd
 
-        header, *rows = files.grade_rows(
-            self._marking.grades, self._marking.course.settings.measure
-        )
+        header, *rows = files.grade_rows(self._marking.grades, self._marking.exam.settings.measure)
         figures = set(header) - {"student", "id", "status", "late", "note"}
         return pd.DataFrame(rows, columns=header).astype(dict.fromkeys(figures, float))
 
     @property
     def same_moves(self) -> pd.DataFrame:
-        """A row for each group of `students` and `shipped` bots that played alike in `games`."""
+        """A row for each group of `students` and `shipped` bots that played alike."""
         import pandas as pd
 
         names = {each.student.key: each.student.name for each in self._marking.grades}
-        rows = [([names[key] for key in keys], *rest) for keys, *rest in self._marking.groups]
-        return pd.DataFrame(rows, columns=["students", "shipped", "games"])
+        rows = [([names[key] for key in keys], shipped) for keys, shipped in self._marking.groups]
+        return pd.DataFrame(rows, columns=["students", "shipped"])
 
     def show(self) -> None:
         """Prints what the command does."""
-        show_summary(self._marking, self.folder, len(self.played), self._written, out_console())
+        places = self.folder, self._gradebooks, self._earlier
+        show_summary(self._marking, len(self.played), *places, out_console())
 
     def __repr__(self) -> str:
         return f"<Grades {self.folder}: {len(self._marking.grades):,} students>"
@@ -113,7 +119,7 @@ def grade(
     games: int = GRADED_GAMES,
     max_games: int | None = None,
     seed: int | None = None,
-    explain: float = 1,
+    explain: float = GRADED_SECONDS,
     title: str = "cardsim",
     workers: int | None = None,
     hand_size: int | None = None,
@@ -130,28 +136,29 @@ def grade(
     folder that it has written before, it plays only what has changed. Raises UsageError before
     anything is written, and GameError if a user's game fails.
     """
-    export, folder, marks = typed_path(submissions), typed_path(out), read_scale(scale)
+    export, folder = typed_path(submissions), typed_path(out)
     _check_places(export, folder)
     if not (isinstance(explain, SupportsFloat) and _is_fair_time(seconds := float(explain))):
         raise UsageError(
             f"--explain must be 0, or from {LEAST_SECONDS} to {MOST_SECONDS:,}, not {explain!r}."
         )
     workers = cores() if workers is None else bounded("workers", workers, 1, MOST_WORKERS)
+    known = files.read_memory(folder)
     if seed is None:
-        seed = known.seed if (known := files.read_memory(folder)) else fresh_seed(secret=True)
+        seed = known.seed if known else fresh_seed(secret=True)
     games = bounded("games", games, 1, MOST_GAMES)
     table = open_game(game, load_time), players, games, seed, hand_size, decks
     limits = "forfeit", move_time, load_time, time_budget, memory
     settings = checked_settings(*table, *limits, rule=rule, by=by)
     cap = min(_PLAYING_ON * games, MOST_GAMES) if max_games is None else max_games
     cap = bounded("max-games", cap, games, MOST_GAMES)
-    files.read_memory(folder)
+    criteria = default_scale(settings.rules) if scale is None else read_scale(scale)
     with ExitStack() as stack:
         staging = stack.enter_context(closing(Janitor())).new_folder()
         found = collect(export, None if roster is None else typed_path(roster), staging)
         beside = typed_path(scale).parent if scale and os.path.isfile(typed_path(scale)) else None  # noqa: PTH113
-        course, items = stack.enter_context(
-            _course(settings, cap, listed(against), marks, beside, folder.resolve())
+        exam, items = stack.enter_context(
+            _exam(settings, cap, listed(against), criteria, beside, folder.resolve())
         )
         try:
             folder.mkdir(parents=True, exist_ok=True)
@@ -162,25 +169,30 @@ def grade(
             ) from None
         if not COMPILED:
             log.warning(WHY_SLOW)
-        notices = found.notes + [
-            f"On this system a bot can still {gap}."
-            for gap in warn_of_gaps([Entrant("file", "", isolated=True)])
+        unenforced = [
+            f"On this system a bot can still {gap}." for gap in warn_of_gaps((), (), gaps())
         ]
-        marker = Marker(folder.resolve(), found.submissions, course, seconds, notices)
-        with _nothing_lost(course.settings):
+        notices = found.notes + unenforced
+        marker = Marker(folder.resolve(), found.submissions, exam, seconds, notices)
+        with _nothing_lost(exam.settings):
             with Progress(0, len(marker.waiting), progress, counts_games=False) as bar:
-                marking = marker.mark(marks, items, workers, advise, bar.reach)
-            contents = pages(marking, title, folder) | files.tables(
-                marking.grades, settings.measure
-            )
-            earlier = files.publish(folder, contents)
-            rows = [Mark(each.student, each.points, each.note) for each in marking.grades]
-            written = write_gradebooks(
-                folder, rows, marks.full_marks, single=found.single, title=title
-            )
+                marking = marker.mark(criteria, items, workers, advise, bar.reach)
+            written = _write(marking, folder, title, found.single)
             marker.remember(marking)
-    played = [each.student.name for each in marker.played]
-    return Grades(folder, marking, played, [*written, *filter(None, [earlier])])
+    return Grades(folder, marking, marker.played, *written)
+
+
+def _write(
+    marking: Marking, folder: Path, title: str, single: bool
+) -> tuple[list[Path], Path | None]:
+    """Writes the pages and tables. Returns the gradebook files, and where earlier grades went."""
+    tables = files.tables(marking.grades, marking.exam.settings.measure)
+    earlier = files.publish(folder, pages(marking, title, folder) | tables)
+    marks = [
+        Mark(g.student, g.points, in_full(g, marking) if single else g.note) for g in marking.grades
+    ]
+    most = marking.scale.full_marks
+    return write_gradebooks(folder, marks, most, single=single, title=title), earlier
 
 
 def _is_fair_time(seconds: float) -> bool:
@@ -198,15 +210,15 @@ def _check_places(export: Path, folder: Path) -> None:
 
 
 @contextmanager
-def _course(
+def _exam(
     settings: Settings,
     cap: int,
     against: list[Strategy],
     scale: Scale,
     beside: Path | None,
     folder: Path,
-) -> Iterator[tuple[Course, list[Item]]]:
-    """The course, and the scale's items. A file in the scale is looked for `beside` it first."""
+) -> Iterator[tuple[Exam, list[Item]]]:
+    """The exam, and the scale's items. A file in the scale is looked for `beside` it first."""
     goals = list(filter(None, (goal_of(each, settings) for each in scale.criteria)))
     named: dict[str, str] = {}
     for text in filter(None, (each.strategy for each in scale.criteria)):
@@ -217,7 +229,10 @@ def _course(
         except UsageError as error:
             raise UsageError(f"The scale names {text}. {error}") from None
     shown = ["default", *named.values()]
-    with open_lineup(settings, [shown], against or ["default"], forgive=False) as lineup:
+    # Files that the instructor names are their own, wherever they lie. A folder may be others'.
+    kinds = {kind_in(settings.rules, each) for each in (*shown, *against)}
+    trusting = replace(settings, trust=kinds.isdisjoint({"folder", "archive"}))
+    with open_lineup(trusting, [shown], against or ["default"], forgive=False) as lineup:
 
         def bots_in(strategy: Strategy) -> list[Entrant]:
             return [each.entrant for each in lineup.find(strategy)]
@@ -225,7 +240,7 @@ def _course(
         check_before_a_run(settings)
         sides = settings.size.sides  # Everybody plays whole deals.
         games, cap = (-(-each // sides) * sides for each in (settings.games, cap))
-        course = Course(
+        exam = Exam(
             with_extremes(replace(settings, games=games)),
             cap,
             opponents=[each for each in lineup.entrants() if each.opponent],
@@ -234,7 +249,7 @@ def _course(
             goals=goals,
             folder=folder / files.LANDMARKS,
         )
-        yield course, items_of(scale, course, lambda text: bots_in(named[text]))
+        yield exam, items_of(scale, exam, lambda text: bots_in(named[text]))
 
 
 @contextmanager

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from cardsim.bots.entrant import Entrant
 from cardsim.errors import UsageError
-from cardsim.grading.judging.course import Course, Goal, goal_key, identity
+from cardsim.grading.judging.exam import Exam, Goal, goal_key, identity
 from cardsim.grading.judging.likeness import Group
 from cardsim.grading.judging.result import Result, Standing
 from cardsim.grading.judging.thresholds import Call, Figure
@@ -37,7 +37,7 @@ class Grade(NamedTuple):
 
     student: Student
     status: str
-    points: float | None  # None if it is not known whose submission is theirs.
+    points: float | None  # None if it is not known which submission is theirs, or how it plays.
     late: bool
     note: str
     alias: str
@@ -61,17 +61,17 @@ def goal_of(criterion: Criterion, settings: Settings) -> Goal | None:
     return None
 
 
-def items_of(scale: Scale, course: Course, bots_in: Callable[[str], list[Entrant]]) -> list[Item]:
+def items_of(scale: Scale, exam: Exam, bots_in: Callable[[str], list[Entrant]]) -> list[Item]:
     """The scale, with a line for each bot that it names."""
     items = []
     for each in scale.criteria:
         test, points = each.test, each.points
-        if goal := goal_of(each, course.settings):
+        if goal := goal_of(each, exam.settings):
             figure = f"{100 * goal.value:g}%" if test == "wins" else f"{goal.value:g}"
             items.append(Item(f"{test} {figure}", test, points, goal_key(goal)))
         elif each.strategy:
             keys = [identity(bot) for bot in bots_in(each.strategy)]
-            names = [f"{test} {course.landmarks[key].label}" for key in keys]
+            names = [f"{test} {exam.landmarks[key].label}" for key in keys]
             items += (
                 Item(n, test, points / len(keys), k) for n, k in zip(names, keys, strict=True)
             )
@@ -93,16 +93,22 @@ def graded(
     earned = sum(each.item.points for each in awards if each.earned)
     penalty = scale.penalty(earned) if submission.late else 0.0
     status, said = _status(submission, result, games)
-    said += (
-        f'"{item.name}" was too close to call after {call.games:,} games, '
-        "so the measured gap decided."
-        for item, _, call in awards
-        if call and not call.clear
-    )
+    if (close := too_close(awards)) and status != "retired":
+        said.append(f"Too close to call, so the measured gap decided: {', '.join(close)}.")
     said += [f"Lateness cost {round(penalty, 2):g}."] * bool(penalty) + [submission.note]
-    points = None if status == "doubtful" else round(earned - penalty, 2) + 0.0
+    points = None if status in ("doubtful", "ungraded") else round(earned - penalty, 2) + 0.0
     row = status, points, submission.late, " ".join(filter(None, said)), alias
     return Grade(submission.student, *row, awards, penalty, result)
+
+
+def some_names(names: Sequence[str], most: int = 8) -> str:
+    """A few people's names, which may have commas in them."""
+    return "; ".join(names[:most]) + f"; and {len(names) - most:,} more" * (len(names) > most)
+
+
+def too_close(awards: Sequence[Award]) -> list[str]:
+    """The items that were still unclear when the bot stopped playing."""
+    return [item.name for item, _, call in awards if call and not call.clear]
 
 
 def _award(item: Item, result: Result | None) -> Award:
@@ -118,7 +124,8 @@ def _award(item: Item, result: Result | None) -> Award:
 
 def _status(submission: Submission, result: Result | None, games: int) -> tuple[str, list[str]]:
     if result is None:
-        assert submission.problem is not None
+        if submission.problem is None:
+            return "ungraded", ["The grader failed, so this submission has yet to be played."]
         return submission.problem.kind, [submission.problem.reason]
     first = result.troubles[0].cause.rstrip(".") if result.troubles else ""
     if result.standing is None:
@@ -140,7 +147,7 @@ class Marking(NamedTuple):
     """A whole class's grades, and what the pages say beside them."""
 
     grades: list[Grade]
-    course: Course
+    exam: Exam
     scale: Scale
     items: list[Item]
     landmarks: dict[str, Figure]  # By label, over the games that everybody plays.

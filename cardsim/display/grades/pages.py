@@ -11,7 +11,7 @@ import msgspec
 from cardsim.about import VERSION
 from cardsim.commands import command
 from cardsim.display.grades.advice import Advice
-from cardsim.display.grades.summary import headline, likeness, what_was_played
+from cardsim.display.grades.summary import headline, likeness, likeness_key, what_was_played
 from cardsim.display.watch import embed, script_source
 from cardsim.display.wording import Wording, wording
 from cardsim.grading.folder import LEADERBOARD_FILE, REPORT_FILE, page_of
@@ -33,7 +33,7 @@ class Bar(NamedTuple):
 
 def pages(marking: Marking, title: str, folder: Path) -> dict[str, bytes]:
     """Each page, by its path in the folder."""
-    settings = marking.course.settings
+    settings = marking.exam.settings
     words = wording(settings)
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parents[1]),
@@ -48,7 +48,7 @@ def pages(marking: Marking, title: str, folder: Path) -> dict[str, bytes]:
             title=title,
             played=what_was_played(marking),
             games=settings.games,
-            cap=marking.course.cap,
+            cap=marking.exam.cap,
             measure=settings.measure,
             full_marks=marking.scale.full_marks,
             words=words,
@@ -67,6 +67,7 @@ def pages(marking: Marking, title: str, folder: Path) -> dict[str, bytes]:
         marking=marking,
         headline=headline(marking),
         likeness=likeness(marking),
+        likeness_key=likeness_key(marking),
         earners=Counter(n for g in marking.grades for n, a in enumerate(g.awards) if a.earned),
         points=sorted(Counter(g.points for g in marking.grades if g.points is not None).items()),
         page_of=page_of,
@@ -75,17 +76,27 @@ def pages(marking: Marking, title: str, folder: Path) -> dict[str, bytes]:
     return found
 
 
+def in_full(grade: Grade, marking: Marking) -> str:
+    """The note, the reasons and the errors as plain text, for a system that shows no page."""
+    lines = [grade.note]
+    for each in grade.awards if grade.standing else ():
+        got, most = (round(each.item.points * share, 2) for share in (each.earned, 1))
+        lines.append(f"{each.item.name}: {got:g} of {most:g}. {_why(grade, marking, each)}")
+    lines += (each.detail for each in (grade.result.troubles if grade.result else ()))
+    return "\n".join(filter(None, lines))
+
+
 def _own(grade: Grade, marking: Marking) -> dict[str, object]:
     """All that a student's page is given. Nothing of another student may be in it."""
-    course, standing = marking.course, grade.standing
-    words = wording(course.settings)
+    exam, standing = marking.exam, grade.standing
+    words = wording(exam.settings)
     advice = msgspec.json.decode(grade.result.advice, type=Advice | None) if grade.result else None
     values: dict[str, object] = {"grade": grade, "why": partial(_why, grade, marking)}
     films = embed(advice.films if advice else [])
     values |= {"advice": advice, "games_to_watch": films, "script": script_source()}
     if standing:
-        own = {"Your bot": standing.figures[course.settings.measure]}
-        calls = {bot.label: standing.calls[key] for key, bot in course.landmarks.items()}
+        own = {"Your bot": standing.figures[exam.settings.measure]}
+        calls = {bot.label: standing.calls[key] for key, bot in exam.landmarks.items()}
         values["bars"] = _bars(own, marking.landmarks, words)
         values["sides"] = {
             name: f"you are {call.side}" if call.clear else "too close to call"
@@ -96,7 +107,7 @@ def _own(grade: Grade, marking: Marking) -> dict[str, object]:
 
 def _why(grade: Grade, marking: Marking, award: Award) -> str:
     """The reason for one line of the points."""
-    settings, (item, _, call) = marking.course.settings, award
+    settings, (item, _, call) = marking.exam.settings, award
     if not (grade.result and grade.standing):
         return "There was no bot that could play."
     if call is None:
@@ -108,11 +119,13 @@ def _why(grade: Grade, marking: Marking, award: Award) -> str:
     gap, other = call.gap, words.figure(call.other)
     if item.test in ("beats", "matches"):
         other = f"that bot's {other} on the same deals"
-    own = words.figure(call.other + gap.mean)
-    said = (
-        f"Over {call.games:,} games yours had {own}, against {other}: "
-        f"a gap of {words.difference(gap.mean, gap.low, gap.high)}."
+    own, difference = (
+        words.figure(call.other + gap.mean),
+        words.difference(gap.mean, gap.low, gap.high),
     )
+    if words.is_rate:  # Here, points are those of the grade.
+        difference = difference.replace("points", "percentage points")
+    said = f"Over {call.games:,} games yours had {own}, against {other}: a gap of {difference}."
     if call.side == "level":
         said += " That is level, which " + ("is enough." if award.earned else "does not beat it.")
     elif not call.clear:

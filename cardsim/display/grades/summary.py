@@ -10,8 +10,9 @@ from rich.text import Text
 
 from cardsim.bots.select.labels import printable
 from cardsim.core.words import counted, some_of
-from cardsim.grading.folder import EARLIER, FEEDBACK, GRADES_FILE, LEADERBOARD_FILE, REPORT_FILE
-from cardsim.grading.grades import Marking
+from cardsim.display.lines import say
+from cardsim.grading.folder import FEEDBACK, GRADES_FILE, LEADERBOARD_FILE, REPORT_FILE
+from cardsim.grading.grades import Marking, some_names, too_close
 
 _ROWS = 15
 _GROUPS = 5
@@ -19,9 +20,9 @@ _GROUPS = 5
 
 def what_was_played(marking: Marking) -> str:
     """The table and the opponents."""
-    course = marking.course
-    names = [each.label.removesuffix(" (opponent)") for each in course.opponents]
-    return f"{course.settings.table}, against {some_of(names)}"
+    exam = marking.exam
+    names = [each.label.removesuffix(" (opponent)") for each in exam.opponents]
+    return f"{exam.settings.table}, against {some_of(names)}"
 
 
 def headline(marking: Marking) -> str:
@@ -36,20 +37,31 @@ def headline(marking: Marking) -> str:
 def likeness(marking: Marking) -> list[tuple[list[str], str]]:
     """For each group that played alike, its students' names and what is known of it."""
     names = {each.student.key: each.student.name for each in marking.grades}
-    return [
-        (
-            [names[key] for key in keys],
-            f"the same moves{f' as the shipped {" and ".join(shipped)}' * bool(shipped)} "
-            f"in all {games:,} games compared",
-        )
-        for keys, shipped, games in marking.groups
-    ]
+    found = []
+    for keys, shipped in marking.groups:
+        others = f"the shipped {' and '.join(shipped)}" if shipped else "each other"
+        found.append(([names[key] for key in keys], f"the same moves as {others}"))
+    return found
+
+
+def likeness_key(marking: Marking) -> str:
+    """What it means to be in a group."""
+    return (
+        f"In each group, all {marking.exam.settings.games:,} games had the same scores, and all "
+        f"{marking.exam.traced:,} that were played again had the same moves throughout. Simple "
+        "rules that are written apart do that too, so it says nothing of how the code came to be."
+    )
 
 
 def show_summary(
-    marking: Marking, folder: Path, played: int, written: list[Path], console: Console
+    marking: Marking,
+    played: int,
+    folder: Path,
+    gradebooks: list[Path],
+    earlier: Path | None,
+    console: Console,
 ) -> None:
-    """Prints the summary. `written` are the gradebook files, and any folder of earlier grades."""
+    """Prints the summary. `earlier` is where the grades that these replace have gone."""
     grades = marking.grades
     statuses = Counter(each.status for each in grades).most_common()
     console.print(what_was_played(marking), style="bold")
@@ -67,23 +79,25 @@ def show_summary(
     console.print(table, soft_wrap=False)
     troubled = [f"{g.student.name} ({g.status}): {g.note}" for g in grades if g.status != "ok"]
     _section(console, "To look at", troubled, _ROWS)
-    close = [g.student.name for g in grades if any(a.call and not a.call.clear for a in g.awards)]
+    close = [g.student.name for g in grades if g.status != "retired" and too_close(g.awards)]
     _section(
-        console, "Too close to call, so the measured gap decided", [some_of(close)] * bool(close), 1
+        console,
+        "Too close to call, so the measured gap decided",
+        [some_names(close)] * bool(close),
+        1,
     )
-    alike = [f"{some_of(names)}: {fact}" for names, fact in likeness(marking)]
-    _section(
-        console, "Played alike, as simple bots that are written apart often do", alike, _GROUPS
-    )
+    alike = [f"{some_names(names)}: {fact}" for names, fact in likeness(marking)]
+    _section(console, "Played alike", alike, _GROUPS)
+    if alike:
+        say(console, [likeness_key(marking)], style="dim")
     _section(console, "Notes", marking.notices, len(marking.notices))
-    earlier = [path for path in written if path.parent.name == EARLIER and path.is_dir()]
     places = {
         "Grades": [folder / GRADES_FILE],
-        "To import": [path for path in written if path not in earlier],
+        "To import": gradebooks,
         "Students' pages": [folder / FEEDBACK],
         "Your page": [folder / REPORT_FILE],
         "To publish": [folder / LEADERBOARD_FILE],
-        "Earlier grades": earlier,
+        "Earlier grades": [earlier] if earlier else [],
     }
     console.print()
     for name, paths in places.items():
