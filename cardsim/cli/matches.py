@@ -58,12 +58,7 @@ def tournament(
 def compare(
     a: Annotated[str, Argument(metavar="A", help=options.STRATEGY_FORMS)],
     b: Annotated[str, Argument(metavar="B", help="The strategy to measure A by.")],
-    against: Annotated[
-        list[str] | None,
-        Option(
-            metavar="STRATEGY", help="An opponent. Repeatable. By default, the default line-up."
-        ),
-    ] = None,
+    against: options.Opponents = None,
     margin: Annotated[
         float | None,
         Option(

@@ -12,7 +12,7 @@ from cardsim.bots.diagnose.lint import likely_mistakes
 from cardsim.bots.entrant import Entrant
 from cardsim.bots.python.local import LocalBot
 from cardsim.bots.python.models import flaw_in, repeatable
-from cardsim.bots.select.parameters import read_parameters
+from cardsim.bots.select.parameters import Constructor, constructor_of, read_parameters
 from cardsim.bots.shipped import players_in
 from cardsim.core.game import Game
 from cardsim.core.player import Player, PolicyPlayer
@@ -33,6 +33,7 @@ class Finding(NamedTuple):
     empty: bool = False  # The file is sound, and merely holds no bot.
     homes: tuple[tuple[str, str], ...] = ()  # Each bot in the file, with the name of its own game.
     mistakes: tuple[str, ...] = ()  # Likely mistakes that are not faults.
+    takes: Constructor | None = None  # Only if no parameters were typed.
 
 
 def failed(entrant: Entrant, cause: str, detail: str = "") -> Finding:
@@ -71,15 +72,19 @@ def examine(game: Game, bot: LocalBot, grid: Sequence[dict[str, str]]) -> list[F
 
 def tried(game: Game, entrant: Entrant, player: type, given: dict[str, str]) -> Finding:
     """What comes of creating one player with these parameters."""
-    entrant = replace(entrant, parameters=read_parameters(player, given))
+    entrant = replace(entrant, parameters=entrant.parameters | read_parameters(player, given))
+    takes = None
     try:
+        takes = None if given else constructor_of(player)
         with repeatable(0) if issubclass(player, PolicyPlayer) else nullcontext():
             made = player(**entrant.parameters)
     except (Exception, SystemExit) as error:
-        if given and isinstance(error, ValueError):
+        if entrant.parameters and isinstance(error, ValueError):
             raise UsageError(f"{player.__name__} refuses those parameters: {error}") from None
         cause, detail = describe_error(error)
-        return failed(entrant, f"could not be created: it {cause}", detail)
+        if issubclass(player, PolicyPlayer):  # `tune` may yet give it what it lacks.
+            entrant = entrant.as_policy(PolicyPlayer.batch_size)
+        return failed(entrant, f"could not be created: it {cause}", detail)._replace(takes=takes)
     if isinstance(made, PolicyPlayer):
         if flaw := flaw_in(made, game.name):
             return failed(entrant, flaw)
@@ -87,8 +92,8 @@ def tried(game: Game, entrant: Entrant, player: type, given: dict[str, str]) -> 
             if isinstance(value, str) and os.path.isfile(value):  # noqa: PTH113
                 Path(value).open("rb").close()  # We cannot see a library such as ONNX's open it.
         entrant = replace(entrant, model=made if entrant.live else None)
-        return Finding(entrant.as_policy(int(made.batch_size)))
-    return Finding(entrant, mistakes=tuple(likely_mistakes(game, entrant, player)))
+        return Finding(entrant.as_policy(int(made.batch_size)), takes=takes)
+    return Finding(entrant, mistakes=tuple(likely_mistakes(game, entrant, player)), takes=takes)
 
 
 def _chosen(game: Game, entrant: Entrant, players: dict[str, type]) -> dict[str, type]:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from cardsim.bots.diagnose.examine import Finding, failed, tried
 from cardsim.bots.entrant import Entrant
 from cardsim.bots.files import data_paths, lay_out, name_from, with_files
-from cardsim.bots.python.classes import class_entrant
+from cardsim.bots.python.classes import Entry, class_entrant
 from cardsim.bots.python.sources import looks_like_a_bot
 from cardsim.bots.select import labels
 from cardsim.bots.select.doubts import FilesInDoubt, some
@@ -52,7 +52,7 @@ class Lineup:
         examiner: Callable[[Entrant, Sequence[dict[str, str]]], list[Finding]],
         new_folder: Callable[[], Path],
     ) -> None:
-        self._typed = [each for each in strategies if not isinstance(each, type)]
+        self._typed = [each for each in strategies if not isinstance(each, type | Entry)]
         targets = [locate(game, each) for each in self._typed]
         self._named = {
             path.resolve() if each.kind in ("folder", "archive") else path
@@ -97,8 +97,8 @@ class Lineup:
                 entrant = replace(finding.entrant, opponent=opponent)
                 withheld = self._withheld.pop((entrant.root, entrant.source), "")
                 if entrant.failure and (opponent or not self._policy.forgive):
-                    refusal = _refusal(finding, len(self.find(strategy)) > 1 and not opponent)
-                    raise UsageError(f"{refusal}\n{withheld}".rstrip())
+                    cause = refusal(finding, len(self.find(strategy)) > 1 and not opponent)
+                    raise UsageError(f"{cause}\n{withheld}".rstrip())
                 self.withheld += filter(None, [withheld])
                 key = (side, opponent, entrant.label, *_identity(entrant))
                 if key in self._entrants:
@@ -118,7 +118,7 @@ class Lineup:
         """The bots in one STRATEGY."""
         if strategy not in self._findings:
             self._homes = self.homes[strategy] = set()
-            if isinstance(strategy, type):
+            if isinstance(strategy, type | Entry):
                 entrant = replace(
                     class_entrant(self._game, strategy), isolated=self._policy.isolate
                 )
@@ -297,9 +297,10 @@ def _labelled(spec: Spec, found: list[Finding]) -> list[Finding]:
     return [f._replace(entrant=replace(f.entrant, label=label(f.entrant))) for f in found]
 
 
-def _refusal(finding: Finding, has_company: bool) -> str:
+def refusal(finding: Finding, has_company: bool = False) -> str:
+    """The message for a bot that cannot be entered."""
     entrant = finding.entrant
     name = entrant.path() if entrant.kind == "file" else entrant.source
-    refusal = f"{name} {entrant.failure.rstrip('.')}.\n{finding.detail}".strip()
-    refusal += isolation_hint(entrant, entrant.failure)
-    return refusal + "\nTo list it as failed and go on, use --on-fault forfeit." * has_company
+    text = f"{name} {entrant.failure.rstrip('.')}.\n{finding.detail}".strip()
+    text += isolation_hint(entrant, entrant.failure)
+    return text + "\nTo list it as failed and go on, use --on-fault forfeit." * has_company

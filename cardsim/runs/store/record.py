@@ -29,6 +29,7 @@ FORMAT = 4  # The newest. A run has the oldest that can hold it: see `format_for
 RECORD_FILE = "run.json"
 GAMES_FILE = "games.csv"
 FAULTS_FILE = "faults.csv"
+SEARCH_FILE = "search.json"  # What the folder of `tune` has in place of run.json.
 
 Status = Literal["running", "finished", "interrupted", "stopped"]
 
@@ -154,6 +155,13 @@ class Record(Struct, kw_only=True):
         has_a_past = self.incidents or self.extended_from
         if self.strategies is None or has_a_past or settings.game_option is None:
             return command("reproduce", folder)
+        flags, dashed = self.flags(), any(each.startswith("-") for each in self.strategies)
+        words = [*flags, "--", *self.strategies] if dashed else [*self.strategies, *flags]
+        return command("tournament" if settings.margin is None else "compare", *words)
+
+    def flags(self) -> list[object]:
+        """The options of that command."""
+        settings = self.settings
         if own := settings.own_game:
             usual = Settings(settings.game, settings.players, *own.usual, 1, 0)
         else:
@@ -171,7 +179,7 @@ class Record(Struct, kw_only=True):
             f"--{name.replace('_', '-')}": (getattr(settings, name), getattr(usual, name))
             for name in _OPTIONAL
         }
-        flags = [
+        flags: list[object] = [
             w for flag, (used, default) in options.items() if used != default for w in (flag, used)
         ]
         flags += [w for n, v in settings.rule.items() for w in ("--rule", f"{n}={typed(v)}")]
@@ -179,9 +187,7 @@ class Record(Struct, kw_only=True):
         flags += [word for each in settings.share for word in ("--share", each)]
         flags += [word for each in settings.withhold for word in ("--withhold", each)]
         flags += [word for each in self.against for word in ("--against", each)]
-        dashed = any(each.startswith("-") for each in self.strategies)
-        words = [*flags, "--", *self.strategies] if dashed else [*self.strategies, *flags]
-        return command("compare" if comparing else "tournament", *words)
+        return flags
 
     def other_streams(self, job: Job) -> str:
         """A sentence on the bots whose random numbers are not those that format 1 gave them."""
@@ -260,6 +266,11 @@ def find_run(run: str | os.PathLike[str]) -> Path:
     """The run folder that a user means, who may have named a file in it."""
     path = typed_path(run)
     folder = path.parent if path.is_file() else path
+    if (folder / SEARCH_FILE).is_file() and not (folder / RECORD_FILE).exists():
+        raise UsageError(
+            f"{folder} holds a search. To go on, repeat its `cardsim tune` with this --out. "
+            f"Once it has finished, the winner's run is {folder / 'final'}."
+        )
     if not (folder / RECORD_FILE).is_file():
         cause = f"has no {RECORD_FILE}" if path.exists() else "does not exist"
         raise UsageError(f"{path} {cause}. Name a run folder, such as results/tricks-4p-seed1.")

@@ -5,6 +5,8 @@ from contextlib import AbstractContextManager, closing, contextmanager, nullcont
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from msgspec.structs import replace
+
 from cardsim.bots.entrant import Entrant
 from cardsim.errors import GameError
 from cardsim.games import KNOWN
@@ -88,6 +90,10 @@ def take_on(state: WorkerState, job: Job) -> None:
 
 def play(state: WorkerState, chunk: Chunk) -> Batch | Fault:
     """Plays a chunk."""
+    job = state.job
+    if chunk.parameters is not None and chunk.parameters != job.entrants[0].parameters:
+        bot = replace(job.entrants[0], parameters=chunk.parameters)
+        take_on(state, job._replace(entrants=[bot, *job.entrants[1:]]))
     with game_blamed(state):
         return _play(state, chunk)
 
