@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-from pathlib import Path
 
 import pytest
 from bots import CHECKOUT, csv_bytes, without_score_intervals
@@ -11,7 +10,7 @@ from playthrough import deal, moves_of
 import cardsim
 from cardsim.about import COMPILED
 from cardsim.core.moves import write_history
-from cardsim.display import output
+from cardsim.display import progress
 from cardsim.games import GAMES
 
 
@@ -23,11 +22,10 @@ def test_the_mode_is_the_one_that_ci_asked_for(cli):
 
 
 def test_an_uncompiled_install_says_so_at_its_first_long_job(monkeypatch, caplog):
-    monkeypatch.setattr(output, "COMPILED", False)
-    output.warn_if_slow.cache_clear()
-    for _ in range(2):
-        cardsim.train("taught.py", game="euchre", deals=1)
-        Path("taught.py").unlink()
+    monkeypatch.setattr(progress, "COMPILED", False)
+    progress.warn_if_slow.cache_clear()
+    for seed in (1, 2):
+        cardsim.tournament(games=24, seed=seed)
     assert caplog.text.count("C compiler") == 1
 
 

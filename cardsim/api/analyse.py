@@ -18,7 +18,7 @@ from cardsim.core.position import Position
 from cardsim.core.rng import Rng
 from cardsim.core.view import View
 from cardsim.display.choice import Analysis
-from cardsim.display.output import log, warn_if_slow
+from cardsim.display.output import log
 from cardsim.errors import UsageError
 from cardsim.games import DEFAULT_GAME, GameLike, game_of
 from cardsim.runs.entering import open_lineup
@@ -119,7 +119,6 @@ def analysis(**asked: Any) -> Analysis:
     with silenced() if settings.own_game else nullcontext():
         fit = checked_fit(question)
     made = tuple(sorted(choice_of(view, question.made)))
-    warn_if_slow()
     with ExitStack() as stack:
         job = Job(settings, _bots(settings, asked["against"], asked["then"], stack))
         worker = stack.enter_context(lone_worker(job, new_games=True))

@@ -13,7 +13,6 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from cardsim.about import COMPILED, WHY_SLOW
 from cardsim.api.load import Run, open_run
 from cardsim.api.memory import Memory
 from cardsim.api.notices import (
@@ -102,8 +101,6 @@ class Conductor:
         If it does not get there, it writes the reports and raises Interrupted, BotFault
         or GameError.
         """
-        if not COMPILED:
-            log.warning(WHY_SLOW)
         self._writer, self._record, self._stop, self._sums = writer, writer.record, stop, sums
         record = writer.record
         record.widens |= not self._repeating

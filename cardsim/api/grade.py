@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, SupportsFloat
 
 from msgspec.structs import replace
 
-from cardsim.about import COMPILED, WHY_SLOW
 from cardsim.api.explain import LEAST_SECONDS, MOST_SECONDS
 from cardsim.api.launch import listed
 from cardsim.api.notices import warn_of_gaps
@@ -167,8 +166,6 @@ def grade(
             raise UsageError(
                 f"Cannot write to {folder}: {error.strerror}. Choose another --out."
             ) from None
-        if not COMPILED:
-            log.warning(WHY_SLOW)
         unenforced = [
             f"On this system a bot can still {gap}." for gap in warn_of_gaps((), (), gaps())
         ]

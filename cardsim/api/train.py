@@ -6,7 +6,6 @@ from pathlib import Path
 from cardsim.api.new import class_name, free_path, write_new
 from cardsim.bots.starters import trained_bot
 from cardsim.core.options import Rule
-from cardsim.display.output import warn_if_slow
 from cardsim.display.progress import Progress
 from cardsim.errors import UsageError
 from cardsim.games import DEFAULT_GAME, GameLike
@@ -38,7 +37,6 @@ def train(
         raise UsageError(f"--deals must be a whole number from 1 up, not {deals!r}.")
     size = checked_settings(opened, players, 1, seed, hand_size=hand_size, rule=rule).size
     write_new(path, "").unlink()  # A file that cannot be written is refused now, not in minutes.
-    warn_if_slow()
     with Progress(0, deals, progress) as bar, silenced():
         weights = opened.learn([size], deals, seed, quick_ismcts, bar.reach)
     rules = "".join(f", {name}={value}" for name, value in size.options if value is not None)

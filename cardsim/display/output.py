@@ -6,10 +6,8 @@ import logging
 import os
 import sys
 from collections.abc import Iterable
-from functools import cache
 from typing import Any, TextIO, cast
 
-from cardsim.about import COMPILED, WHY_SLOW
 from cardsim.errors import plain_text
 
 _PIPEFUL = 65_536  # What a pipe takes, whether or not anyone will read it.
@@ -24,13 +22,6 @@ def _make_plain(record: logging.LogRecord) -> bool:
 # Unless a program sets up logging, Python prints these warnings on standard error.
 log = logging.getLogger("cardsim")
 log.addFilter(_make_plain)
-
-
-@cache
-def warn_if_slow() -> None:
-    """Before a process's first long job, says so if the engine is not compiled."""
-    if not COMPILED:
-        log.warning(WHY_SLOW)
 
 
 def guard_output() -> None:

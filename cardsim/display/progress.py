@@ -1,15 +1,25 @@
 """The progress bar."""
 
 import sys
+from functools import cache
 from typing import Any, Self
 
-from cardsim.display.output import for_own_codes
+from cardsim.about import COMPILED, WHY_SLOW
+from cardsim.display.output import for_own_codes, log
+
+
+@cache
+def warn_if_slow() -> None:
+    """Every long job has a Progress, and the first says so if the engine is not compiled."""
+    if not COMPILED:
+        log.warning(WHY_SLOW)
 
 
 class Progress:
     """A tqdm bar on standard error. By default it is shown only on a terminal."""
 
     def __init__(self, done: int, total: int, show: bool | None, counts_games: bool = True) -> None:
+        warn_if_slow()
         self._bar: Any = None
         if show or (show is None and sys.stderr is not None and sys.stderr.isatty()):
             from tqdm import tqdm
