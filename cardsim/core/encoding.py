@@ -87,10 +87,11 @@ class Encoding:
 
     def arrays(self, observations: bytearray, masks: bytearray) -> tuple[Any, Any]:
         """NumPy's view of the same memory: float32 and bool, with a row for each decision."""
-        numpy = import_module("numpy")
+        import numpy as np
+
         return (
-            numpy.frombuffer(observations, "<f4").reshape(-1, self.size),
-            numpy.frombuffer(masks, bool).reshape(-1, self.actions),
+            np.frombuffer(observations, "<f4").reshape(-1, self.size),
+            np.frombuffer(masks, bool).reshape(-1, self.actions),
         )
 
     def write(self, view: Given[View], observations: bytearray, masks: bytearray, row: i64) -> None:
@@ -176,20 +177,24 @@ def put_set(row: bytearray, at: i64, members: i64) -> None:
 
 def put_fraction(row: bytearray, cell: i64, value: float) -> None:
     """Sets a blank cell to a number from -1 to 1, cut to 23 binary places."""
-    steps = i64(int(min(abs(value), 1.0) * _ONE))
+    _put_steps(row, cell, int(min(abs(value), 1.0) * _ONE), value < 0.0)
+
+
+def put_ratio(row: bytearray, cell: i64, part: i64, most: i64) -> None:
+    """The same for a count, as its share of the most that it can be."""
+    if part:
+        _put_steps(row, cell, min(max(part, -part), most) * _ONE // most, part < 0)
+
+
+def _put_steps(row: bytearray, cell: i64, steps: i64, is_negative: bool) -> None:
+    """Spells out the float32 for `steps / _ONE`, as `struct` would take ten times as long."""
     if steps:
         power = bits.highest(steps)
         word = (104 + power) << 23 | (steps << 23 - power) - _ONE
         row[4 * cell] = word & 255
         row[4 * cell + 1] = word >> 8 & 255
         row[4 * cell + 2] = word >> 16 & 255
-        row[4 * cell + 3] = word >> 24 | i64(value < 0.0) << 7
-
-
-def put_ratio(row: bytearray, cell: i64, part: i64, most: i64) -> None:
-    """Writes a count as its share of the most that it can be."""
-    if part:
-        put_fraction(row, cell, float(part) / float(most))
+        row[4 * cell + 3] = word >> 24 | i64(is_negative) << 7
 
 
 def squashed(value: float, typical: float) -> float:

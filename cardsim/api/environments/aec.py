@@ -90,7 +90,7 @@ class CardEnv(AECEnv):  # type: ignore[misc]
             return
         if (number := whole(action)) is None and (view := self.view):
             raise UsageError(self.encoding.refusal(view, action))
-        if self._room.step([number]):
+        if self._room.step([number], observing=False):
             table = self._room.tables[0]
             self.rewards = dict(zip(self.agents, table.rewards(), strict=True))
             self.terminations = dict.fromkeys(self.agents, True)

@@ -46,6 +46,7 @@ class CardVectorEnv(VectorEnv):  # type: ignore[misc]
         self._ended: list[int] = []  # The games that are over, and have not been reset.
         self._masks: Any = None
         self._seats = bytearray()
+        self._everyone = np.ones(count, bool)
 
     def reset(
         self,
@@ -66,7 +67,7 @@ class CardVectorEnv(VectorEnv):  # type: ignore[misc]
         elif seed is not None:
             super().reset(seed=(first := bounded("seed", seed, 0, 2**128 - count)))
             seeds = list(range(first, first + count))
-        chosen = np.asarray((options or {}).get("reset_mask", np.ones(count, bool)))
+        chosen = np.asarray((options or {}).get("reset_mask", self._everyone))
         if chosen.shape != (count,) or chosen.dtype != bool:
             raise UsageError(f"reset_mask must be an array of {count} bools.")
         self._room.begin(np.flatnonzero(chosen).tolist(), seeds)
@@ -76,7 +77,7 @@ class CardVectorEnv(VectorEnv):  # type: ignore[misc]
     def step(self, actions: Any) -> tuple[Any, Any, Any, Any, Infos]:
         """Raises UsageError if any action is not legal, and then takes none."""
         room, count, mode = self._room, self.num_envs, self.metadata["autoreset_mode"]
-        given = as_array(actions)
+        given = actions if isinstance(actions, np.ndarray) else as_array(actions)
         if given.shape != (count,) or given.dtype.kind not in "iu":
             raise UsageError(
                 f"step takes a whole number for each of the {count} environments, and not "
@@ -87,12 +88,10 @@ class CardVectorEnv(VectorEnv):  # type: ignore[misc]
                 f"The game in environment {self._ended[0]} is over, and autoreset is disabled. "
                 'Call reset(options={"reset_mask": terminations}) first.'
             )
-        ended = room.step(given.tolist())
+        ended = room.step(given.tolist(), observing=True)
         rewards, terminations, ending = np.zeros(count), np.zeros(count, bool), {}
         if ended:
-            terminations[ended] = True
-            ending = self._ending(ended, terminations)
-            rewards[ended] = ending["rewards"][ended, [self._seats[place] for place in ended]]
+            ending = self._ending(ended, rewards, terminations)
         if mode is AutoresetMode.SAME_STEP:
             restart, ending = ended, ending and self._final(ended, terminations, ending)
         else:
@@ -104,25 +103,27 @@ class CardVectorEnv(VectorEnv):  # type: ignore[misc]
 
     def _observe(self) -> tuple[Any, Infos]:
         observations, self._masks, self._seats = self._room.observe()
-        every = np.ones(self.num_envs, bool)
         return observations, {
             "action_mask": self._masks.astype(np.int8),
-            "_action_mask": every,
+            "_action_mask": self._everyone.copy(),
             "seat": np.frombuffer(self._seats, np.int8).astype(int),
-            "_seat": every.copy(),
+            "_seat": self._everyone.copy(),
         }
 
-    def _ending(self, ended: list[int], terminations: Any) -> Infos:
-        """Every seat's reward and score in the games that have ended."""
-        tables, shape = self._room.tables, (self.num_envs, self._room.settings.players)
-        rewards, scores = np.zeros(shape), np.zeros(shape, int)
-        rewards[ended] = [tables[place].rewards() for place in ended]
-        scores[ended] = [tables[place].position.scores for place in ended]
+    def _ending(self, ended: list[int], rewards: Any, terminations: Any) -> Infos:
+        """Fills in those arrays for the games that have ended, and tells of all their seats."""
+        shape = self.num_envs, self._room.settings.players
+        by_seat, scores = np.zeros(shape), np.zeros(shape, int)
+        for place in ended:
+            table = self._room.tables[place]
+            by_seat[place] = paid = table.rewards()
+            scores[place], rewards[place] = table.position.scores, paid[self._seats[place]]
+            terminations[place] = True
         has = {"_rewards": terminations.copy(), "_scores": terminations.copy()}
-        return {"rewards": rewards, "scores": scores, **has}
+        return {"rewards": by_seat, "scores": scores, **has}
 
     def _final(self, ended: list[int], terminations: Any, ending: Infos) -> Infos:
-        last = np.full(self.num_envs, None, object)
+        last = np.empty(self.num_envs, object)
         for place in ended:
             last[place] = np.zeros(self.encoding.size, np.float32)
         has = {"_final_obs": terminations.copy(), "_final_info": terminations.copy()}

@@ -8,7 +8,7 @@ from cardsim.runs.job import Job
 from cardsim.runs.settings import bounded, fresh_seed
 from cardsim.runs.training import tables as loop
 from cardsim.runs.training.opponents import Opponents
-from cardsim.runs.training.tables import Table
+from cardsim.runs.training.tables import Rows, Table
 
 _MOST_SKIPPED = 1_000
 
@@ -21,6 +21,7 @@ class Room:
         self.encoding = job.settings.rules.encoding(job.settings.size)
         self.tables: list[Table] = []  # Empty until they have begun, and after an error.
         self._job, self._count = job, count
+        self._rows: Rows | None = None  # Begun by a step, for the `observe` that follows it.
         self._opponents: Opponents | None = Opponents(job, count)
 
     def begin(self, places: Iterable[int], seeds: Sequence[int | None] | None = None) -> None:
@@ -57,10 +58,10 @@ class Room:
             f"{self.settings.table}. Give it more cards, or other rules."
         )
 
-    def step(self, actions: list[Any]) -> list[int]:
+    def step(self, actions: list[Any], observing: bool) -> list[int]:
         """Takes an action at each table, and returns the places whose games then end.
 
-        If any is not legal, none is taken.
+        If any is not legal, none is taken. With `observing`, a call to `observe` must follow.
         """
         opponents = self._opponents
         if not self.tables or opponents is None:
@@ -71,9 +72,11 @@ class Room:
             where = f"In environment {place}: " if self._count > 1 else ""
             raise UsageError(where + self.encoding.refusal(view, actions[place]))
         announce = None if opponents.marks is None else opponents.announce
+        # Watched bots are silenced, and so would be the warnings of a user's game's encoding.
+        self._rows = Rows(self.encoding, self._count) if observing and not announce else None
 
         def play() -> list[int]:
-            stopped = loop.make_moves(self.tables, moves, announce)
+            stopped = loop.make_moves(self.tables, moves, announce, self._rows)
             return opponents.ask_models(stopped, self.encoding)
 
         return self._playing(opponents, play)
@@ -87,11 +90,13 @@ class Room:
 
     def observe(self) -> tuple[Any, Any, bytearray]:
         """New arrays of observations and masks, and a signed byte for each seat to move."""
-        observations, masks, seats = loop.observe(self.tables, self.encoding)
-        return *self.encoding.arrays(observations, masks), seats
+        rows, self._rows = self._rows or Rows(self.encoding, self._count), None
+        rows.complete(self.tables)
+        return *self.encoding.arrays(rows.observations, rows.masks), rows.seats
 
     def close(self) -> None:
         """Ends the games, and the bots' processes. `begin` starts them again."""
         opponents, self._opponents, self.tables = self._opponents, None, []
+        self._rows = None
         if opponents is not None:
             opponents.close()
