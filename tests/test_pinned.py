@@ -10,6 +10,7 @@ from playthrough import deal, moves_of
 import cardsim
 from cardsim.about import COMPILED
 from cardsim.core.moves import write_history
+from cardsim.display import progress
 from cardsim.games import GAMES
 
 
@@ -18,6 +19,14 @@ def test_the_mode_is_the_one_that_ci_asked_for(cli):
     done = cli("--version")
     assert ("(compiled)" in done.stdout) == expected
     assert ("C compiler" in done.stderr) == (not expected)
+
+
+def test_an_uncompiled_install_says_so_at_its_first_long_job(monkeypatch, caplog):
+    monkeypatch.setattr(progress, "COMPILED", False)
+    progress.warn_if_slow.cache_clear()
+    for seed in (1, 2):
+        cardsim.tournament(games=24, seed=seed)
+    assert caplog.text.count("C compiler") == 1
 
 
 @pytest.mark.parametrize(
