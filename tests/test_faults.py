@@ -223,7 +223,7 @@ def test_a_cause_is_the_same_in_any_mode_and_place():
     causes = {
         "view.legal.above(None)": "raised TypeError: Expected a Card, not None.",
         "view.rng.randrange('3')": "gave randrange() an argument of the wrong type",
-        "view.legal.best()": "raised AttributeError: 'Cards' object has no attribute 'best'",
+        "view.legal.boss()": "raised AttributeError: 'Cards' object has no attribute 'boss'",
         "open(os.path.abspath('w'))": "No such file or directory: 'w'",
         "raise ValueError(object())": "raised ValueError: <object object>",
     }
