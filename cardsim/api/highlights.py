@@ -4,6 +4,7 @@ A report runs no code of a user's. So a run that has any keeps its telling games
 that code is at hand. Any other run keeps nothing, and its report plays them again.
 """
 
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -28,6 +29,7 @@ from cardsim.runs.workers.pool import lone_worker
 from cardsim.runs.workers.process import Cancelled, Worker, WorkerLost
 
 MOST_MOVES = 2_000  # A longer game is left to `replay`.
+MOST_SECONDS = 10  # So are those that slow bots have not begun by then.
 
 
 class Kept(msgspec.Struct):
@@ -74,14 +76,16 @@ def _has_only_our_code(job: Job) -> bool:
 
 def _filmed(worker: Worker, folder: Path, record: Record, picks: Sequence[Pick]) -> dict[int, Film]:
     """Those of the games that go as they did in the run."""
-    films, ledger = {}, Ledger(record.incidents)
+    films, ledger, deadline = {}, Ledger(record.incidents), time.monotonic() + MOST_SECONDS
     with suppress(Cancelled, CardsimError, WorkerLost):
-        for pick in picks:
-            for game in pick.games:
-                again = played_again(worker, game, ledger)
-                is_short = again and len(again.end.history) <= MOST_MOVES
-                if again and is_short and is_as_recorded(again, folder, record):
-                    films[game] = worker.call(film_in_worker, again, pick.entrant)
+        # In this order, a bot's process that is slow to start can play the later deals too.
+        for game, entrant in sorted(
+            {n: pick.entrant for pick in picks for n in pick.games}.items()
+        ):
+            again = played_again(worker, game, ledger) if time.monotonic() < deadline else None
+            is_short = again and len(again.end.history) <= MOST_MOVES
+            if again and is_short and is_as_recorded(again, folder, record):
+                films[game] = worker.call(film_in_worker, again, entrant)
     return films
 
 
