@@ -21,9 +21,9 @@ from cardsim.bots.starters import starter_bot
 from cardsim.bots.unpack import repair
 from cardsim.bots.unpack.archives import Room
 from cardsim.games import GAMES
-from cardsim.grading import submissions
 from cardsim.grading.gradebooks import Mark, write_gradebooks
-from cardsim.grading.roster import read_roster
+from cardsim.grading.intake import submissions
+from cardsim.grading.intake.roster import read_roster
 from cardsim.grading.students import Student, file_name
 from cardsim.runs.entering import open_lineup
 from cardsim.runs.settings import checked_settings
@@ -291,6 +291,63 @@ def test_a_group_gives_each_member_a_row_and_a_resubmission_replaces():
     roster = write("r.csv", "Identifier,Full name,Group\nParticipant 8,Cy,B\nParticipant 9,Di,Owls")
     export = saved("b", {"Owls_8_assignsubmission_file/bot.py": LOW})
     assert outcomes(export, roster) == {"cy-8": "missing", "di-9": "bot.py"}
+    # The group's number is Cy's too, who must not get Di's grade.
+    assert [each.student.moodle for each in collect(export, roster).submissions] == ["8", "9"]
+
+
+@pytest.mark.parametrize(
+    ("name", "mate"), [("team1", "bot.py"), ("leeann", "missing"), ("owls", "doubtful")]
+)
+def test_a_canvas_group_is_known_by_its_name(name, mate):
+    roster = write("r.csv", "Name,Canvas ID,Group\nAnn Lee,1,Team 1\nBo,2,Team 1\nCy,3,Team 2")
+    found = outcomes(saved("a", {f"{name}_1_77_bot.py": LOW}), roster)
+    assert found == {"ann-lee-1": "bot.py", "bo-2": mate, "cy-3": "missing"}
+
+
+def test_a_numbered_copy_is_not_taken_for_a_numbered_login():
+    roster = write("r.csv", "Username\nalee\nalee1\ncy")
+    copied = outcomes(saved("a", {"alee (1).py": LOW, "cy.py": LOW}), roster)
+    assert (copied["alee"], copied["alee1"]) == ("doubtful", "doubtful")
+    exact = outcomes(saved("b", {"ALee1.py": LOW, "cy.py": LOW}), roster)
+    assert (exact["alee"], exact["alee1"]) == ("missing", "ALee1.py")
+
+
+def test_no_student_is_taken_for_something_else():
+    logins = ["a1234567", "a2345678", "a3456789"]  # They are no assignments, as `a3` is.
+    files = {f"{each}/bot.py": LOW for each in logins} | {"a1234567/pyvenv.cfg": ""}
+    assert outcomes(saved("a", files)) == dict.fromkeys(logins, "bot.py")
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Name,Username,Section\nAnn,alee,A\nAnn,ALee,B\nBo,bo,A", ["Ann", "Bo"]),
+        ("Student,ID,SIS User ID\nPoints Possible,,\n,,\nAnn,1,7\nBo,,", ["Ann", "Bo"]),
+    ],
+)
+def test_a_roster_gives_each_student_once(text, names):
+    assert [each.name for each in read_roster(Path(write("r.csv", text)))[0]] == names
+
+
+@pytest.mark.parametrize("name", ["..tar", "...tar"])
+def test_an_archives_name_does_not_lead_out_of_its_owners_folder(name):
+    inner = tarred({"bot.py": HIGH, "ann/bot.py": HIGH})
+    files = {"ann/bot.py": LOW, "bo/bot.py": LOW, f"bo/{name}": inner}
+    ann, bo = collect(saved("a", files)).submissions
+    assert Path(ann.bot).read_text() == Path(bo.bot).read_text() == LOW
+
+
+def test_files_that_the_grader_cannot_read_cost_one_row(monkeypatch):
+    huge = bot_code(f"return 0x{'f' * 5000}")  # Python refuses to print it.
+    export = saved("a", {"ann/bot.py": huge, "bo/bot.py": LOW})
+    assert outcomes(export) == {"ann": "bot.py", "bo": "bot.py"}
+    choose = submissions.choose
+
+    def failing(folder, *others):
+        return choose(folder, *others) if folder.name == "bo" else (folder / "gone").read_bytes()
+
+    monkeypatch.setattr(submissions, "choose", failing)
+    assert outcomes(export) == {"ann": "ungraded", "bo": "bot.py"}
 
 
 TWINS = [Person("Ann", "Lee", 1, {"bot.py": LOW}), Person("Ann", "Lee", 2, {"bot.py": HIGH})]
@@ -346,6 +403,8 @@ def test_a_folder_is_matched_only_by_its_whole_name(name, owner):
         "sep=;\nName;SID\nNúñez, Zoë;'007\nNúñez, Zoë;007\n",
         'Name,ID\n"Núñez, Zoë",\u200b007\nTotal,\n',
         "id\tname\n007\tNu\u0301n\u0303ez,\xa0Zoe\u0308\n",
+        "Name|ID|Email\nNúñez, Zoë|007.0|N/A\nName|ID|Email\n",
+        'ID,Name,Role\n007,"Núñez, Zoë",Student\n8,Cy,Non-editing teacher\n',
     ],
 )
 def test_a_roster_is_read_as_people_save_it(text):

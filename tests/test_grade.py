@@ -179,12 +179,39 @@ def test_a_rerun_plays_only_what_changed_and_agrees_with_a_fresh_run(course, aga
     assert [row["alias"] for row in before.values()] == [row["alias"] for row in after.values()]
 
 
+def test_options_that_are_left_out_are_those_of_the_last_run(course, again, cli):
+    cli("grade", "export", "--out", "grades")
+    assert rows_of("grades/grades.csv") == course.rows
+    assert not Path("grades/earlier").exists()
+
+
+def test_a_student_on_whom_the_grader_fails_stops_no_other(course, again, monkeypatch):
+    bot("export/Ed Syntax/bot.py")
+    monkeypatch.setattr(shutil, "copytree", lambda *_, **__: Path("x" * 5000).mkdir())
+    assert again().played == []
+    rows = rows_of("grades/grades.csv")
+    assert (rows["Ed Syntax"]["status"], rows["Ed Syntax"]["points"]) == ("ungraded", "")
+    assert rows["Ann Lee"] == course.rows["Ann Lee"]
+
+
+def test_a_slow_bot_plays_on_by_the_pace_that_the_folder_keeps(again):
+    path = run_of(Path("grades"), "Cy Copy") / "result.json"
+    result = json.loads(path.read_bytes())
+    result["standing"]["think_time"] = 0.1  # The budget allows 160 games at 0.25 s.
+    path.write_text(json.dumps(result))
+    again(scale=f"{SCALE}; wins 99%: 0")
+    assert "too slow to play on past 320 games" in rows_of("grades/grades.csv")["Cy Copy"]["note"]
+
+
 def test_a_new_scale_gives_the_grades_of_a_fresh_run_in_a_smaller_class(again):
     for name in set(NAMES) - {"Cy Copy", "Di Telltale"}:
         shutil.rmtree(f"export/{name}")
     scale = write("scale.txt", "wins 20%: 1.5\nbeats `random-follow`: 2\nmatches long-suit: 3")
     assert again(scale=scale).played == []
     again(scale=scale, out="fresh", explain=0, workers=1)
+    errors = r'id="errors".*?</section>'
+    pages = (page_of(Path(out), "Di Telltale") for out in ("grades", "fresh"))
+    assert len({re.search(errors, page, re.DOTALL)[0] for page in pages}) == 1
     assert Path("grades/grades.csv").read_bytes() == Path("fresh/grades.csv").read_bytes()
     assert "This export has nothing from Ann Lee" in Path("grades/report.html").read_text("utf-8")
 
@@ -216,18 +243,19 @@ def test_a_folder_that_is_not_its_own_is_left_alone(course):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="It sends a signal.")
-def test_an_interruption_loses_no_finished_student():
+@pytest.mark.parametrize("killed", [False, True])
+def test_an_interruption_loses_no_finished_student(killed):
     bot("export/Ann/bot.py")
     bot("export/Zed/bot.py", "time.sleep(600)")
     options = {"games": 8, "max_games": 8, "explain": 0, "workers": 1}
     flags = [f"--{name.replace('_', '-')}={value}" for name, value in options.items()]
     with start("grade", "export", "--out", "grades", *flags) as process:
         wait_until(lambda: list(Path("grades").glob("runs/zed*/games.csv")))
-        process.send_signal(signal.SIGINT)
-        assert "run the same command again" in process.communicate(timeout=30)[1]
-    assert process.returncode == 130
+        process.send_signal(signal.SIGKILL if killed else signal.SIGINT)
+        assert killed or "run the same command again" in process.communicate(timeout=30)[1]
+    assert process.returncode == (-9 if killed else 130)
     bot("export/Zed/bot.py")
-    assert cardsim.grade("export", out="grades", **options).played == ["Zed"]
+    assert cardsim.grade("export", out="grades").played == ["Zed"]
 
 
 def test_a_users_game_by_score_against_the_instructors_own_bot(cli):

@@ -1,5 +1,7 @@
 """The scale, the stopping rule and what is told of a fault, none of which needs a game."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from bots import write
@@ -12,6 +14,7 @@ from cardsim.bots.entrant import Entrant
 from cardsim.games import GAMES
 from cardsim.grading.judging.thresholds import Judge
 from cardsim.grading.judging.troubles import troubles_in
+from cardsim.grading.options import to_remember, with_earlier
 from cardsim.grading.scale import Criterion, Scale, default_scale, parse_scale, read_scale
 from cardsim.runs.faults import Fault
 from cardsim.runs.play.rows import FORFEITED, WON
@@ -73,6 +76,19 @@ def test_any_text_is_a_scale_or_is_refused(text):
     except UsageError:
         return
     assert 0 <= scale.penalty(scale.full_marks) <= scale.full_marks
+
+
+def test_options_are_remembered_as_they_would_be_read_from_any_folder():
+    file = Path(write("ref.py", "")).absolute()
+    given = {"against": iter(["ref.py:depth=2", "random"]), "game": Scale, "rule": {"jack": 1}}
+    kept = to_remember(with_earlier(given | {"title": "ref.py", "by": None}, {})[0])
+    against = [f"{file}:depth=2", "random"]
+    assert kept == {"against": against, "game": None, "rule": {"jack": 1}, "title": "ref.py"}
+    with pytest.raises(UsageError, match="a Python object as `game`"):
+        with_earlier({"game": None}, kept)
+    options, recalled = with_earlier({"game": "hearts", "against": (), "title": ""}, kept)
+    assert options == kept | {"game": "hearts", "title": ""}
+    assert recalled == ["--against", "--rule"]
 
 
 def games_with(**fields):

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, SupportsFloat
+from typing import TYPE_CHECKING, Any, SupportsFloat
 
 from msgspec.structs import replace
 
@@ -29,10 +29,11 @@ from cardsim.games import DEFAULT_GAME, GameLike
 from cardsim.grading import folder as files
 from cardsim.grading.gradebooks import Mark, write_gradebooks
 from cardsim.grading.grades import Item, Marking, goal_of, items_of
+from cardsim.grading.intake.submissions import collect
 from cardsim.grading.judging.exam import Exam
 from cardsim.grading.marking import Marker
+from cardsim.grading.options import to_remember, with_earlier
 from cardsim.grading.scale import Scale, default_scale, read_scale
-from cardsim.grading.submissions import collect
 from cardsim.runs.conformance.preflight import check_before_a_run
 from cardsim.runs.entering import open_lineup
 from cardsim.runs.faults import blamed_on_the_game
@@ -58,6 +59,22 @@ if TYPE_CHECKING:
 MOST_GAMES = 1_000_000  # For one student.
 _PLAYING_ON = 16  # The default cap, in multiples of `games`.
 _KEPT = "The students who were finished are kept. To go on, run the same command again."
+_OF_THE_TABLE = ("rule", "by", "players", "hand_size", "decks")
+_LIMITS = {
+    "move_time": DEFAULT_MOVE_TIME,
+    "load_time": DEFAULT_LOAD_TIME,
+    "time_budget": None,
+    "memory": DEFAULT_MEMORY,
+}
+# The options that a folder remembers, as they are until one is given.
+_USUAL: dict[str, Any] = {
+    **dict.fromkeys(("roster", "scale", "against", "max_games", *_OF_THE_TABLE)),
+    "game": DEFAULT_GAME,
+    "games": GRADED_GAMES,
+    "explain": GRADED_SECONDS,
+    "title": "cardsim",
+    **_LIMITS,
+}
 
 
 class Grades:
@@ -89,9 +106,7 @@ class Grades:
         """A row for each group of `students` and `shipped` bots that played alike."""
         import pandas as pd
 
-        names = {each.student.key: each.student.name for each in self._marking.grades}
-        rows = [([names[key] for key in keys], shipped) for keys, shipped in self._marking.groups]
-        return pd.DataFrame(rows, columns=["students", "shipped"])
+        return pd.DataFrame(self._marking.groups, columns=["students", "shipped"])
 
     def show(self) -> None:
         """Prints what the command does."""
@@ -112,53 +127,51 @@ def grade(
     roster: str | os.PathLike[str] | None = None,
     scale: str | os.PathLike[str] | None = None,
     against: Iterable[Strategy] | Strategy = (),
-    game: GameLike = DEFAULT_GAME,
+    game: GameLike | None = None,
     rule: Rule = (),
     by: str | None = None,
     players: int | None = None,
-    games: int = GRADED_GAMES,
+    games: int | None = None,
     max_games: int | None = None,
     seed: int | None = None,
-    explain: float = GRADED_SECONDS,
-    title: str = "cardsim",
+    explain: float | None = None,
+    title: str | None = None,
     workers: int | None = None,
     hand_size: int | None = None,
     decks: int | None = None,
-    move_time: float = DEFAULT_MOVE_TIME,
-    load_time: float = DEFAULT_LOAD_TIME,
+    move_time: float | None = None,
+    load_time: float | None = None,
     time_budget: float | None = None,
-    memory: int = DEFAULT_MEMORY,
+    memory: int | None = None,
     progress: bool | None = None,
 ) -> Grades:
     """Grades an export of submissions, and writes the grades, gradebook files and pages to `out`.
 
     `scale` is a file or its text. The other arguments are the options of `cardsim grade`. Into a
-    folder that it has written before, it plays only what has changed. Raises UsageError before
-    anything is written, and GameError if a user's game fails.
+    folder that it has written before, it plays only what has changed, and an argument that is left
+    out is as it was then. Raises UsageError before anything is written, and GameError if a user's
+    game fails.
     """
+    given = {name: value for name, value in locals().items() if name in _USUAL}
     export, folder = typed_path(submissions), typed_path(out)
     _check_places(export, folder)
-    if not (isinstance(explain, SupportsFloat) and _is_fair_time(seconds := float(explain))):
-        raise UsageError(
-            f"--explain must be 0, or from {LEAST_SECONDS} to {MOST_SECONDS:,}, not {explain!r}."
-        )
     workers = cores() if workers is None else bounded("workers", workers, 1, MOST_WORKERS)
     known = files.read_memory(folder)
     if seed is None:
         seed = known.seed if known else fresh_seed(secret=True)
-    games = bounded("games", games, 1, MOST_GAMES)
-    table = open_game(game, load_time), players, games, seed, hand_size, decks
-    limits = "forfeit", move_time, load_time, time_budget, memory
-    settings = checked_settings(*table, *limits, rule=rule, by=by)
-    cap = min(_PLAYING_ON * games, MOST_GAMES) if max_games is None else max_games
-    cap = bounded("max-games", cap, games, MOST_GAMES)
+    options, recalled = with_earlier(given, known.options if known else {})
+    if recalled:
+        log.warning(f"As in the last run into {folder}: {', '.join(recalled)}.")
+    chosen = _USUAL | options
+    roster, scale, seconds = chosen["roster"], chosen["scale"], _seconds(chosen["explain"])
+    settings, cap = _settings(chosen, seed)
     criteria = default_scale(settings.rules) if scale is None else read_scale(scale)
     with ExitStack() as stack:
         staging = stack.enter_context(closing(Janitor())).new_folder()
         found = collect(export, None if roster is None else typed_path(roster), staging)
         beside = typed_path(scale).parent if scale and os.path.isfile(typed_path(scale)) else None  # noqa: PTH113
         exam, items = stack.enter_context(
-            _exam(settings, cap, listed(against), criteria, beside, folder.resolve())
+            _exam(settings, cap, listed(chosen["against"]), criteria, beside, folder.resolve())
         )
         try:
             folder.mkdir(parents=True, exist_ok=True)
@@ -172,12 +185,12 @@ def grade(
         unenforced = [
             f"On this system a bot can still {gap}." for gap in warn_of_gaps((), (), gaps())
         ]
-        notices = found.notes + unenforced
-        marker = Marker(folder.resolve(), found.submissions, exam, seconds, notices)
+        notices, remembered = found.notes + unenforced, to_remember(options)
+        marker = Marker(folder.resolve(), found.submissions, exam, seconds, notices, remembered)
         with _nothing_lost(exam.settings):
             with Progress(0, len(marker.waiting), progress, counts_games=False) as bar:
                 marking = marker.mark(criteria, items, workers, advise, bar.reach)
-            written = _write(marking, folder, title, found.single)
+            written = _write(marking, folder, chosen["title"], found.single)
             marker.remember(marking)
     return Grades(folder, marking, marker.played, *written)
 
@@ -195,8 +208,23 @@ def _write(
     return write_gradebooks(folder, marks, most, single=single, title=title), earlier
 
 
-def _is_fair_time(seconds: float) -> bool:
-    return not seconds or LEAST_SECONDS <= seconds <= MOST_SECONDS
+def _settings(chosen: dict[str, Any], seed: int) -> tuple[Settings, int]:
+    """The settings, and the most games for one student."""
+    games, cap = bounded("games", chosen["games"], 1, MOST_GAMES), chosen["max_games"]
+    game = open_game(chosen["game"], chosen["load_time"])
+    others = {name: chosen[name] for name in (*_OF_THE_TABLE, *_LIMITS)}
+    settings = checked_settings(game, games=games, seed=seed, on_fault="forfeit", **others)
+    cap = min(_PLAYING_ON * games, MOST_GAMES) if cap is None else cap
+    return settings, bounded("max-games", cap, games, MOST_GAMES)
+
+
+def _seconds(explain: object) -> float:
+    seconds = float(explain) if isinstance(explain, SupportsFloat) else -1
+    if seconds and not LEAST_SECONDS <= seconds <= MOST_SECONDS:
+        raise UsageError(
+            f"--explain must be 0, or from {LEAST_SECONDS} to {MOST_SECONDS:,}, not {explain!r}."
+        )
+    return seconds
 
 
 def _check_places(export: Path, folder: Path) -> None:

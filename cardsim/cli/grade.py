@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 import cardsim
 from cardsim.cli import options
@@ -17,6 +17,7 @@ from cardsim.runs.settings import (
 
 
 def grade(
+    context: Context,
     submissions: Annotated[
         str, Argument(metavar="SUBMISSIONS", help="The export: a zip, a tar or a folder.")
     ],
@@ -76,5 +77,8 @@ def grade(
     memory: options.Memory = DEFAULT_MEMORY,
 ) -> None:
     """Grade a class, from its export to the gradebook."""
-    arguments = locals().copy()  # The library call has the same names.
-    cardsim.grade(**arguments).show()
+    # The library call has the same names. For an option that is left out, it asks the folder.
+    arguments = locals().copy()
+    sources = {name: context.get_parameter_source(name) for name in context.params}
+    given = (name for name, source in sources.items() if source and source.name != "DEFAULT")
+    cardsim.grade(**{name: arguments[name] for name in given}).show()

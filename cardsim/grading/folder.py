@@ -11,9 +11,9 @@ from msgspec import Struct
 
 from cardsim.analysis.columns import COLUMNS
 from cardsim.errors import UsageError
+from cardsim.grading.gradebooks import csv_file
 from cardsim.grading.grades import Grade
 from cardsim.runs.settings import MeasureName
-from cardsim.runs.store.csv_text import csv_lines, defused, file_start
 from cardsim.runs.store.folder import draft_of, is_unused, replace_file
 
 MEMORY_FILE = "grading.json"
@@ -32,6 +32,7 @@ class Memory(Struct):
 
     grading_format: Literal[1]
     seed: int
+    options: dict[str, Any] = {}  # The others that have been given, by their keywords.
     terms: dict[str, Any] = {}  # Those of the last grades, and their scale.
     aliases: dict[str, str] = {}  # This and the next are by students' keys.
     grades: dict[str, tuple[str, float | None]] = {}  # The last status and points.
@@ -96,7 +97,7 @@ def tables(grades: Sequence[Grade], measure: MeasureName) -> dict[str, bytes]:
     for each in grades:
         who, games = each.student, each.standing.games if each.standing else 0
         places.append([who.name, who.id, who.email, each.alias, page_of(each), games, each.run])
-    return {GRADES_FILE: _csv(grade_rows(grades, measure)), STUDENTS_FILE: _csv(places)}
+    return {GRADES_FILE: csv_file(grade_rows(grades, measure)), STUDENTS_FILE: csv_file(places)}
 
 
 def publish(folder: Path, files: Mapping[str, bytes]) -> Path | None:
@@ -122,21 +123,3 @@ def publish(folder: Path, files: Mapping[str, bytes]) -> Path | None:
         if contents != held.get(name):
             replace_file(folder / name, contents)
     return earlier
-
-
-def _csv(rows: list[list[Any]]) -> bytes:
-    cells = [[_cell(value) for value in row] for row in rows]
-    return file_start(cell for row in cells for cell in row) + csv_lines(cells)
-
-
-def _cell(value: object) -> str:
-    match value:
-        case None:
-            return ""
-        case bool():
-            return str(value).lower()
-        case float():
-            return f"{value:.6f}".rstrip("0").rstrip(".")
-        case str():
-            return defused(value)
-    return str(value)

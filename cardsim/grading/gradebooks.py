@@ -12,7 +12,7 @@ from cardsim.runs.store.folder import replace_file
 
 _MOODLE_IDS = {"ID number": "number", "Email address": "email", "Username": "login"}
 
-type Rows = list[list[str]]
+type Rows = list[list[str | float | None]]
 
 
 class Mark(NamedTuple):
@@ -37,9 +37,9 @@ def write_gradebooks(
     """
     sure = [each for each in marks if each.student.certain and each.points is not None]
     files = {
-        "canvas.csv": _csv(_canvas(sure, maximum, title)),
-        "moodle.csv": _csv(_moodle(sure, title)),
-        "moodle-worksheet.csv": _csv(_worksheet(sure, maximum)),
+        "canvas.csv": csv_file(_canvas(sure, maximum, title)),
+        "moodle.csv": csv_file(_moodle(sure, title)),
+        "moodle-worksheet.csv": csv_file(_worksheet(sure, maximum)),
         "results.json": _gradescope(marks[0], maximum, title) if single and marks else b"",
     }
     for name, contents in files.items():
@@ -50,6 +50,12 @@ def write_gradebooks(
     return [folder / name for name, contents in files.items() if contents]
 
 
+def csv_file(rows: Rows) -> bytes:
+    """A whole file, in which no text is a formula."""
+    cells = [[_cell(value) for value in row] for row in rows]
+    return file_start(cell for row in cells for cell in row) + csv_lines(cells)
+
+
 def unknown_to_moodle(students: Sequence[Student]) -> list[Student]:
     """Those who lack the kind of id that most of the others have."""
     gaps = [[s for s in students if not getattr(s, field)] for field in _MOODLE_IDS.values()]
@@ -58,13 +64,13 @@ def unknown_to_moodle(students: Sequence[Student]) -> list[Student]:
 
 def _canvas(marks: Sequence[Mark], maximum: float, title: str) -> Rows:
     """Canvas wants these columns in this order, and tries each of them to find a student."""
-    rows = [
+    rows: Rows = [
         ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", title],
-        ["    Points Possible", "", "", "", "", _figure(maximum)],
+        ["    Points Possible", "", "", "", "", maximum],
     ]
     for who, points, _ in marks:
         login = who.login or who.email
-        rows.append([who.name, who.canvas, who.number, login, who.section, _figure(points)])
+        rows.append([who.name, who.canvas, who.number, login, who.section, points])
     return rows
 
 
@@ -76,18 +82,18 @@ def _moodle(marks: Sequence[Mark], title: str) -> Rows:
     unknown = set(unknown_to_moodle([each.student for each in marks]))
     listed = [each for each in marks if each.student not in unknown]
     full = {h: f for h, f in _MOODLE_IDS.items() if all(getattr(m.student, f) for m in listed)}
-    rows = [["Full name", *full, title, "Feedback"]]
+    rows: Rows = [["Full name", *full, title, "Feedback"]]
     for who, points, note in listed:
         cells = (getattr(who, field) for field in full.values())
-        rows.append([who.name, *cells, _figure(points), _html(note)])
+        rows.append([who.name, *cells, points, _html(note)])
     return rows
 
 
 def _worksheet(marks: Sequence[Mark], maximum: float) -> Rows:
     """For an assignment's own upload, which refuses a file that lacks the column of dates."""
     header = ["Identifier", "Full name", "Grade", "Maximum Grade", "Last modified (grade)"]
-    rows = [
-        [f"Participant {who.moodle}", who.name, _figure(points), _figure(maximum), "", _html(note)]
+    rows: Rows = [
+        [f"Participant {who.moodle}", who.name, points, maximum, "", _html(note)]
         for who, points, note in marks
         if who.moodle
     ]
@@ -101,19 +107,19 @@ def _gradescope(mark: Mark, maximum: float, title: str) -> bytes:
     return json.dumps(results, indent=2).encode() + b"\n"
 
 
-def _csv(rows: Rows) -> bytes:
-    cells = [[cell if _is_figure(cell) else defused(cell) for cell in row] for row in rows]
-    return file_start(cell for row in cells for cell in row) + csv_lines(cells)
+def _cell(value: object) -> str:
+    match value:
+        case None:
+            return ""
+        case bool():
+            return str(value).lower()
+        case float():
+            return f"{value:.6f}".rstrip("0").rstrip(".")
+        case str():
+            return defused(value)
+    return str(value)
 
 
 def _html(note: str) -> str:
     """Moodle shows feedback as HTML."""
     return escape(note, quote=False).replace("\n", "<br>")
-
-
-def _figure(points: float | None) -> str:
-    return f"{points:.4f}".rstrip("0").rstrip(".")
-
-
-def _is_figure(cell: str) -> bool:
-    return cell.removeprefix("-").replace(".", "", 1).isdecimal()

@@ -4,14 +4,15 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from cardsim.bots.entrant import Entrant
+from cardsim.bots.select.labels import printable
 from cardsim.errors import UsageError
+from cardsim.grading.intake.submissions import Submission
 from cardsim.grading.judging.exam import Exam, Goal, goal_key, identity
 from cardsim.grading.judging.likeness import Group
 from cardsim.grading.judging.result import Result, Standing
 from cardsim.grading.judging.thresholds import Call, Figure
 from cardsim.grading.scale import Criterion, Scale, Test
 from cardsim.grading.students import Student
-from cardsim.grading.submissions import Submission
 from cardsim.runs.settings import Settings
 
 
@@ -95,9 +96,11 @@ def graded(
     status, said = _status(submission, result, games)
     if (close := too_close(awards)) and status != "retired":
         said.append(f"Too close to call, so the measured gap decided: {', '.join(close)}.")
+        if result and result.standing and result.standing.too_slow:
+            said.append(f"The bot is too slow to play on past {result.standing.games:,} games.")
     said += [f"Lateness cost {round(penalty, 2):g}."] * bool(penalty) + [submission.note]
     points = None if status in ("doubtful", "ungraded") else round(earned - penalty, 2) + 0.0
-    row = status, points, submission.late, " ".join(filter(None, said)), alias
+    row = status, points, submission.late, printable(" ".join(filter(None, said))), alias
     return Grade(submission.student, *row, awards, penalty, result)
 
 
@@ -153,3 +156,7 @@ class Marking(NamedTuple):
     landmarks: dict[str, Figure]  # By label, over the games that everybody plays.
     groups: list[Group]
     notices: list[str]  # For the instructor alone.
+
+    def earners(self, item: int) -> int:
+        """How many students earned the item at that place."""
+        return sum(each.awards[item].earned for each in self.grades)

@@ -11,20 +11,23 @@ from cardsim.bots.shipped import shipped_entrant, shipped_files
 from cardsim.core.words import counted
 from cardsim.grading.folder import RUNS, Memory, read_memory
 from cardsim.grading.grades import Grade, Item, Marking, graded, some_names
+from cardsim.grading.intake.submissions import Submission
 from cardsim.grading.judging.assessment import Adviser, Assessment
 from cardsim.grading.judging.exam import Exam
 from cardsim.grading.judging.likeness import alike, shipped_likeness
 from cardsim.grading.judging.result import Likeness, Result
 from cardsim.grading.judging.thresholds import Figure
 from cardsim.grading.scale import Scale
-from cardsim.grading.submissions import Submission
 from cardsim.runs.faults import Spoilt
 from cardsim.runs.job import Job
 from cardsim.runs.workers.process import ProcessWorker, WorkerLost
 
 
 class Marker:
-    """`folder` is locked, and `seconds` are those of `explain`. `notices` are the first ones."""
+    """`folder` is locked, and is to remember the `options`. `notices` are the first ones.
+
+    `seconds` are those of `explain`.
+    """
 
     def __init__(
         self,
@@ -33,11 +36,12 @@ class Marker:
         exam: Exam,
         seconds: float,
         notices: list[str],
+        options: dict[str, object],
     ) -> None:
         self._folder, self._submissions, self._exam = folder, submissions, exam
         self._notices = list(notices)
         self._memory = read_memory(folder) or Memory(1, exam.settings.seed)
-        self._memory.seed = exam.settings.seed
+        self._memory.seed, self._memory.options = exam.settings.seed, options
         self._memory.give_aliases(each.student.key for each in submissions)
         self._memory.save(folder)
         self._assessments = {
@@ -46,11 +50,13 @@ class Marker:
             if each.bot
         }
         self.waiting = [each for each in self._assessments.values() if not each.is_done]
-        self.played = [
-            each.student.name
-            for each in submissions
-            if each.bot and self._assessments[each.student.key].result is None
-        ]
+        self._new = {key for key, each in self._assessments.items() if each.result is None}
+
+    @property
+    def played(self) -> list[str]:
+        """The names of those who have a result that the folder lacked."""
+        new = (each.student for each in self._submissions if each.student.key in self._new)
+        return [each.name for each in new if self._assessments[each.key].result]
 
     def mark(
         self,
@@ -66,21 +72,22 @@ class Marker:
         def assess(worker: ProcessWorker, assessment: Assessment) -> None:
             try:
                 assessment.carry_out(worker, adviser)
-            except (Spoilt, WorkerLost) as error:  # The rest of the class need not wait for that.
+            except (Spoilt, WorkerLost, OSError, ValueError) as error:  # The others go on.
                 cause = f"A worker {error.fault.cause}." if isinstance(error, WorkerLost) else error
-                self._notices.append(f"{assessment.folder.name} is not graded. {cause}")
+                self._notices.append(f"{assessment.folder.name} is not graded. {cause!s:.300}")
                 assessment.result = None
 
         def likeness(worker: ProcessWorker, name: str) -> tuple[str, Likeness | None]:
             bot = shipped_entrant(game, name)
-            return name, shipped_likeness(bot, exam, {*students.values()}, worker)
+            return name, shipped_likeness(bot, exam, {each for _, each in students}, worker)
 
         with closing(Crew(Job(exam.settings, []), workers)) as crew:
             landmarks = dict(crew.each_as_done(self._landmark, exam.landmarks))
             for done, _ in enumerate(crew.each_as_done(assess, self.waiting), 1):
                 reach(done)
             results = {key: each.result for key, each in self._assessments.items() if each.result}
-            students = {key: each.likeness for key, each in results.items() if each.likeness}
+            names = {each.student.key: each.student.name for each in self._submissions}
+            students = [(names[key], r.likeness) for key, r in results.items() if r.likeness]
             groups = alike(students, dict(crew.each_as_done(likeness, shipped_files(game))))
         grades = [
             self._grade(s, results.get(s.student.key), scale, items) for s in self._submissions

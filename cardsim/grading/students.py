@@ -50,6 +50,11 @@ def words(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", "".join(plain))
 
 
+def bare(number: str) -> str:
+    """An id without its case, or the leading zeros that a spreadsheet may have dropped."""
+    return number.lstrip("0") or "0" if number.isdecimal() else number.casefold()
+
+
 def file_name(text: str) -> str:
     """The text in lower case, as a name that every system takes for a file."""
     name = "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in composed(text))

@@ -21,7 +21,7 @@ MOST_MAGICS = 100  # In one cell.
 _MAGIC = re.compile(r"(\s*)(?:[\w, ]+=\s*)?[%!]|(\s*)(?:\?|[\w.]+\?\??\s*$|(?:pip|cd|ls)\b)")
 _WRITEFILE = re.compile(r"""%%(?:writefile|file)\s+(-a\s+|--append\s+)?["']?(.+?)["']?\s*$""")
 _DEFINES = re.compile(r"^(?:class|def)\s+(\w+)", re.MULTILINE)
-_BOT = re.compile(r"^\s*class\s+(\w+)\W[^\n]*Player", re.MULTILINE)
+_BOT = re.compile(r"^[ \t]*class\s+(\w+)\W[^\n]*Player", re.MULTILINE)
 _SETS_UP = re.compile(r"sys\.path\.|setattr\(|[\w.]+seed\(")
 # What only a person at the notebook has a use for, besides cardsim's own calls.
 _SHOWING = {"matplotlib", "pylab", "seaborn", "IPython", "google", "unittest", "pytest", "doctest"}

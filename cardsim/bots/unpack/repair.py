@@ -55,7 +55,7 @@ def named_from(folder: Path, paths: Iterable[Path]) -> Files:
 def merge(files: Files, more: Files, at: PurePosixPath, spare: str) -> None:
     """Adds files in the folder `at`, or if any is in the way, in a `spare` one within that."""
     while any(at / name in files and not _same(files[at / name], p) for name, p in more.items()):
-        at /= spare
+        at /= spare.strip(".") or "more"  # `..` would lead to the files of the next person.
     files |= {at / name: path for name, path in more.items() if at / name not in files}
 
 
@@ -83,7 +83,7 @@ class Repair:
     def _opened(self, given: Mapping[PurePosixPath, Path], depth: int) -> Files:
         files: Files = {}
         for name, path in given.items():
-            name = PurePosixPath(composed(str(name)))
+            name = PurePosixPath(composed(str(name).encode(errors="replace").decode()))
             ending = name.with_name(_ENDINGS.sub(lambda m: f".{m[1] or m[3]}".lower(), name.name))
             if ending != name and not (ending in given or ending in files or path.is_dir()):
                 self.notes.append(f"{name.name} is read as {ending.name}.")
@@ -125,7 +125,7 @@ class Repair:
             self.failures.append(f"{name.name} {error}.")
         else:
             inner = _stripped(self._opened(files_of(folder), depth + 1), _text_of(files))
-            merge(files, inner, name.parent, plain_stem(name) or "archive")
+            merge(files, inner, name.parent, plain_stem(name))
 
     def _renamed(self, files: Files) -> Files:
         """Gives `utils-1.py` or `weights (2).npy` the name that the code knows it by."""

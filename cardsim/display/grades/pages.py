@@ -5,13 +5,13 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-import jinja2
 import msgspec
 
 from cardsim.about import VERSION
 from cardsim.commands import command
 from cardsim.display.grades.advice import Advice
 from cardsim.display.grades.summary import headline, likeness, likeness_key, what_was_played
+from cardsim.display.templates import templates
 from cardsim.display.watch import embed, script_source
 from cardsim.display.wording import Wording, wording
 from cardsim.grading.folder import LEADERBOARD_FILE, REPORT_FILE, page_of
@@ -34,17 +34,10 @@ class Bar(NamedTuple):
 def pages(marking: Marking, title: str, folder: Path) -> dict[str, bytes]:
     """Each page, by its path in the folder."""
     settings = marking.exam.settings
-    words = wording(settings)
-    templates = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parents[1]),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    words, loader = wording(settings), templates()
 
     def render(name: str, **values: object) -> bytes:
-        page = templates.get_template(f"grades/{name}.html.jinja").render(
+        page = loader.get_template(f"grades/{name}.html.jinja").render(
             title=title,
             played=what_was_played(marking),
             games=settings.games,
@@ -68,7 +61,6 @@ def pages(marking: Marking, title: str, folder: Path) -> dict[str, bytes]:
         headline=headline(marking),
         likeness=likeness(marking),
         likeness_key=likeness_key(marking),
-        earners=Counter(n for g in marking.grades for n, a in enumerate(g.awards) if a.earned),
         points=sorted(Counter(g.points for g in marking.grades if g.points is not None).items()),
         page_of=page_of,
         replay=lambda grade: command("replay", folder / grade.run, 0),
@@ -89,7 +81,6 @@ def in_full(grade: Grade, marking: Marking) -> str:
 def _own(grade: Grade, marking: Marking) -> dict[str, object]:
     """All that a student's page is given. Nothing of another student may be in it."""
     exam, standing = marking.exam, grade.standing
-    words = wording(exam.settings)
     advice = msgspec.json.decode(grade.result.advice, type=Advice | None) if grade.result else None
     values: dict[str, object] = {"grade": grade, "why": partial(_why, grade, marking)}
     films = embed(advice.films if advice else [])
@@ -97,7 +88,7 @@ def _own(grade: Grade, marking: Marking) -> dict[str, object]:
     if standing:
         own = {"Your bot": standing.figures[exam.settings.measure]}
         calls = {bot.label: standing.calls[key] for key, bot in exam.landmarks.items()}
-        values["bars"] = _bars(own, marking.landmarks, words)
+        values["bars"] = _bars(own, marking.landmarks, wording(exam.settings))
         values["sides"] = {
             name: f"you are {call.side}" if call.clear else "too close to call"
             for name, call in calls.items()

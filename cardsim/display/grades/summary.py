@@ -36,11 +36,10 @@ def headline(marking: Marking) -> str:
 
 def likeness(marking: Marking) -> list[tuple[list[str], str]]:
     """For each group that played alike, its students' names and what is known of it."""
-    names = {each.student.key: each.student.name for each in marking.grades}
     found = []
-    for keys, shipped in marking.groups:
+    for names, shipped in marking.groups:
         others = f"the shipped {' and '.join(shipped)}" if shipped else "each other"
-        found.append(([names[key] for key in keys], f"the same moves as {others}"))
+        found.append((names, f"the same moves as {others}"))
     return found
 
 
@@ -73,19 +72,14 @@ def show_summary(
     for name in ("scale", "points", "earned by"):
         table.add_column(name, justify="left" if name == "scale" else "right")
     for number, item in enumerate(marking.items):
-        earners = sum(each.awards[number].earned for each in grades)
-        table.add_row(Text(item.name), f"{round(item.points, 2):g}", f"{earners:,}")
+        table.add_row(Text(item.name), f"{round(item.points, 2):g}", f"{marking.earners(number):,}")
     console.print()
     console.print(table, soft_wrap=False)
     troubled = [f"{g.student.name} ({g.status}): {g.note}" for g in grades if g.status != "ok"]
     _section(console, "To look at", troubled, _ROWS)
     close = [g.student.name for g in grades if g.status != "retired" and too_close(g.awards)]
-    _section(
-        console,
-        "Too close to call, so the measured gap decided",
-        [some_names(close)] * bool(close),
-        1,
-    )
+    heading = "Too close to call, so the measured gap decided"
+    _section(console, heading, [some_names(close)] * bool(close), 1)
     alike = [f"{some_names(names)}: {fact}" for names, fact in likeness(marking)]
     _section(console, "Played alike", alike, _GROUPS)
     if alike:

@@ -4,7 +4,6 @@ import base64
 import math
 from pathlib import Path
 
-import jinja2
 import pandas as pd
 
 from cardsim.about import VERSION
@@ -17,6 +16,7 @@ from cardsim.display import notes
 from cardsim.display.ranking import heading
 from cardsim.display.report import charts, findings
 from cardsim.display.report.chart import Chart
+from cardsim.display.templates import templates
 from cardsim.display.verdict import example_sentences
 from cardsim.display.watch import Film, Pair, embed, script_source
 from cardsim.display.wording import wording
@@ -33,19 +33,13 @@ def page(
     highlights: list[tuple[Pick, Film | Pair | None]],
 ) -> str:
     """The whole page, which needs no other file."""
-    templates = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parent),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    templates.filters["shown"] = _shown
+    loader = templates()
+    loader.filters["shown"] = _shown
     words = wording(record.settings)
     rated = ratings[["strategy", "rating", "ci_high"]]
     rows = claims.summary.merge(rated, how="left", on="strategy", suffixes=("", "_rating"))
     examples = record.comparison["examples"] if record.comparison else []
-    return templates.get_template("page.html.jinja").render(
+    return loader.get_template("report/page.html.jinja").render(
         record=record,
         settings=record.job.settings,
         words=words,

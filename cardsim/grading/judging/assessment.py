@@ -20,6 +20,7 @@ from cardsim.bots.select.lineup import Lineup, Policy
 from cardsim.bots.select.targets import HandedIn
 from cardsim.bots.select.wishes import Wishes
 from cardsim.core.words import some_of
+from cardsim.grading.intake.submissions import Submission
 from cardsim.grading.judging.exam import Exam, digest
 from cardsim.grading.judging.likeness import likeness_of
 from cardsim.grading.judging.practice import practise
@@ -28,7 +29,6 @@ from cardsim.grading.judging.series import BOT, Series
 from cardsim.grading.judging.thresholds import Call, forfeits_in
 from cardsim.grading.judging.traces import trace
 from cardsim.grading.judging.troubles import FILES, Trouble, private
-from cardsim.grading.submissions import Submission
 from cardsim.runs.entering import examined
 from cardsim.runs.job import Job
 from cardsim.runs.store.folder import replace_file
@@ -60,23 +60,31 @@ class Assessment:
 
     def carry_out(self, worker: ProcessWorker, adviser: Adviser) -> None:
         """Finds the result, and keeps it."""
+        last = self.result and self.result.standing
+        think_time = last.think_time if last else 0.0  # Measured once, so that reruns agree.
+        result = self._played(self.result, think_time, worker, adviser)
+        if last and result.standing and result.standing.forfeits != last.forfeits:
+            result = self._played(None, think_time, worker, adviser)  # Its troubles are outdated.
+        replace_file(self.folder / RESULT_FILE, msgspec.json.encode(result))
+        self.result = result
+
+    def _played(
+        self, kept: Result | None, think_time: float, worker: ProcessWorker, adviser: Adviser
+    ) -> Result:
         files = self.folder / FILES
-        if self.result is None:
+        if kept is None:
             remove_folder(self.folder)
             shutil.copytree(self._handed.folder, files, symlinks=True)
         with self._entered(dataclasses.replace(self._handed, folder=files), worker) as found:
             working = [each for each in found if not each.entrant.failure]
             if len(working) != 1:
-                result = _unplayable(found, working)
-            else:
-                # Its files are in the run folder already, so that needs no other copy.
-                bot = replace(working[0].entrant, label=self._handed.label, copy=".")
-                series = Series(self.folder, self._exam.job(bot))
-                standing = self._standing(series, worker)
-                result = self.result or self._reviewed(series, working[0], worker, adviser)
-                result = replace(result, standing=standing)
-        replace_file(self.folder / RESULT_FILE, msgspec.json.encode(result))
-        self.result = result
+                return _unplayable(found, working)
+            # Its files are in the run folder already, so that needs no other copy.
+            bot = replace(working[0].entrant, label=self._handed.label, copy=".")
+            series = Series(self.folder, self._exam.job(bot))
+            standing = self._standing(series, think_time, worker)
+            result = kept or self._reviewed(series, working[0], worker, adviser)
+            return replace(result, standing=standing)
 
     def _kept(self) -> Result | None:
         try:
@@ -99,16 +107,17 @@ class Assessment:
             lineup = Lineup(settings.rules, [handed], policy, examiner, janitor.new_folder)
             yield lineup.find(handed)
 
-    def _standing(self, series: Series, worker: ProcessWorker) -> Standing:
+    def _standing(self, series: Series, think_time: float, worker: ProcessWorker) -> Standing:
         """Plays on until each of the scale's questions has a clear answer, or a limit is met."""
         exam, settings, judge = self._exam, self._exam.settings, self._exam.judge
         allowance = settings.games * settings.budget_of(series.job.entrants[BOT])
         calls: dict[str, Call] = {}
         pending = [*exam.landmarks, *exam.goals]
         for games in judge.looks:
-            if calls and games * series.think_time > allowance:
+            if too_slow := bool(calls) and games * think_time > allowance:
                 break
             results = series.results(games, worker)
+            think_time = think_time or series.think_time
             for key in pending:
                 if goal := exam.goals.get(key):
                     calls[key] = judge.against_figure(results, *goal)
@@ -125,6 +134,8 @@ class Assessment:
             retired=private(retirement.cause, series.job.entrants[BOT]) if retirement else "",
             figures={name: judge.figure(results, name) for name in ("wins", settings.measure)},
             calls=calls,
+            think_time=think_time,
+            too_slow=too_slow,
         )
 
     def _reviewed(

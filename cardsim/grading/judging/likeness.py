@@ -3,7 +3,7 @@
 import math
 import zlib
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -22,7 +22,7 @@ _MOVES_FILE = "moves.bin"
 class Group(NamedTuple):
     """Bots with one Likeness."""
 
-    students: list[str]  # Their keys.
+    students: list[str]  # Their names.
     shipped: list[str]
 
 
@@ -49,13 +49,15 @@ def shipped_likeness(
     return None
 
 
-def alike(students: Mapping[str, Likeness], shipped: Mapping[str, Likeness | None]) -> list[Group]:
+def alike(
+    students: Iterable[tuple[str, Likeness]], shipped: Mapping[str, Likeness | None]
+) -> list[Group]:
     """The groups, the largest first."""
-    keys = defaultdict(list)
-    for key, likeness in students.items():
-        keys[likeness].append(key)
+    names = defaultdict(list)
+    for name, likeness in students:
+        names[likeness].append(name)
     groups = (
-        Group(keys[each], [n for n in sorted(shipped) if shipped[n] == each]) for each in keys
+        Group(names[each], [n for n in sorted(shipped) if shipped[n] == each]) for each in names
     )
     found = (each for each in groups if each.shipped or len(each.students) > 1)
     return sorted(found, key=lambda each: -len(each.students))

@@ -36,10 +36,12 @@ class Standing(Struct, frozen=True):
     retired: str  # The cause, if it was.
     figures: dict[MeasureName, Figure]
     calls: dict[str, Call]  # By the key of the landmark or the goal.
+    think_time: float = 0.0  # In an average one of the games that everybody plays.
+    too_slow: bool = False  # That is why it stopped.
 
 
 class Result(Struct, frozen=True):
-    """All but `standing` comes from the games that everybody plays, and from practice games."""
+    """Only `standing`, and the `troubles` of its games, depend on the scale."""
 
     libraries: str  # A hash of what was installed.
     standing: Standing | None = None  # None if it did not load.

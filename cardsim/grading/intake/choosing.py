@@ -13,7 +13,7 @@ from cardsim.bots.python.sources import bot_classes, imports_a_base, looks_like_
 from cardsim.bots.select.walking import files_below
 from cardsim.bots.shipped import COMMON
 from cardsim.bots.starters import starter_bots
-from cardsim.grading.layouts import is_test
+from cardsim.grading.intake.layouts import is_test
 from cardsim.usercode.reading import nodes_of
 
 USUAL_NAME = "bot.py"
@@ -21,13 +21,16 @@ USUAL_NAME = "bot.py"
 _ASIDE = re.compile(r"(?<![a-z])(old|backup|bak|starter|template|examples?|samples?)(?![a-z])")
 _LATER = re.compile(r"\d|final|new|latest|fixed|better|improved|copy")
 
+# A class's code and that of what it uses, without its name, comments or layout.
+type Shape = tuple[object, ...]
+
 
 class Candidate(NamedTuple):
     """A class that may be the bot. In a file that is broken, none has a name."""
 
     source: str
     name: str = ""
-    shape: str = ""  # Its code and that of what it uses, without its name, comments or layout.
+    shape: Shape = ()
     uses: frozenset[str] = frozenset()
 
     def __str__(self) -> str:
@@ -79,7 +82,7 @@ def _candidates(folder: Path) -> list[Candidate]:
     for sign in signs:
         if all(is_test(each.source) for each in found):
             found = [Candidate(n) for n in code if sign(code[n]) and not is_test(n)] or found
-    return sorted(found, key=lambda each: (len(each.source), each))
+    return sorted(found, key=lambda each: (len(each.source), each.source, each.name))
 
 
 def _bots_in(code: dict[str, bytes]) -> Iterator[Candidate]:
@@ -93,7 +96,7 @@ def _bots_in(code: dict[str, bytes]) -> Iterator[Candidate]:
             yield Candidate(source, name, *_shape(node, module))
 
 
-def _shape(bot: ast.ClassDef, module: ast.Module) -> tuple[str, frozenset[str]]:
+def _shape(bot: ast.ClassDef, module: ast.Module) -> tuple[Shape, frozenset[str]]:
     """A class's code with that of the statements around it that it uses, and the names in them."""
     others = [n for n in module.body if not isinstance(n, ast.Import | ast.ImportFrom | ast.Expr)]
     binders = {name: node for node in others for name in _bound_by(node)}
@@ -107,7 +110,7 @@ def _shape(bot: ast.ClassDef, module: ast.Module) -> tuple[str, frozenset[str]]:
                 parts += [binders[name]] if name in binders else []
             plain = (v for _, v in ast.iter_fields(node) if not isinstance(v, ast.AST | list))
             shape.append((type(node).__name__, *plain))
-    return ascii(shape), frozenset(names - {bot.name})
+    return tuple(shape), frozenset(names - {bot.name})
 
 
 def _bound_by(statement: ast.stmt) -> list[str]:
@@ -122,7 +125,7 @@ def _is_docstring(node: ast.AST) -> bool:
 
 
 @cache
-def _given_out() -> set[str]:
+def _given_out() -> set[Shape]:
     """The shapes of the starter bots and the shipped ones."""
     code = [text.encode() for text in starter_bots()]
     code += (path.read_bytes() for path in COMMON.parent.glob("*/*.py"))

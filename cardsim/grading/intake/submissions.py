@@ -17,11 +17,11 @@ from cardsim.bots.select.targets import HandedIn
 from cardsim.bots.unpack.archives import Room
 from cardsim.bots.unpack.repair import Files, Repair, check_size, files_of, merge
 from cardsim.errors import UsageError
-from cardsim.grading.choosing import USUAL_NAME, choose
 from cardsim.grading.gradebooks import unknown_to_moodle
-from cardsim.grading.layouts import Entry, Export, read_export
-from cardsim.grading.matching import Roster
-from cardsim.grading.roster import read_roster
+from cardsim.grading.intake.choosing import USUAL_NAME, choose
+from cardsim.grading.intake.layouts import Entry, Export, read_export
+from cardsim.grading.intake.matching import Roster
+from cardsim.grading.intake.roster import read_roster
 from cardsim.grading.students import Student, file_name, keyed
 from cardsim.usercode.reading import fingerprint
 
@@ -33,8 +33,11 @@ _GROUP = Student("")
 class Problem(NamedTuple):
     """Why there is no bot to play. A `doubtful` student may own a submission that has no match."""
 
-    kind: Literal["missing", "broken", "ambiguous", "doubtful"]
+    kind: Literal["missing", "broken", "ambiguous", "doubtful", "ungraded"]
     reason: str  # A sentence or two for the student, which name nobody else.
+
+
+_UNREADABLE = Problem("ungraded", "The grader could not read these files.")
 
 
 class Submission(NamedTuple):
@@ -76,7 +79,13 @@ def collect(export: Path, roster: Path | None, staging: Path) -> Collected:
         room, submissions = Room(), []
         rows = list(_rows(found, students, index)) if roster else _rows_without_roster(found)
         for student, entries, listed in _with_own_keys(rows):
-            submission = _submission(student, entries, staging / student.key, room)
+            try:
+                submission = _submission(student, entries, staging / student.key, room)
+            except UsageError:
+                raise
+            except (OSError, ValueError, RecursionError) as error:  # The others go on.
+                found.notes.append(f"{student.key} is not graded. {error!s:.300}")
+                submission = Submission(student, problem=_UNREADABLE)
             submissions.append(submission._replace(late=submission.late or listed in late))
     sure = [each.student for each in submissions if each.student.certain]
     if strangers := [each.key for each in unknown_to_moodle(sure)]:
@@ -109,18 +118,24 @@ def _rows(export: Export, students: Sequence[Student], roster: Roster) -> Iterat
     unmatched, doubted = [], set[int]()
     matches = roster.matches(export.entries, export.prefix)
     for entry, match in zip(export.entries, matches, strict=True):
-        for place in match.sure:  # A group's number is no member's.
-            handed_in[place].append(entry if len(match.sure) == 1 else entry._replace(who=_GROUP))
+        for place in match.sure:
+            handed_in[place].append(entry._replace(who=_GROUP) if match.is_group else entry)
         if not match.sure and entry.who.canvas and entry.who.name == "studenttest":
             export.notes.append("The submission of Canvas's test student is left out.")
-        elif not match.sure:
+            continue
+        doubted.update(match.possible)
+        names = some([keyed(students[place]).key for place in match.possible])
+        if not match.sure:
             unmatched.append(entry)
-            doubted.update(match.possible)
-            names = some([keyed(students[place]).key for place in match.possible])
             export.notes.append(
                 f"{keyed(entry.who).key} has no sure match on the roster, so it stays out of the "
-                f"gradebooks.{f' It may be {names}.' * bool(match.possible)} "
+                f"gradebooks.{f' It may be {names}.' * bool(names)} "
                 "Correct the roster, or name the submission after the student's id."
+            )
+        elif len(match.possible) > 1:
+            export.notes.append(
+                f"{keyed(entry.who).key} may be the work of {names} together. If it is, call their "
+                f"group {entry.who.name} on the roster."
             )
     for place, listed in enumerate(students):
         student, entries = keyed(listed), handed_in[place]
@@ -153,7 +168,7 @@ def _with_own_keys(rows: Sequence[_Row]) -> list[_Row]:
 
 def _submission(student: Student, entries: Sequence[Entry], folder: Path, room: Room) -> Submission:
     if not entries and not student.certain:
-        reason = "No submission is surely this student's, but one that has no match may be."
+        reason = "No submission is surely this student's, but one in the export may be."
         return Submission(student, problem=Problem("doubtful", reason))
     files: Files = {}
     for entry in entries:

@@ -6,8 +6,8 @@ from difflib import get_close_matches
 from itertools import combinations
 from typing import NamedTuple
 
-from cardsim.grading.layouts import COMMON_WORD, Entry
-from cardsim.grading.students import Student, spoken, words
+from cardsim.grading.intake.layouts import COMMON_WORD, Entry
+from cardsim.grading.students import Student, bare, spoken, words
 
 _IDS = ("canvas", "moodle", "email", "number")
 _LONG_NUMBER = 4  # Digits. A shorter one in a file's name is more likely a version than an id.
@@ -18,6 +18,7 @@ class Match(NamedTuple):
 
     sure: Sequence[int] = ()  # A group's submission has several authors.
     possible: Sequence[int] = ()
+    is_group: bool = False  # Then the name and the number in the export are no member's.
 
 
 class Roster:
@@ -70,10 +71,15 @@ class Roster:
     def _match(self, entry: Entry, prefix: str, shared: set[str]) -> Match:
         who = entry.who
         name = who.name.removeprefix(prefix) if entry.typed else who.name
-        if places := {place for field in _IDS for place in self._by_id(who, field)}:
+        members = [] if name.isdecimal() else self._find("group", _joined(name))
+        places = {place for field in _IDS for place in self._by_id(who, field)}
+        # Canvas gives a group's files the group's name, and one member's id.
+        if members and (not places or (who.canvas and places <= {*members})):
+            return Match(members, is_group=True)
+        if len(places) == 1 and who.canvas:
+            return Match([*places], self._team_mates(self._students[min(places)], name))
+        if places:
             return _only(places)
-        if (members := self._find("group", _joined(name))) and not name.isdecimal():
-            return Match(members)
         if entry.typed and name != who.name and (own := self._find("github", name.casefold())):
             return _only(own)
         if entry.typed and name != who.name:  # `ann-2` is another user than `ann`.
@@ -81,13 +87,18 @@ class Roster:
         if entry.typed:
             return _only(self._by_file_name(name))
         named = self._by_name(name)
-        numbered = {*self._find("number", _bare(who.canvas or who.moodle))}.intersection(named)
+        numbered = {*self._find("number", bare(who.canvas or who.moodle))}.intersection(named)
         # Somebody of the same name with another id is somebody else.
         others = [p for p in named if _has_any(self._students[p], _fields(who) & shared)]
         return Match((), others) if others else _only(numbered or named)
 
+    def _team_mates(self, student: Student, name: str) -> list[int]:
+        """Those who may share files that have this student's id, and nothing of their name."""
+        is_own = name.startswith("anon_") or any(w in _joined(name) for w in words(student.name))
+        return [] if is_own else self._find("group", _joined(student.group))
+
     def _by_id(self, who: Student, field: str) -> list[int]:
-        places = self._find(field, _bare(getattr(who, field)))
+        places = self._find(field, bare(getattr(who, field)))
         if field == "moodle" and words(who.name) != ["participant"]:  # It may be a group's number.
             own = {*words(who.name)}
             return [place for place in places if own & {*words(self._students[place].name)}]
@@ -98,16 +109,18 @@ class Roster:
 
     def _by_file_name(self, name: str) -> list[int]:
         """Those whose names and ids account for every word, other than such as `hw3` or `final`."""
-        if whole := self._find("exact", name.casefold()) or self._find("word", _joined(name)):
+        if whole := self._find("exact", name.casefold()) or self._find("id", bare(name)):
             return whole
         parts = words(name)[:20]
         covered: dict[int, set[int]] = defaultdict(set)
         for start, end in combinations(range(len(parts) + 1), 2):
             if not _is_filler(run := "".join(parts[start:end])):
-                for place in self._find("name", run) + self._find("word", _bare(run)):
+                for place in self._find("name", run) + self._find("word", bare(run)):
                     covered[place].update(range(start, end))
         needed = {place for place, part in enumerate(parts) if not _is_filler(part)}
-        return [place for place, cover in covered.items() if needed <= cover]
+        # So `ann (1)` may be the user `ann1`, or the second file of the user `ann`.
+        fitting = [place for place, cover in covered.items() if needed <= cover]
+        return [*{*fitting, *self._find("word", _joined(name))}]
 
     def _prefix(self, names: list[str]) -> str:
         """The start that most names share, if what follows it is a student's."""
@@ -139,16 +152,15 @@ class Roster:
 
 
 def _keys(student: Student) -> Iterator[tuple[str, str]]:
-    yield from ((field, _bare(getattr(student, field))) for field in (*_IDS, "github"))
+    yield from ((field, bare(getattr(student, field))) for field in (*_IDS, "github"))
     yield "group", _joined(student.group)
     yield "exact", spoken(student.name).casefold()
     parts = words(spoken(student.name))
     # Canvas runs a name together, family name first, and a roster may not say where that starts.
     yield from (("name", "".join(parts[n:] + parts[:n])) for n in range(len(parts)))
-    mailbox = student.email.partition("@")[0]
-    for each in (student.number, student.canvas, student.login, student.github, student.email):
-        yield "word", _joined(each)
-    yield "word", _joined(mailbox)
+    email = student.email, student.email.partition("@")[0]
+    for each in (student.number, student.canvas, student.login, student.github, *email):
+        yield from (("id", bare(each)), ("word", _joined(each)))
 
 
 def _only(places: Iterable[int]) -> Match:
@@ -170,9 +182,4 @@ def _is_filler(word: str) -> bool:
 
 
 def _joined(text: str) -> str:
-    return _bare("".join(words(text)))
-
-
-def _bare(number: str) -> str:
-    """An id without the leading zeros that a spreadsheet may have dropped."""
-    return number.lstrip("0") or "0" if number.isdecimal() else number.casefold()
+    return bare("".join(words(text)))

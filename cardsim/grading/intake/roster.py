@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from cardsim.bots.select.labels import printable
 from cardsim.errors import UsageError
-from cardsim.grading.students import Student, keyed, words
+from cardsim.grading.students import Student, bare, keyed, words
 from cardsim.runs.store.csv_text import original
 
 LARGEST = 20_000_000  # Bytes.
@@ -36,6 +36,7 @@ _HEADINGS = {
 }
 _NAMING = ("name", "last", "number", "email", "login", "github", "canvas", "identifier")
 _STAFF = {"instructor", "ta", "reader", "teacher", "teachingassistant", "observer", "designer"}
+_STAFF |= {"noneditingteacher", "manager"}
 _FOOTERS = {"", "total", "totals", "average", "mean", "median", "count"}
 
 type Row = tuple[int, list[str]]  # With its line's number.
@@ -57,12 +58,12 @@ def read_roster(path: Path) -> tuple[list[Student], set[Student]]:
         cells = {field: _cell(row, place) for field, place in columns.items()}
         student = _student(cells)
         is_test = is_canvas and sorted(words(student.name)) == ["student", "test"]
-        is_footer = not keyed(student).id and (is_canvas or _folded(student.name) in _FOOTERS)
+        is_footer = not keyed(student).id and _folded(student.name) in _FOOTERS
         if is_footer or is_test or _folded(cells.get("role", "")) in _STAFF:
             continue
         _check(path, line, student, row[len(header) :])
-        identity = student.canvas or student.moodle or student.number or student.email or line
-        first, known = students.setdefault(identity, (line, student))
+        identity = student.canvas or student.moodle or keyed(student).id
+        first, known = students.setdefault(bare(identity) or line, (line, student))
         if sorted(words(known.name)) != sorted(words(student.name)):
             raise UsageError(
                 f"{path} gives {identity} to both {known.name} (line {first}) and {student.name} "

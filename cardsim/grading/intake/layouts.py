@@ -35,7 +35,7 @@ COMMON_WORD = re.compile(
     r"(my)?(bot|player|agent|strategy)|main|src|code|data|lib|tests?|old|new|final|late|copy|work|"
     r"starter|template|submissions?|solution|feedback|results|cardsim|utils?|helpers?|"
     r"bots|class|students|export|"
-    r"(hw|homework|assignment|lab|project|week)\d*|(a|v|ps)\d+"
+    r"(hw|homework|assignment|lab|project|week)\d*|(a|v|ps)\d\d?"
 )
 
 
@@ -72,15 +72,12 @@ def read_export(
     """`is_listed` says whether a file's name is that of a student on the roster."""
 
     def is_somebodys(path: Path) -> bool:
-        is_marked = (path.is_file() and _CANVAS.fullmatch(path.name)) or _MOODLE.fullmatch(
-            path.name
-        )
+        name = path.name
+        is_marked = (path.is_file() and _CANVAS.fullmatch(name)) or _MOODLE.fullmatch(name)
         has_record = any(path.parent.glob("submission_metadata.*"))
-        is_cloned = path.name.startswith(_prefix(path.parent) or "/")
+        is_cloned = name.startswith(_prefix(path.parent) or "/")
         return bool(is_marked) or has_record or is_cloned or is_listed(_stem(path))
 
-    if not given.exists():
-        raise UsageError(f"There is no file or folder {given}. Check the path.")
     if given.name == "submission" and (given.parent / "submission_metadata.json").is_file():
         given = given.parent
     if not (given.is_dir() or is_archive(given) or _CODE.search(given.name)):
@@ -90,7 +87,10 @@ def read_export(
         return Export(marked + [_plain(path, files_of(path)) for path in plain], [], single=True)
     folder, shown, notes = unwrapped(given, new_folder, is_somebodys)
     folder = folder.resolve()
-    paths = [p for p in entries_of(folder) if not any(o.is_relative_to(p) for o in not_handed_in)]
+    # A project with a virtual environment made in its own folder is still somebody's.
+    projects = {each.parent for each in folder.glob("[!.]*/pyvenv.cfg")}
+    paths = sorted({*entries_of(folder), *(each for each in projects if any(each.glob("*.py")))})
+    paths = [path for path in paths if not any(o.is_relative_to(path) for o in not_handed_in)]
     if (record := folder / "submission_metadata.json").is_file() and folder / "submission" in paths:
         return Export(list(_autograder(record, _files(folder / "submission"))), notes, single=True)
     entries: list[Entry] = []
@@ -156,7 +156,7 @@ def _canvas(name: str, number: str, uploads: list[tuple[re.Match[str], Path]]) -
             superseded.add(file := f"{parts['upload']}_{file}")
             if is_archive(path):
                 continue
-        merge(files, _files(path, file), PurePosixPath(), parts["upload"])
+        merge(files, _files(path, file), PurePosixPath(), parts["upload"] or "")
     is_anonymous = number.startswith("anon")
     is_late = bool(uploads[0][0]["late"]) or name == "LATE"
     who = Student(number) if is_anonymous else Student(printable(name), canvas=number)
