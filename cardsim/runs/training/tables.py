@@ -4,6 +4,7 @@ from typing import Any, Final, final
 
 from mypy_extensions import i64
 
+from cardsim.core import bits
 from cardsim.core.encoding import Encoding
 from cardsim.core.position import OVER, WIN, Position
 from cardsim.core.rng import Streams
@@ -14,6 +15,7 @@ from cardsim.runs.play.seating import Gauntlet
 
 LEARNER: Final = -1  # Its number among the entrants.
 
+_NO_SEAT: Final = bytes([OVER & 255])
 _NO_RULINGS: Final[list[Fault]] = []
 _NO_METHODS: Final[list[Any]] = []
 
@@ -40,6 +42,7 @@ class Table:
         )
         self.referee: Final = Referee(seed, size.players, marks, True, marks is None)
         self.seats: list[int] = [LEARNER] * size.players
+        self._learners: i64 = 0  # The learner's seats, as a mask.
         self.game: i64 = -1
         self.position: Position = self._deal(size, self._deals.stream(0))
 
@@ -56,8 +59,10 @@ class Table:
         if self._schedule is not None:
             side = (self._first_side + self.game) % self._sides
             self.seats = self._schedule.seats(self.game * self._sides + side)
+        self._learners = 0
         for seat in range(self.position.players):
             if self.seats[seat] == LEARNER:
+                self._learners |= bits.bit(seat)
                 self.referee.seat(seat, object, _NO_METHODS, None, None, True)
 
     def start(self) -> None:
@@ -67,7 +72,7 @@ class Table:
     def view(self) -> View | None:
         """The learner's, if the game waits for it."""
         view = self.referee.waiting
-        return view if view is not None and self.seats[view._seat] == LEARNER else None
+        return view if view is not None and self._learners >> view._seat & 1 else None
 
     def rewards(self) -> list[float]:
         """For each seat of a finished game, what a tournament would average. More is better."""
@@ -102,10 +107,40 @@ def numbers_of(tables: list[Table], encoding: Encoding, actions: list[int]) -> l
     return moves
 
 
-def make_moves(tables: list[Table], moves: list[int], announce: Any) -> list[int]:
+@final
+class Rows:
+    """For each table: its observation, its mask, and a signed byte for the seat to move."""
+
+    def __init__(self, encoding: Encoding, count: int) -> None:
+        self._encoding: Final = encoding
+        self.observations, self.masks = encoding.buffers(count)
+        self.seats: Final = bytearray(_NO_SEAT * count)
+
+    def write(self, place: i64, view: View) -> None:
+        """Fills one table's row."""
+        self.seats[place] = view._seat
+        self._encoding._fill(view, self.observations, self.masks, place)
+
+    def complete(self, tables: list[Table]) -> None:
+        """Fills the rest. A finished game has nothing to observe, and allows any action."""
+        actions = self._encoding.actions
+        for place in range(i64(len(tables))):
+            if self.seats[place] == OVER & 255:
+                view = tables[place].referee.waiting
+                if view is not None:
+                    self.write(place, view)
+                else:
+                    for action in range(actions):
+                        self.masks[place * actions + action] = 1
+
+
+def make_moves(
+    tables: list[Table], moves: list[int], announce: Any, rows: Rows | None
+) -> list[int]:
     """Plays on each game that waits. Returns the places of those that have not come back to us.
 
-    Unless it is None, `announce` is called with each place before any of its bots is.
+    Any `announce` is called with each place before its bots are. Any `rows` get each new view at
+    once, while its game is still in the processor's cache.
     """
     stopped: list[int] = []
     for place in range(i64(len(tables))):
@@ -114,25 +149,9 @@ def make_moves(tables: list[Table], moves: list[int], announce: Any) -> list[int
             if announce is not None:
                 announce(place)
             table.referee.resume(table.position, moves[place])
-            if table.view() is None:
+            view = table.view()
+            if view is None:
                 stopped.append(place)
+            elif rows is not None:
+                rows.write(place, view)
     return stopped
-
-
-def observe(tables: list[Table], encoding: Encoding) -> tuple[bytearray, bytearray, bytearray]:
-    """A row for each table: its observation, mask and seat to move.
-
-    A finished game has nothing to observe and no seat, which is a byte of -1. It allows any action.
-    """
-    observations, masks = encoding.buffers(len(tables))
-    seats = bytearray(len(tables))
-    for place in range(i64(len(tables))):
-        view = tables[place].referee.waiting
-        if view is None:
-            seats[place] = OVER & 255
-            for action in range(encoding.actions):
-                masks[place * encoding.actions + action] = 1
-        else:
-            seats[place] = view._seat
-            encoding._fill(view, observations, masks, place)
-    return observations, masks, seats
