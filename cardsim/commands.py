@@ -5,6 +5,8 @@ import re
 import shlex
 from pathlib import Path
 
+from cardsim.errors import UsageError
+
 
 def command(*words: object) -> str:
     """A cardsim command line, quoted so that the shell reads each word as text."""
@@ -18,6 +20,8 @@ def quoted(*words: object) -> str:
 
 def typed_path(path: str | os.PathLike[str]) -> Path:
     """The path with `~` expanded. As in a shell, `~name` stays if there is no such user."""
+    if not isinstance(path, str | os.PathLike) or "\0" in str(path):
+        raise UsageError(f"{path!r:.100} is not a path. Give the name of a file or a folder.")
     return Path(os.path.expanduser(path))  # noqa: PTH111 - Path.expanduser raises for that.
 
 

@@ -30,6 +30,10 @@ class Last(Picky):
 OPTIONS = {"against": "highest-card", "games": 40, "seed": 5}
 
 
+def brief(strategies, **options):
+    return cardsim.tournament(strategies, **OPTIONS | {"games": 4}, out=False, **options)
+
+
 def scores(strategy, **options):
     games = cardsim.tournament(strategy, **OPTIONS, out=False, **options).games
     return games.filter(like="score").to_numpy().tolist()
@@ -67,6 +71,10 @@ def test_an_entry_is_checked_and_analysed(monkeypatch):
         (lambda: Entry(Picky, plaec=1), "Did you mean place?"),
         (lambda: Entry("bot.py", place=1), "takes a Player class"),
         (lambda: Entry(Picky, "name"), "by name"),
+        (lambda: Entry(Picky, {1: 2}), "by name"),
+        (lambda: brief(Picky).save(False), "False is not a path"),
+        (lambda: brief(Picky).decisions().write(None), "None is not a path"),
+        (lambda: cardsim.tune([Picky], "place=0..1"), "one STRATEGY"),
         (lambda: Entry(Picky, label="a\nb"), "printable"),
         (lambda: cardsim.tournament(Picky(), out=False), "cardsim.Entry"),
         (lambda: cardsim.tournament(Picky, out=True), "False for none"),
@@ -155,4 +163,43 @@ def test_an_argument_that_cannot_be_pickled_plays_here():
         def __init__(self, lock):
             super().__init__()
 
-    assert scores(Entry(Locked, lock=threading.Lock())) == scores(Last)
+    locked = Entry(Locked, lock=threading.Lock())
+    assert scores(locked) == scores(Last)
+    (chunk,) = brief(locked).decisions(locked)
+    assert set(chunk.games) == {0, 1, 2, 3}
+
+
+@pytest.mark.parametrize("isolate", [False, True])
+def test_a_class_that_goes_on_learning_and_its_run_leave_each_other_alone(isolate):
+    class Learner(TrickPlayer):
+        place = 0
+
+        def lead(self, view):
+            return sorted(view.legal)[self.place]
+
+    run = brief(Learner, isolate=isolate)
+    story = cardsim.replay(run, 0)
+    Learner.place = -1
+    assert_frame_equal(cardsim.replay(run, 0), story)
+    assert Learner.place == -1
+
+
+def test_entries_that_differ_only_in_an_array_are_told_apart():
+    first, second = Entry(Picky, ranks=[0]), Entry(Picky, ranks=[-1])
+    run = brief([first, second])
+    assert "of picky in" in repr(run.decisions(first))
+    assert "of picky-2 in" in repr(run.decisions(second))
+    with pytest.raises(UsageError, match="labels: picky, picky-2"):
+        run.decisions(Entry(Picky, ranks=[-1]))
+
+
+def test_numpys_values_are_plain_ones():
+    plain = Entry(Picky, place=np.True_, ranks=np.str_("1")).plain
+    assert repr(plain) == "{'place': True, 'ranks': '1'}"
+
+
+def test_a_refused_save_leaves_the_folder_as_it_was():
+    Path("taken/notes").mkdir(parents=True)
+    with pytest.raises(UsageError, match="not an empty folder"):
+        brief(Picky).save("taken")
+    assert [path.name for path in Path("taken").iterdir()] == ["notes"]

@@ -323,3 +323,10 @@ def test_numpys_floats_do_not_depend_on_the_threads_of_the_callers_process():
     variables = (os.environ | {"OPENBLAS_NUM_THREADS": threads} for threads in "12")
     one, two = (subprocess.check_output([sys.executable, "-c", code], env=v) for v in variables)
     assert one == two
+
+
+def test_sampling_works_outside_a_run_and_refuses_logits_of_another_shape():
+    masks = np.array([[1, 0, 1], [0, 1, 0]], np.int8)
+    assert PolicyPlayer().sample([[-99, 9, 0], [9, 0, 9]], masks).tolist() == [2, 1]
+    with pytest.raises(ValueError, match=r"shape \(2, 1\)"):  # A value head's, which broadcasts.
+        PolicyPlayer().sample(np.zeros((2, 1)), masks)

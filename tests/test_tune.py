@@ -235,6 +235,23 @@ def test_a_policy_is_made_anew_for_each_setting():
     assert trials["win_rate"].nunique() == 2
 
 
+def test_a_policy_that_needs_a_value_keeps_its_game_and_its_batch_size():
+    class Needy(cardsim.PolicyPlayer):
+        trained_on = "tricks"
+
+        def __init__(self, end, rows=128):
+            self.batch_size = rows
+
+        def policy(self, observations, masks):
+            return masks.argmax(axis=1)
+
+    options = {"games": 4, "final_games": 4, "out": False}
+    found = cardsim.tune(Needy, "end=0|1,rows=2", **options)
+    assert found.run.record.entrants[0].batch_size == 2
+    with pytest.raises(UsageError, match="trained on tricks"):
+        cardsim.tune(Needy, "end=0|1", game="hearts", **options)
+
+
 class Fragile(TrickPlayer):
     def __init__(self, way, also=None):
         self.way = way

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardsim.about import VERSION
-from cardsim.analysis.mistakes.crew import Crew
+from cardsim.analysis.mistakes.crew import Crew, Solo
 from cardsim.analysis.results import Results, flagged, shares, unpack
 from cardsim.api.explain import entrant_named
 from cardsim.api.launch import listed
@@ -31,7 +31,7 @@ from cardsim.runs.settings import MOST_WORKERS, bounded
 from cardsim.runs.store.folder import draft_of
 from cardsim.runs.store.game_copy import restored_game
 from cardsim.runs.workers import tasks
-from cardsim.runs.workers.pool import cores
+from cardsim.runs.workers.pool import cores, lone_worker, stays_here
 from cardsim.runs.workers.process import Worker, WorkerLost
 from cardsim.usercode.silence import silenced
 
@@ -70,6 +70,7 @@ class Decisions:
     def __init__(self, run: Run, strategies: Any, rows: int, workers: int | None) -> None:
         self._run, self._record = run, run.record
         self._rows = bounded("rows", rows, 1, MOST_ROWS)
+        self._asked = workers
         if workers is None:
             workers = min(cores(), 1 + int(run.record.timings.seconds / 2))
         self._workers = bounded("workers", workers, 1, MOST_WORKERS)
@@ -108,6 +109,8 @@ class Decisions:
         path = typed_path(path)
         if (suffix := path.suffix.lower()) not in (".parquet", ".arrow"):
             raise UsageError(f"{path} is not a name for a data set. End it in .parquet or .arrow.")
+        if path.is_dir():
+            raise UsageError(f"{path} is a folder. Choose another name for the data set.")
         if not importlib.util.find_spec("pyarrow"):
             raise UsageError(
                 'Writing needs pyarrow. In cardsim\'s folder, run: pip install ".[data]"'
@@ -133,14 +136,15 @@ class Decisions:
                     count += len(chunk.moves)
             draft.replace(path)
         except OSError as error:
-            raise UsageError(f"Could not write {path}: {error.strerror}. Put that right.") from None
+            cause = error.strerror or error  # Those of pyarrow have none.
+            raise UsageError(f"Could not write {path}: {cause}. Put that right.") from None
         finally:
             if draft.is_file():
                 draft.unlink()
         return count
 
     @contextmanager
-    def _crew(self) -> Iterator[tuple[Job, Crew]]:
+    def _crew(self) -> Iterator[tuple[Job, Crew | Solo]]:
         record = self._record
         rivals = [n for n, each in enumerate(record.entrants) if each.opponent]
         # In a gauntlet, an entrant never meets another.
@@ -148,8 +152,12 @@ class Decisions:
         with self._run.restored(self._chosen + rivals if is_alone else None) as restored:
             warn_of_edits(restored)
             warn_of_gaps(restored.job.entrants)
-            with closing(Crew(restored.job, self._workers)) as crew:
-                yield restored.job, crew
+            if stays_here(job := restored.job, self._asked):  # A class that cannot be pickled.
+                with lone_worker(job) as worker:
+                    yield job, Solo(worker)
+            else:
+                with closing(Crew(job, self._workers)) as crew:
+                    yield job, crew
 
     def _blocks(self) -> Iterator[_Block]:
         first, size = 0, _FIRST_GAMES

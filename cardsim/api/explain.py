@@ -2,6 +2,7 @@
 
 import html
 import os
+import re
 from contextlib import closing
 from math import ceil
 from pathlib import PurePath
@@ -173,14 +174,12 @@ def explain(
 def entrant_named(run: Run, strategy: object) -> int:
     """The number of the bot that is meant, which must have games to explain."""
     record, labels = run.record, run.record.job.labels
-    if isinstance(strategy, Entry):
-        strategy = strategy.label or kebab(strategy.player.__name__) + typed_parameters(
-            strategy.plain
-        )
-    name = printable(kebab(strategy.__name__) if isinstance(strategy, type) else str(strategy))
-    meant = [number for number, label in enumerate(labels) if label == name] or [
-        number for number, each in enumerate(record.entrants) if _loosely(name) in _names(each)
-    ]
+    if isinstance(strategy, type | Entry):
+        name, meant = _namesakes(record.entrants, strategy)
+    else:
+        name, meant = printable(str(strategy)), []
+    meant = meant or [number for number, label in enumerate(labels) if label == name]
+    meant = meant or [n for n, each in enumerate(record.entrants) if _loosely(name) in _names(each)]
     if len(meant) != 1:
         problem = f"has {'several bots' if meant else 'no bot'} called {name!r}."
         known = some_of([labels[number] for number in meant] or labels)
@@ -195,6 +194,19 @@ def entrant_named(run: Run, strategy: object) -> int:
             remedy = f"To see what stopped it: {command('replay', run.folder, 0)}"
         raise UsageError(f"{run.folder} has no finished games. {remedy}")
     return meant[0]
+
+
+def _namesakes(entrants: list[Entrant], given: type | Entry) -> tuple[str, list[int]]:
+    """A class's label, and who may be meant. Two that differ only in an array are numbered."""
+    entry = given if isinstance(given, Entry) else Entry(given)
+    class_name = entry.player.__name__
+    name = printable(entry.label or kebab(class_name) + typed_parameters(entry.plain))
+    alike = [
+        number
+        for number, each in enumerate(entrants)
+        if each.class_name == class_name and re.fullmatch(rf"{re.escape(name)}(-\d+)?", each.label)
+    ]
+    return name, [number for number in alike if entry.made(entrants[number])][:1] or alike
 
 
 def _names(entrant: Entrant) -> set[str]:

@@ -55,13 +55,16 @@ class Run:
     def save(self, out: str | os.PathLike[str] | None = None) -> Path:
         """Gives a run in memory its folder, by default a new one in results/, and returns that."""
         from cardsim.api.highlights import keep_highlights
+        from cardsim.runs.store.folder import check_unused
         from cardsim.runs.workers.pool import lone_worker
 
         if self._memory is None:
             raise UsageError(f"This run is saved already, in {self.folder}. Copy that folder.")
+        if folder := None if out is None else typed_path(out):
+            check_unused(folder)
         self._settle()
         memory = self._memory
-        self._move_to(memory.save(None if out is None else typed_path(out)))
+        self._move_to(memory.save(folder))
         if not self.record.job.is_all_shipped:
             with memory.restored() as restored, lone_worker(restored.job) as worker:
                 keep_highlights(self, self._place, worker)

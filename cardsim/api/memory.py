@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from cardsim.bots.files import data_paths, lay_out
+from cardsim.bots.python.classes import portable
 from cardsim.bots.remote.janitor import Janitor
 from cardsim.commands import command
 from cardsim.errors import UsageError
@@ -34,7 +35,7 @@ class Memory:
         self, writer: MemoryWriter, sums: Sums, job: Job, owed: list[Callable[[], None]]
     ) -> None:
         self.writer, self.sums, self.owed = writer, sums, owed
-        self._players = [entrant.player for entrant in job.entrants]
+        self._players = [(portable(each) if each.remote else each).player for each in job.entrants]
 
     def games(self) -> Iterator[Results]:
         """The run's games in order."""

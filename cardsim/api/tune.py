@@ -1,6 +1,7 @@
 """`cardsim.tune`."""
 
 import importlib.util
+import os
 import random
 import shutil
 from collections.abc import Iterable, Iterator
@@ -162,6 +163,10 @@ def _subject(strategy: Strategy, ranges: str) -> _Subject:
     apart = read_choices(ranges, ranges) if ranges.strip() else {}
     if isinstance(strategy, type | Entry):
         return _Subject(strategy if isinstance(strategy, Entry) else Entry(strategy), apart)
+    if not isinstance(strategy, str | os.PathLike):
+        raise UsageError(
+            f"tune takes one STRATEGY, Player class or Entry, not a {type(strategy).__name__}."
+        )
     spec, typed = split(str(strategy))
     label, name = (
         f"{spec.label}=" * bool(spec.label),
@@ -188,11 +193,24 @@ def _entered(lineup: Lineup, subject: _Subject) -> tuple[list[Entrant], Space]:
     for name, parameter in finding.takes.parameters.items():
         if parameter.required and name not in given:
             raise UsageError(f"{name} of {finding.takes.name} has no default. Give it a value.")
+    if bot.batch_size and (bot.failure or space.fixed):
+        bot = _as_made(lineup, bot, subject.given(space.fixed | space.least))
     kept = {name: value for name, value in bot.parameters.items() if name not in space.axes}
     return [
         replace(bot, parameters=kept | space.fixed, failure="", entries=1, model=None),
         *opponents,
     ], space
+
+
+def _as_made(lineup: Lineup, bot: Entrant, strategy: str | Entry) -> Entrant:
+    """A model with what only an instance shows: its game, its batch size and its files."""
+    try:
+        (finding,) = lineup.find(strategy)
+    except UsageError:  # It refuses that setting, which need not stop a search.
+        return bot
+    if not (made := finding.entrant).batch_size:
+        raise UsageError(refusal(finding))
+    return replace(made, label=bot.label, parameters=bot.parameters)
 
 
 def _command(subject: _Subject, record: Record, options: list[object]) -> list[object] | None:

@@ -33,14 +33,24 @@ class PolicyPlayer(Player):
         raise NotImplementedError
 
     def sample(self, logits: Any, masks: Any) -> Any:
-        """For each row, one of the legal actions, drawn by `luck` from the softmax of `logits`."""
+        """For each row, one of the legal actions, drawn by `luck` from the softmax of `logits`.
+
+        When you call `policy` yourself, as in an environment, `numpy.random` gives the luck.
+        """
         import numpy as np
 
-        logits = np.where(as_array(masks), as_array(logits), -np.inf)
+        logits, masks = as_array(logits), as_array(masks)
+        if masks.ndim != 2 or logits.shape not in (masks.shape, masks[:1].shape, masks.shape[1:]):
+            raise ValueError(
+                f"sample() needs a logit for each row and action, but the logits have the shape "
+                f"{logits.shape} and the masks {masks.shape}."
+            )
+        luck = self.luck if hasattr(self, "luck") else np.random.random(len(masks))
+        logits = np.where(masks, logits, -np.inf)
         if not np.isfinite(best := logits.max(axis=1, keepdims=True)).all():
             raise ValueError("The best logit of the legal actions must be finite, and none NaN.")
         totals = np.exp(logits - best).cumsum(axis=1, dtype=float)
-        return (totals > self.luck[:, None] * totals[:, -1:]).argmax(axis=1)
+        return (totals > luck[:, None] * totals[:, -1:]).argmax(axis=1)
 
 
 def as_array(values: Any) -> Any:

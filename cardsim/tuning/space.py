@@ -98,6 +98,12 @@ class Space(NamedTuple):
         return setting
 
     @property
+    def least(self) -> Setting:
+        """The first value of each parameter that must be given one."""
+        axes = {name: self.axes[name] for name in self.required}
+        return {n: a.number(a.low) if isinstance(a, Range) else a.nth(0) for n, a in axes.items()}
+
+    @property
     def holds_defaults(self) -> bool:
         """Whether the bot's own setting is one of them."""
         known = self.defaults

@@ -14,13 +14,13 @@ from cardsim.usercode.installed import users_modules
 _registry = threading.Lock()  # cloudpickle's list of modules is shared by all threads.
 
 
-def by_value(cls: type, detached: bool = False) -> bytes:
-    """The pickle. If `detached`, it gives a new class even in the process that has the original."""
+def by_value(cls: type) -> bytes:
+    """The pickle. It gives a new class, even in the process that has the original."""
     names = {base.__module__ for base in cls.__mro__} - sys.stdlib_module_names
     bases = [sys.modules[n] for n in names & set(sys.modules) if not n.startswith("cardsim.")]
     with suppress(Exception):  # A helper may hold what only an import can make, such as a lock.
-        return _pickled(cls, {*bases, *users_modules()}, detached)
-    return _pickled(cls, bases, detached)
+        return _pickled(cls, {*bases, *users_modules()})
+    return _pickled(cls, bases)
 
 
 def is_global_function(function: object) -> ModuleType | None:
@@ -32,7 +32,7 @@ def is_global_function(function: object) -> ModuleType | None:
     return None
 
 
-def _pickled(cls: type, modules: Iterable[ModuleType], detached: bool) -> bytes:
+def _pickled(cls: type, modules: Iterable[ModuleType]) -> bytes:
     """Left alone, cloudpickle would store only the names of what these modules define."""
     import cloudpickle
 
@@ -45,9 +45,10 @@ def _pickled(cls: type, modules: Iterable[ModuleType], detached: bool) -> bytes:
             if isinstance(each, CodeType):  # cloudpickle leaves out the file, which errors name.
                 return marshal.loads, (marshal.dumps(each, 2),)
             recipe = super().reducer_override(each)
-            if detached and isinstance(each, type) and recipe is not NotImplemented:
+            if isinstance(each, type) and recipe is not NotImplemented:
                 make, arguments, *rest = recipe
-                if make.__name__.startswith("_make_skeleton"):  # Leave out the class's identity.
+                # With its identity, loading would set the original's attributes back to these.
+                if make.__name__.startswith("_make_skeleton"):
                     return make, (*arguments[:-2], None, arguments[-1]), *rest
             return recipe
 

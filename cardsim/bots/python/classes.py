@@ -1,10 +1,10 @@
 """Player classes handed to the library, from a script or a notebook."""
 
 import inspect
+import sys
 import textwrap
 from collections.abc import Mapping
 from functools import wraps
-from numbers import Number
 from pathlib import Path
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -44,10 +44,11 @@ class Entry:
                 f"Entry takes a Player class, not a {type(player).__name__}. "
                 'A file or a shipped bot takes its own as text: "NAME=bot.py:risk=0.3".'
             )
-        if not isinstance(parameters, Mapping | None):
+        parameters = {} if parameters is None else parameters
+        if not (isinstance(parameters, Mapping) and all(isinstance(n, str) for n in parameters)):
             raise UsageError('Give Entry its arguments by name: Entry(Bot, risk=0.3, label="x").')
         self.player = player
-        self.parameters = {n: _unboxed(v) for n, v in {**(parameters or {}), **more}.items()}
+        self.parameters = {n: _unboxed(v) for n, v in {**parameters, **more}.items()}
         self.label = label and checked_label(str(label).strip(), f"Entry({player.__name__})")
         if self.parameters:
             constructor_of(player).check(self.parameters)
@@ -55,6 +56,10 @@ class Entry:
         # What run.json cannot hold, such as an array or a model, is pickled with the class.
         objects = {name: value for name, value in self.parameters.items() if name not in self.plain}
         self._bound = _with_arguments(player, objects) if objects else player
+
+    def made(self, entrant: Entrant) -> bool:
+        """Whether the entrant came from this. One that was read from a folder cannot tell."""
+        return entrant.player is self._bound and entrant.parameters == self.plain
 
     def __repr__(self) -> str:
         named = self.parameters | ({"label": self.label} if self.label else {})
@@ -115,8 +120,10 @@ def _source_of(player: type) -> dict[str, bytes]:
 
 
 def _unboxed(value: Any) -> Any:
-    """One of NumPy's numbers as Python's."""
-    return value.item() if isinstance(value, Number) and hasattr(value, "item") else value
+    """One of NumPy's numbers, bools or strings as Python's."""
+    numpy = sys.modules.get("numpy")
+    is_boxed = numpy and isinstance(value, numpy.number | numpy.bool_ | numpy.str_)
+    return value.item() if is_boxed else value
 
 
 def _with_arguments(player: Any, arguments: Mapping[str, Any]) -> type:

@@ -175,8 +175,9 @@ def decide(model: Any, view: View) -> object:
     """A model's move for one view. `model` is a LocalModel, or a HostedBot that has one."""
     encoding = game_of(view).encoding(view)
     encoding.write(view, *(buffers := encoding.buffers(1)), 0)
+    mask = bytes(buffers[1])  # The policy may write to its own.
     (action,), _ = model.answer(Question(*buffers, [view.rng.random()], encoding.signature))
-    if whole(action) is None or not 0 <= action < encoding.actions or not buffers[1][action]:
+    if whole(action) is None or not 0 <= action < encoding.actions or not mask[action]:
         raise BadAnswer(refusal(encoding, view, action))
     return encoding.move(view, action)
 

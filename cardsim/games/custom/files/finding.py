@@ -74,7 +74,7 @@ def _may_be_a_helper(name: str) -> bool:
 def _of_class(game: type) -> Source:
     name = checked_class(game).__name__
     try:
-        return Source("class", name, "", PICKLE, name, {PICKLE: by_value(game, detached=True)})
+        return Source("class", name, "", PICKLE, name, {PICKLE: by_value(game)})
     except Exception as error:
         raise UsageError(
             f"{name} cannot be copied for a run ({error}). Put it in a file and pass the path."
