@@ -1,9 +1,11 @@
 """A class with parameters and a label, and a run that has no folder."""
 
+import pickle
 import tempfile
 import threading
 import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -12,6 +14,7 @@ from pandas.testing import assert_frame_equal
 
 import cardsim
 from cardsim import Entry, TrickPlayer, UsageError
+from cardsim.usercode.pickling import by_value
 
 
 class Picky(TrickPlayer):
@@ -182,6 +185,31 @@ def test_a_class_that_goes_on_learning_and_its_run_leave_each_other_alone(isolat
     Learner.place = -1
     assert_frame_equal(cardsim.replay(run, 0), story)
     assert Learner.place == -1
+
+
+def test_a_class_with_a_constant_slice_can_be_played_again():
+    class Slicer(TrickPlayer):
+        def lead(self, view):
+            def last(cards):
+                return cards[-1:][0]
+
+            return last(sorted(view.legal)[:99])
+
+    assert pickle.loads(by_value(Slicer))().lead(SimpleNamespace(legal=[2, 3, 1])) == 3
+
+
+def test_weights_that_are_overwritten_later_are_no_fault_of_the_bots(caplog):
+    class Reader(Picky):
+        def __init__(self):
+            super().__init__(int(Path("place.txt").read_text("utf-8")))
+
+    Path("place.txt").write_text("0", "utf-8")
+    duel = cardsim.compare(Reader, Last, **OPTIONS, out=False)
+    Path("place.txt").write_text("-1", "utf-8")
+    assert (duel.reproducible, duel.examples) == (None, [])
+    with pytest.raises(UsageError, match="does not go as it did"):
+        list(duel.decisions(Reader))
+    assert "place.txt has changed since the run" in caplog.text
 
 
 def test_entries_that_differ_only_in_an_array_are_told_apart():

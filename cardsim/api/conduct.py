@@ -8,7 +8,6 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, nullcontext
-from functools import partial
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -23,7 +22,7 @@ from cardsim.api.notices import (
     warn_of_changes,
     warn_of_gaps,
 )
-from cardsim.bots.files import with_habits
+from cardsim.bots.files import changed_data, with_habits
 from cardsim.commands import command
 from cardsim.display.output import log
 from cardsim.display.progress import Progress
@@ -188,6 +187,8 @@ class Conductor:
         return isinstance(self._writer, MemoryWriter) and callers and not self._recheck.stateful
 
     def _check_late(self) -> None:
+        if any(map(changed_data, self._record.entrants)):  # Say, weights that were trained further.
+            return
         self._record.rechecked, differing = self._recheck.run(self._writer.ledger)
         self._record.irreproducible |= {self._job.labels[n]: game for n, game in differing.items()}
         warn_of_changes(self._record)
@@ -268,7 +269,7 @@ class Conductor:
             gaps = [gap._asdict() for gap in sums.duel.gaps] if finished else []
             record.comparison = standing._asdict() | {"margin": sums.duel.margin, "examples": gaps}
             if self._owed:
-                self._owed.append(partial(self._find_examples, self._recheck.job))
+                self._owed.append(self._find_examples_late)
             else:
                 self._find_examples(self._job)
             complete = complete or standing.verdict != "unclear"
@@ -283,6 +284,13 @@ class Conductor:
             run = open_run(Memory(writer, sums, self._recheck.job, self._owed), record)
         warn_of_bots(run)
         return run
+
+    def _find_examples_late(self) -> None:
+        assert self._record.comparison is not None
+        if any(map(changed_data, self._record.entrants)):
+            self._record.comparison["examples"] = []
+        else:
+            self._find_examples(self._recheck.job)
 
     def _find_examples(self, job: Job) -> None:
         comparison = self._record.comparison

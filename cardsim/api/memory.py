@@ -3,12 +3,13 @@
 import hashlib
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from cardsim.bots.files import data_paths, lay_out
+from cardsim.bots.files import changed_data, data_paths, lay_out
 from cardsim.bots.python.classes import portable
 from cardsim.bots.remote.janitor import Janitor
 from cardsim.commands import command
@@ -47,6 +48,9 @@ class Memory:
     def restored(self) -> Iterator[Restored]:
         """The job that was played. Bots that had a temporary folder get a new one."""
         record, entrants = self.writer.record, []
+        originals = [replace(each, snapshot="") for each in record.entrants]
+        edited = {n: [*map(str, changed_data(each))] for n, each in enumerate(originals)}
+        edited = {number: paths for number, paths in edited.items() if paths}
         with closing(Janitor()) as janitor:
             for entrant, player in zip(record.entrants, self._players, strict=True):
                 if entrant.snapshot:
@@ -58,7 +62,7 @@ class Memory:
                         )
                     entrant = lay_out(entrant, data, janitor.new_folder())
                 entrants.append(replace(entrant, player=player))
-            yield Restored(Job(record.settings, entrants), {}, [], [])
+            yield Restored(Job(record.settings, entrants), edited, [*chain(*edited.values())], [])
 
     def save(self, out: Path | None) -> Path:
         """Writes the folder that the run would have had."""

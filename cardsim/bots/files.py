@@ -113,6 +113,15 @@ def data_paths(entrant: Entrant) -> dict[str, Path]:
     return {name: entrant.folder / name for name, held in entrant.data.items() if held != WRITTEN}
 
 
+def changed_data(entrant: Entrant) -> list[Path]:
+    """Those of them that have changed or gone since they were hashed."""
+    return [
+        path
+        for name, path in data_paths(entrant).items()
+        if not (path.is_file() and known_hash(path) == entrant.data[name])
+    ]
+
+
 def lay_out(entrant: Entrant, data: Mapping[str, Path | bytes], folder: Path) -> Entrant:
     """Puts the bot's code and this data below `folder`, and returns the bot that plays there."""
     files = {**data, **({} if entrant.kind == "class" else entrant.code)}

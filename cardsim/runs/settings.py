@@ -6,6 +6,7 @@ import os
 import random
 from collections.abc import Iterable, Iterator
 from contextlib import nullcontext, suppress
+from functools import lru_cache
 from typing import Any, Literal, SupportsFloat
 
 from msgspec import Struct
@@ -37,6 +38,11 @@ GRADED_SECONDS = 0.5  # Those of `explain`, for each student.
 
 MeasureName = Literal["wins", "score", "margin"]
 Files = Iterable[str | os.PathLike[str]] | str | os.PathLike[str]
+
+
+@lru_cache(maxsize=64)  # A run asks some twenty times.
+def _size(game: str, players: int, hand_size: int, decks: int, *rule: tuple[str, Value]) -> Size:
+    return find_game(game).size(players, hand_size, decks, dict(rule))
 
 
 class Settings(Struct, frozen=True):
@@ -74,7 +80,7 @@ class Settings(Struct, frozen=True):
         """The shape of its deal."""
         if self.own_game:
             return self.own_game.size(self.players, self.hand_size, self.decks)
-        return self.rules.size(self.players, self.hand_size, self.decks, self.rule)
+        return _size(self.game, self.players, self.hand_size, self.decks, *self.rule.items())
 
     @property
     def dealing(self) -> Deal:

@@ -6,6 +6,7 @@ import sys
 import threading
 from collections.abc import Iterable
 from contextlib import ExitStack, suppress
+from operator import methodcaller
 from types import BuiltinFunctionType, CodeType, MethodType, ModuleType
 from typing import Any
 
@@ -32,6 +33,15 @@ def is_global_function(function: object) -> ModuleType | None:
     return None
 
 
+def _code_recipe(code: CodeType) -> tuple[Any, ...]:
+    """Version 2 of marshal gives the same bytes every time, but lacks the constant in `x[:3]`."""
+    try:
+        return marshal.loads, (marshal.dumps(code, 2),)
+    except ValueError:
+        blank = code.replace(co_consts=(None,) * len(code.co_consts))
+        return methodcaller("replace", co_consts=code.co_consts), (blank,)
+
+
 def _pickled(cls: type, modules: Iterable[ModuleType]) -> bytes:
     """Left alone, cloudpickle would store only the names of what these modules define."""
     import cloudpickle
@@ -43,7 +53,7 @@ def _pickled(cls: type, modules: Iterable[ModuleType]) -> bytes:
             if is_method and (module := is_global_function(each)):
                 return getattr, (module, each.__name__)
             if isinstance(each, CodeType):  # cloudpickle leaves out the file, which errors name.
-                return marshal.loads, (marshal.dumps(each, 2),)
+                return _code_recipe(each)
             recipe = super().reducer_override(each)
             if isinstance(each, type) and recipe is not NotImplemented:
                 make, arguments, *rest = recipe

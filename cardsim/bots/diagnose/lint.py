@@ -4,6 +4,7 @@ import ast
 import inspect
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from cardsim.bots.entrant import Entrant
 from cardsim.bots.python.sources import names_used
@@ -22,7 +23,7 @@ def likely_mistakes(game: Game, entrant: Entrant, player: type) -> Iterator[str]
     if _reseeds(entrant):
         yield "it seeds the global generator by chance or by the clock. Remove that call to seed()."
     for name, code in entrant.code.items():
-        yield from _text_lookups(name, nodes_of(code))
+        yield from _lookups_in(name, code)
     home = home_of(player)
     if home and not issubclass(game.player, home.player):
         yield f"it is a {home.player.__name__}, and is playing {game.name}. Add --game {home.name}."
@@ -46,6 +47,11 @@ def likely_mistakes(game: Game, entrant: Entrant, player: type) -> Iterator[str]
 def _reseeds(entrant: Entrant) -> bool:
     call = re.compile(rb"^[^#\n]*\brandom\.seed\(\s*(\)|None|.*time)", re.MULTILINE)
     return any(map(call.search, entrant.code.values()))
+
+
+@lru_cache(maxsize=32)  # A loop of runs in memory enters the same class again and again.
+def _lookups_in(file: str, code: bytes) -> tuple[str, ...]:
+    return tuple(_text_lookups(file, nodes_of(code)))
 
 
 def _text_lookups(file: str, nodes: tuple[ast.AST, ...]) -> Iterator[str]:
