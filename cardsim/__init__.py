@@ -99,13 +99,18 @@ __all__ = [
     "trick_view",
 ]
 
+# Each name that is imported above for type checkers, and the module of cardsim.api that has it.
 _CALLS = (
-    "analyse check compare explain grade list_games list_strategies load new play position "
-    "replay report reproduce resume tournament train tune watch"
+    "analyse check compare encoding env explain grade list_games list_strategies load new play "
+    "position replay report reproduce resume tournament train tune watch"
 )
-_HOMES = {name: name for name in _CALLS.split()} | {"Comparison": "load", "Run": "load"}
-_HOMES |= {"encoding": "encoding", "env": "env", "vector_env": "env"}
-_HOMES |= {"Entry": "launch", "Tuning": "tuning"}
+_HOMES = {name: name for name in _CALLS.split()} | {
+    "Comparison": "load",
+    "Entry": "launch",
+    "Run": "load",
+    "Tuning": "tuning",
+    "vector_env": "env",
+}
 
 
 def __getattr__(name: str) -> Any:

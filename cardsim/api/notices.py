@@ -1,8 +1,8 @@
 """What the library says when a run does not go smoothly."""
 
-import os
 from collections.abc import Iterable, Sequence
 from itertools import chain
+from pathlib import Path
 
 from cardsim.api.load import Run
 from cardsim.bots.entrant import Entrant
@@ -45,7 +45,7 @@ def warn_of_edits(restored: Restored) -> None:
         log.warning(sentence)
     for path in dict.fromkeys(chain(restored.game_edited, *restored.edited.values())):
         plays = "It plays as it is now." if path in restored.lost else "The run's own copy plays."
-        change = "changed" if os.path.exists(path) else "gone"  # noqa: PTH110
+        change = "changed" if Path(path).exists() else "gone"
         log.warning(f"{path} has {change} since the run. {plays}")
 
 

@@ -86,7 +86,7 @@ def check_unchanged(entrant: Entrant) -> None:
 def unchanged_originals(entrant: Entrant) -> list[Path]:
     """Its data where the user has it, which the bot may open by an absolute path."""
     paths = {Path(entrant.root, name): held for name, held in entrant.data.items() if held}
-    return [p for p, held in paths.items() if os.path.isfile(p) and known_hash(p) == held]  # noqa: PTH113
+    return [p for p, held in paths.items() if p.is_file() and known_hash(p) == held]
 
 
 def changed_in_run(entrant: Entrant, name: str) -> CardsimError:

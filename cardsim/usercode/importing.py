@@ -14,11 +14,8 @@ _importing: ContextVar[str] = ContextVar("importing", default="")
 @contextmanager
 def importing_as(role: str) -> Iterator[None]:
     """Notes that the file of a "bot" or a "game" is being run."""
-    before = _importing.set(role)
-    try:
+    with _importing.set(role):
         yield
-    finally:
-        _importing.reset(before)
 
 
 @contextmanager

@@ -2,7 +2,6 @@
 
 import ast
 import hashlib
-import os
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
@@ -30,7 +29,7 @@ def with_helpers(
                 for depth in range(1, len(parts) + 1):
                     stem = folder.joinpath(*parts[:depth])
                     options = (stem.with_suffix(".py"), stem / "__init__.py")
-                    waiting += (option for option in options if os.path.isfile(option))  # noqa: PTH113
+                    waiting += (option for option in options if option.is_file())
     return code
 
 

@@ -118,7 +118,7 @@ class LocalBot:
         for place, use in sorted(opened.items()):
             cached = Path(place).parent.name == "__pycache__" and place.endswith(".pyc")
             path = Path(importlib.util.source_from_cache(place) if cached else place)
-            if os.path.isfile(path) and (name := self._name(path)) and not is_installed(path):  # noqa: PTH113
+            if path.is_file() and (name := self._name(path)) and not is_installed(path):
                 if use == Use.WRITES and not cached:
                     habits.data[name] = WRITTEN
                 elif os.access(path, os.R_OK):

@@ -83,7 +83,7 @@ def _redirected() -> Iterator[Path]:
     for name, module in list(sys.modules.items()):
         if name.startswith("__editable__"):
             for path in getattr(module, "MAPPING", {}).values():
-                yield from filter(os.path.exists, (Path(path), Path(f"{path}.py")))
+                yield from filter(Path.exists, (Path(path), Path(f"{path}.py")))
 
 
 def _editable(folder: Path) -> Iterator[str]:
@@ -108,7 +108,7 @@ def _tops(metadata: Path) -> Iterator[str]:
 def _module(path: Path) -> str | None:
     """The name by which a file or a folder would be imported."""
     name, dot, ending = path.name.partition(".")
-    return name if dot + ending in all_suffixes() or (not dot and os.path.isdir(path)) else None  # noqa: PTH112
+    return name if dot + ending in all_suffixes() or (not dot and path.is_dir()) else None
 
 
 def _plain_libraries(folder: Path, paths: list[Path]) -> list[Path]:
@@ -119,8 +119,8 @@ def _plain_libraries(folder: Path, paths: list[Path]) -> list[Path]:
     return [
         path
         for path in modules
-        if os.path.isfile(path)  # noqa: PTH113
-        or (os.path.isfile(path / "__init__.py") and not any(map(_is_a_bot, path.rglob("*.py"))))  # noqa: PTH113
+        if path.is_file()
+        or ((path / "__init__.py").is_file() and not any(map(_is_a_bot, path.rglob("*.py"))))
     ]
 
 

@@ -1,6 +1,5 @@
 """Whose a loose file is: the layout shows it, or the user says it. Contents are never a guide."""
 
-import os
 import re
 from collections.abc import Collection, Sequence
 from enum import Enum, auto
@@ -132,13 +131,13 @@ class SharedFolder:
 
     def wishes_on(self, path: Path) -> list[Wish]:
         """What the user says of a file. Its own name counts before any folder or pattern."""
-        real = Path(os.path.realpath(path))
+        real = path.resolve()
         wishes = [wish for each in (real, *real.parents) for wish in self._wishes.get(each, ())]
         return [wish for wish in wishes if wish.by == "file"] or wishes
 
     def target(self, path: Path) -> Path:
         """The file itself, or the one in this folder that a link leads to."""
-        real = Path(os.path.realpath(path))
+        real = path.resolve()
         return self._folder / real.relative_to(self._real) if self._real in real.parents else path
 
     def top(self, path: Path) -> Path:

@@ -26,7 +26,7 @@ class Source:
     """One file of code, in any language."""
 
     def __init__(self, path: Path) -> None:
-        readable = os.path.isfile(path) and os.access(path, os.R_OK)  # noqa: PTH113
+        readable = path.is_file() and os.access(path, os.R_OK)
         self.code = path.read_bytes() if readable and path.stat().st_size <= SMALL else b""
         if is_notebook(path):
             self.code = _code_of_notebook(path) if readable else b""
@@ -142,7 +142,7 @@ def quoted_from_above(code: list[Path], start: Path) -> list[Path]:
             for folder, suffix in product((path.parent, start), ("", path.suffix, ".json")):
                 entry = Path(os.path.normpath(folder / (name + suffix)))
                 if not path.is_relative_to(entry):
-                    found += [entry] if os.path.isfile(entry) else few_files_below(entry)  # noqa: PTH113
+                    found += [entry] if entry.is_file() else few_files_below(entry)
     return found
 
 

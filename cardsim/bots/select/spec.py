@@ -37,7 +37,7 @@ def split(text: str) -> tuple[Spec, dict[str, list[str]]]:
     """A STRATEGY without its parameters, and the values of each of those."""
     label, rest = "", text.strip()
     head = rest.partition(":")[0]
-    # os.path.exists, unlike Path.exists, says no to a name that is too long or not allowed.
+    # As a Path, the text would lose a last `/`, and an empty one would be the current folder.
     if "=" in head and not (os.path.exists(head) or os.path.exists(rest)):  # noqa: PTH110
         label = head.rpartition("=")[0]
         label, rest = label.strip(), rest[len(label) + 1 :].strip()

@@ -65,9 +65,8 @@ def locate(game: Game, strategy: str | os.PathLike[str]) -> Target:
         return Target("program", spec, command, _named_by(command))
     if name == "default" or name in shipped_files(game):
         return Target("shipped", spec, name, [])
-    # Unlike those of Path, these tests say no to a name that is too long or not allowed.
-    is_folder = bool(spec.target) and os.path.isdir(path)  # noqa: PTH112
-    if not (is_folder or os.path.isfile(path)):  # noqa: PTH113
+    is_folder = bool(spec.target) and path.is_dir()
+    if not (is_folder or path.is_file()):
         raise UsageError(_unknown(game, spec.target, name))
     if is_folder or is_archive(path):
         if spec.class_name:

@@ -15,11 +15,10 @@ def is_clutter(path: Path) -> bool:
     """Whether a tool made this, and not a bot's author. Run folders count too."""
     if path.name in CLUTTER or path.name.startswith("._"):
         return True
-    signs = [path / "pyvenv.cfg", path / "games.csv"]
-    return os.path.isdir(path) and (  # noqa: PTH112
+    return path.is_dir() and (
         path.name.startswith(".")
-        or os.path.exists(signs[0])  # noqa: PTH110
-        or all(map(os.path.exists, (signs[1], path / "run.json")))
+        or (path / "pyvenv.cfg").exists()
+        or ((path / "games.csv").exists() and (path / "run.json").exists())
     )
 
 
@@ -43,8 +42,8 @@ def few_files_below(folder: Path, skipped: Collection[Path] = ()) -> list[Path]:
 
 def lies_in(folder: Path, path: Path) -> bool:
     """Whether a path is a file, and no link to one outside the folder."""
-    inside = not path.is_symlink() or Path(os.path.realpath(path)).is_relative_to(folder)
-    return inside and os.path.isfile(path)  # noqa: PTH113
+    inside = not path.is_symlink() or path.resolve().is_relative_to(folder)
+    return inside and path.is_file()
 
 
 def composed(name: str) -> str:

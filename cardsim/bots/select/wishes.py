@@ -1,7 +1,6 @@
 """What --share and --withhold say about the files in a folder of bots."""
 
 import glob
-import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -38,7 +37,7 @@ class Wishes:
                 for path, literal in (
                     (path, literal) for paths, literal in found for path in paths
                 ):
-                    real = Path(os.path.realpath(path))
+                    real = path.resolve()
                     if share and (path.is_symlink() or not _overlap(real, folder)):
                         continue  # A link's maker chose what it leads to.
                     self._idle.pop((share, text), None)
@@ -76,11 +75,11 @@ def _meant(name: str, folder: Path, shown: Path) -> Iterator[tuple[list[Path], b
     """The paths that a name or a pattern means from each start, and whether it is a name."""
     path = typed_path(name)
     places = [(Path.cwd(), path), (folder, path)]
-    whole, known = Path(os.path.realpath(path)), Path(os.path.realpath(shown))
+    whole, known = path.resolve(), shown.resolve()
     if known != folder and whole.is_relative_to(known):
         places.insert(0, (folder, whole.relative_to(known)))
     for start, rest in places if name else ():
-        if os.path.lexists(start / rest):
+        if (start / rest).exists(follow_symlinks=False):
             yield [start / rest], True
         elif found := glob.glob(str(rest), root_dir=start, recursive=True):  # noqa: PTH207
             yield [start / each for each in found], False

@@ -39,9 +39,10 @@ def trick_game(
     player: type[TrickPlayer] = TrickPlayer,
     deal_scores: Callable[[Size], tuple[int, int]] | None = lambda size: (0, size.hand_size),
     score_name: str = "points",
+    rules_version: int = 1,
     key: str = "",
 ) -> Game:
-    """`variant` takes the number of players and the values of the options.
+    """The title gives the name, as in `oh-hell`. `variant` takes the players and options' values.
 
     `deal_scores` gives the least and the most that one deal can score, where that is known.
     """
@@ -64,7 +65,7 @@ def trick_game(
 
     game = Game(
         name=name,
-        rules_version=1,
+        rules_version=rules_version,
         player=player,
         accepts=TrickPlayer,
         view=TrickView,

@@ -7,7 +7,7 @@ is one whose play a rival has changed.
 import time
 from collections import defaultdict
 from contextlib import ExitStack, suppress
-from itertools import chain, zip_longest
+from itertools import batched, chain, zip_longest
 from threading import Event
 from typing import NamedTuple
 
@@ -160,5 +160,5 @@ def _ends_otherwise(original: Witness, again: Transcript) -> bool:
 
 def _in_turns(lists: list[list[Witness]]) -> list[Witness]:
     """Enough from each at a time to repay starting its processes."""
-    runs = ([kept[at : at + 64] for at in range(0, len(kept), 64)] for kept in lists)
-    return list(chain.from_iterable(chain.from_iterable(zip_longest(*runs, fillvalue=[]))))
+    runs = (batched(kept, 64, strict=False) for kept in lists)
+    return list(chain.from_iterable(chain.from_iterable(zip_longest(*runs, fillvalue=()))))

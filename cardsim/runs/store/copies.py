@@ -138,7 +138,7 @@ def _sources(
     for name, held in (entrant.data | code).items():
 
         def is_true(path: Path) -> bool:
-            if not os.path.isfile(path):  # noqa: PTH113
+            if not path.is_file():
                 return False
             return held == (fingerprint(path.read_bytes()) if name in code else known_hash(path))  # noqa: B023
 
@@ -157,7 +157,7 @@ def _sources(
                     f"{entrant.label} needs {os.path.normpath(original)}, which has gone, and the "
                     "run folder has no copy of it. Put the file back."
                 )
-    if current and entrant.kind == "file" and os.path.isfile(file := entrant.path()):  # noqa: PTH113
+    if current and entrant.kind == "file" and (file := entrant.path()).is_file():
         for path in _helpers_now(entrant, file, wishes):  # It may have new ones.
             sources.setdefault(name_from(root, path), path)
     return sources, edited, lost
@@ -185,7 +185,7 @@ def _made_of(old: Entrant, sources: dict[str, Path], in_place: bool, janitor: Ja
 
 
 def _is_packed(entrant: Entrant) -> bool:
-    if entrant.kind != "file" or os.path.exists(entrant.path()):  # noqa: PTH110
+    if entrant.kind != "file" or entrant.path().exists():
         return False
     from cardsim.bots.unpack.repair import was_unpacked  # Late, as few runs need its libraries.
 

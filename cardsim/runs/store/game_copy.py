@@ -1,6 +1,5 @@
 """The run folder's copy of a user's game, with which its games are played again."""
 
-import os
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -49,7 +48,7 @@ def restored_game(folder: Path, record: Record, current: bool) -> tuple[Settings
 
 
 def _as_it_is_now(settings: Settings, own: OwnGame) -> Settings:
-    if not os.path.isfile(own.source.path):  # noqa: PTH113
+    if not own.source.path.is_file():
         raise UsageError(f"{own.source.path} has gone. Put it back, or leave out --current.")
     game = open_source(read_source(own.source), settings.load_time)
     asked = (settings.hand_size, settings.decks)
@@ -70,5 +69,5 @@ def _true_copy(folder: Path, own: OwnGame, name: str) -> bytes:
 
 def _read(path: Path, held: str) -> bytes | None:
     """The file's contents, if they have that hash."""
-    code = path.read_bytes() if os.path.isfile(path) else None  # noqa: PTH113
+    code = path.read_bytes() if path.is_file() else None
     return code if code is not None and fingerprint(code) == held else None

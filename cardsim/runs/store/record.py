@@ -365,7 +365,7 @@ def _found_root(recorded: str, hashes: dict[str, str], relative: str | None, fol
         return recorded
 
     def fit(root: Path) -> tuple[int, int]:
-        present = [name for name in hashes if os.path.isfile(root / name)]  # noqa: PTH113
+        present = [name for name in hashes if (root / name).is_file()]
         same = sum(fingerprint((root / n).read_bytes()) == hashes[n] for n in present)
         return same, len(present)
 

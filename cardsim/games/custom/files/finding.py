@@ -36,8 +36,8 @@ def find_source(given: object) -> Source:
         if point := installed_games().get(plain_name(text)):
             return _of_package(point)
         raise _unknown(text)
-    if not os.path.isfile(path):  # noqa: PTH113
-        cause = "is a folder" if os.path.isdir(path) else "does not exist"  # noqa: PTH112
+    if not path.is_file():
+        cause = "is a folder" if path.is_dir() else "does not exist"
         raise UsageError(f"{path} {cause}. Give --game the Python file that has the game.")
     if path.suffix.lower() != ".py":
         raise UsageError(f"{path} is not a Python file. Put the game in one that ends in .py.")
@@ -99,7 +99,7 @@ def _of_package(point: EntryPoint) -> Source:
 
 
 def _unknown(name: str) -> UsageError:
-    if os.path.isfile(f"{name}.py"):  # noqa: PTH113
+    if Path(f"{name}.py").is_file():
         return UsageError(f"There is no game {name!r}. For the file, write {name}.py.")
     names = [*GAMES, *installed_games()]
     return UsageError(
