@@ -11,7 +11,7 @@ from cardsim.analysis.results import Results
 from cardsim.bots.entrant import Entrant
 from cardsim.grading.judging.exam import Exam
 from cardsim.grading.judging.result import Likeness
-from cardsim.grading.judging.traces import TRACE_BYTES, trace
+from cardsim.grading.judging.traces import TRACE_BYTES, opening, trace
 from cardsim.runs.faults import Breakdown, Rulings
 from cardsim.runs.store.folder import replace_file
 from cardsim.runs.workers.process import ProcessWorker, WorkerLost
@@ -34,16 +34,19 @@ def likeness_of(results: Results, moves: bytes) -> Likeness:
 def shipped_likeness(
     bot: Entrant, exam: Exam, students: Collection[Likeness], worker: ProcessWorker
 ) -> Likeness | None:
-    """A shipped bot's, unless it parts from every student's. For most bots one game shows that."""
+    """A shipped bot's, unless it parts from every student's. For most bots a few turns show that."""
     path = exam.folder_of(bot) / _MOVES_FILE
     moves = path.read_bytes() if path.exists() else b""
     with suppress(WorkerLost, Breakdown):  # A bot that searches may be too much for a user's game.
         while any(each.moves.startswith(moves) for each in students):
-            if (games := len(moves) // TRACE_BYTES) == exam.traced:
+            if (games := len(moves) // TRACE_BYTES - 1) == exam.traced:
                 return likeness_of(exam.series(bot).results(exam.settings.games, worker), moves)
             worker.take_on(exam.job(bot))
-            games = min(max(16 * games, 1), exam.traced)
-            moves = worker.call(trace, games, Rulings({}, {}), math.inf)[0]
+            if moves:
+                games = min(max(16 * games, 1), exam.traced)
+                moves = worker.call(trace, games, Rulings({}, {}), math.inf)[0]
+            else:
+                moves = worker.call(opening)
             path.parent.mkdir(parents=True, exist_ok=True)
             replace_file(path, moves)
     return None

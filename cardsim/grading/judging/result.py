@@ -24,7 +24,7 @@ class Likeness(Struct, frozen=True):
     """What tells one bot's play from another's."""
 
     results: int  # A checksum of every seat's score in all the games that everybody plays.
-    moves: bytes  # One of the moves of each game that is played again.
+    moves: bytes  # The `trace` of the games that are played again.
 
 
 class Standing(Struct, frozen=True):

@@ -1,13 +1,23 @@
 """What a worker does to tell bots apart: it plays games again, and sums up the moves of each."""
 
+import math
 import time
 import zlib
 from contextlib import nullcontext
 
-from cardsim.runs.faults import Rulings
+from cardsim.runs.faults import Fault, Rulings
 from cardsim.runs.workers.tasks import WorkerState, game_blamed
 
-TRACE_BYTES = 4  # For each game.
+TRACE_BYTES = 4  # For the opening of the first game, and then for each game.
+_OPENING = 12  # Turns.
+
+
+def opening(state: WorkerState) -> bytes:
+    """The start of the `trace`, for which no bot is asked for more. A search may be slow."""
+    players = state.job.settings.players
+    step = players + _OPENING + 1  # Making each bot is a call too.
+    dismissed = [Fault("retired", "", step, game=0, seat=seat) for seat in range(players)]
+    return trace(state, 1, Rulings({0: dismissed}, {}), math.inf)[0][:TRACE_BYTES]
 
 
 def trace(
@@ -21,7 +31,9 @@ def trace(
     with game_blamed(state), state.processes.on_one_core() if state.has_remote else nullcontext():
         for game in reversed(range(games)):
             played = state.runner.transcribe(game, rulings)
-            sums.append(zlib.crc32(repr(played.end._turn_numbers()).encode()))
+            turns = played.end._turn_numbers()
+            parts = [turns] if game else [turns, turns[:_OPENING]]
+            sums += (zlib.crc32(repr(each).encode()) for each in parts)
             lines.append(played.line)
             if time.monotonic() > deadline:
                 return b"", []
