@@ -34,7 +34,7 @@ def likeness_of(results: Results, moves: bytes) -> Likeness:
 def shipped_likeness(
     bot: Entrant, exam: Exam, students: Collection[Likeness], worker: ProcessWorker
 ) -> Likeness | None:
-    """A shipped bot's, unless it parts from every student's. For most bots a few turns show that."""
+    """A shipped bot's, unless it parts from every student's. For most, a few turns show that."""
     path = exam.folder_of(bot) / _MOVES_FILE
     moves = path.read_bytes() if path.exists() else b""
     with suppress(WorkerLost, Breakdown):  # A bot that searches may be too much for a user's game.

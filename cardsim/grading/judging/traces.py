@@ -27,7 +27,7 @@ def trace(
 
     They are played backwards, so that a bot which remembers earlier games is found out.
     """
-    deadline, sums, lines = time.monotonic() + seconds, [], []
+    deadline, sums, lines = time.monotonic() + seconds, list[int](), []
     with game_blamed(state), state.processes.on_one_core() if state.has_remote else nullcontext():
         for game in reversed(range(games)):
             played = state.runner.transcribe(game, rulings)
