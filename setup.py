@@ -67,17 +67,6 @@ UNOPTIMISED = """
 __attribute__((optimize("O0")))
 #endif
 """
-# mypyc's own is too long to be inlined, and an observation takes about 200 of them.
-SET_BYTE = """
-static inline bool set_byte(PyObject *array, CPyTagged index, CPyTagged value) {
-    if (unlikely(!PyByteArray_CheckExact(array) || (index | value) & 1 || value >> 1 > 255
-                 || index >> 1 >= (size_t)Py_SIZE(array)))
-        return CPyByteArray_SetItem(array, index, value);
-    PyByteArray_AS_STRING(array)[index >> 1] = (char)(value >> 1);
-    return true;
-}
-#define CPyByteArray_SetItem set_byte
-"""
 
 
 def extensions():
@@ -101,7 +90,6 @@ def extensions():
     for path in map(Path, engine.sources):
         # A quarter of the C only imports the modules, and optimising that would be time lost.
         code = re.sub(RUNS_ONCE, UNOPTIMISED, path.read_text("utf-8"))
-        code = re.sub(r'#include "__native_internal\w*\.h"', lambda line: line[0] + SET_BYTE, code)
         path.write_text(with_docstrings(code, sources), "utf-8")
     return modules
 

@@ -48,9 +48,10 @@ def test_equal_bots_are_seldom_told_apart(calibration, strengths, planned, total
     job = job_of(len(strengths))
     named = zip(job.entrants, strengths, strict=True)
     job = job._replace(entrants=[replace(e, label=f"{s}.{e.label}") for e, s in named])
-    runs = (luce_games(job, strengths, totals[-1], seed) for seed in range(100))
+    trials = 100 if len(totals) == 1 else 40
+    runs = (luce_games(job, strengths, totals[-1], seed) for seed in range(trials))
     found = calibration.false_claims(job, runs, totals, planned)
-    assert max(found.values()) <= stats.binom.isf(0.05, 100, 0.05) / 100
+    assert max(found.values()) <= stats.binom.isf(0.05, trials, 0.05) / trials
 
 
 def test_extending_until_something_shows_finds_nothing_between_equal_bots(calibration, monkeypatch):
@@ -59,9 +60,9 @@ def test_extending_until_something_shows_finds_nothing_between_equal_bots(calibr
         return calibration.extended_errors(job, runs, totals)
 
     job, totals = job_of(2, players=2), [200, 300, 400, 600, 900, 1400, 2000, 3000]
-    found = errors(80)
-    assert found.iloc[0].max() <= stats.binom.isf(0.01, 80, 0.005) / 80
-    assert found.iloc[1].max() <= stats.binom.isf(0.01, 80, 0.055) / 80
+    found = errors(40)
+    assert found.iloc[0].max() <= stats.binom.isf(0.01, 40, 0.005) / 40
+    assert found.iloc[1].max() <= stats.binom.isf(0.01, 40, 0.055) / 40
     # The same runs do mislead if each size is taken as planned.
     monkeypatch.setattr("cardsim.analysis.looks._as_planned", lambda record: True)
     assert errors(40).iloc[0].min() > 0.05

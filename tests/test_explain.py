@@ -170,6 +170,7 @@ def test_a_match_of_partners_counts_both_seats_and_every_deal():
     assert 0.6 * choices < met < choices
 
 
+@pytest.mark.spawns
 def test_an_isolated_bot_stays_isolated_and_its_own_copy_plays(caplog):
     spy = f"open({str(Path('escaped').absolute())!r}, 'w')"
     body = f"if 'cardsim.runs.play.runner' in sys.modules: {spy}\nreturn view.legal.highest()"

@@ -166,7 +166,7 @@ def _remarks_on(
     for players in sizes:
         table = _at_table(job, players)
         recheck = Recheck(table)
-        outcome = _trial(table)
+        outcome = _trial(table, range(GAMES_A_TABLE))
         if fault := outcome if isinstance(outcome, Fault) else outcome.stopped_by:
             # One bug gives different cards in each game, but the same kind and the same traceback.
             faults.setdefault(fault.kind + fault.detail, _fault_remark(table, fault, given))
@@ -214,7 +214,7 @@ def _models_table(job: Job, sizes: list[int]) -> int:
     return usual
 
 
-def _trial(job: Job, games: range = range(GAMES_A_TABLE)) -> Batch | Fault:
+def _trial(job: Job, games: range) -> Batch | Fault:
     """Plays until it has enough games, has taken a second or meets a fault."""
     with lone_worker(job, new_games=True) as worker:
         try:

@@ -168,7 +168,7 @@ def grade(
     with ExitStack() as stack:
         staging = stack.enter_context(closing(Janitor())).new_folder()
         found = collect(export, None if roster is None else typed_path(roster), staging)
-        beside = typed_path(scale).parent if scale and os.path.isfile(typed_path(scale)) else None  # noqa: PTH113
+        beside = typed_path(scale).parent if scale and typed_path(scale).is_file() else None
         exam, items = stack.enter_context(
             _exam(settings, cap, listed(chosen["against"]), criteria, beside, folder.resolve())
         )
@@ -225,7 +225,7 @@ def _seconds(explain: object) -> float:
 
 
 def _check_places(export: Path, folder: Path) -> None:
-    if not os.path.exists(export):  # noqa: PTH110
+    if not export.exists():
         raise UsageError(f"There is no file or folder {export}. Check the path.")
     if folder.resolve().is_relative_to(export.resolve()):
         raise UsageError(
@@ -247,7 +247,7 @@ def _exam(
     goals = list(filter(None, (goal_of(each, settings) for each in scale.criteria)))
     named: dict[str, str] = {}
     for text in filter(None, (each.strategy for each in scale.criteria)):
-        is_beside = beside and os.path.isfile(beside / text.partition(":")[0])  # noqa: PTH113
+        is_beside = beside and (beside / text.partition(":")[0]).is_file()
         named[text] = str(beside / text) if beside and is_beside else text
         try:
             locate(settings.rules, named[text])

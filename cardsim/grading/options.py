@@ -56,4 +56,4 @@ def _plain(value: object, names_files: bool) -> object:
 
 def _starts_with_a_file(text: str) -> bool:
     """As `bot.py:depth=2` does."""
-    return os.path.isfile(typed_path(text.partition(":")[0]))  # noqa: PTH113
+    return typed_path(text.partition(":")[0]).is_file()

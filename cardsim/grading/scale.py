@@ -55,7 +55,7 @@ def default_scale(game: Game) -> Scale:
 def read_scale(given: str | os.PathLike[str]) -> Scale:
     """The scale in a file, or in the text itself."""
     path = typed_path(given)
-    if not os.path.isfile(path):  # noqa: PTH113
+    if not path.is_file():
         if isinstance(given, str) and re.search(r":\s*[-+]?[0-9]", given):
             return parse_scale(given)
         raise UsageError(f"There is no scale file {path}. Check the path.")

@@ -9,6 +9,7 @@ from pathlib import Path
 from cardsim.bots.files import MOST_OWN_FILES
 
 CLUTTER = {"__MACOSX", "__pycache__", "site-packages", ".DS_Store", "Thumbs.db", "desktop.ini"}
+_OF_ENVIRONMENTS = {"bin", "etc", "include", "lib", "lib64", "scripts", "share"}
 
 
 def is_clutter(path: Path) -> bool:
@@ -17,9 +18,16 @@ def is_clutter(path: Path) -> bool:
         return True
     return path.is_dir() and (
         path.name.startswith(".")
-        or (path / "pyvenv.cfg").exists()
+        or _is_environment(path)
         or ((path / "games.csv").exists() and (path / "run.json").exists())
     )
+
+
+def _is_environment(folder: Path) -> bool:
+    """After `python -m venv .` an author's code lies beside the environment's own folders."""
+    if (folder / "pyvenv.cfg").exists():
+        return not any(each.suffix.lower() in (".py", ".ipynb") for each in folder.iterdir())
+    return folder.name.lower() in _OF_ENVIRONMENTS and (folder.parent / "pyvenv.cfg").exists()
 
 
 def files_below(folder: Path, skipped: Collection[Path] = ()) -> Iterator[Path]:

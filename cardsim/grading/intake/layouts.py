@@ -87,10 +87,11 @@ def read_export(
         return Export(marked + [_plain(path, files_of(path)) for path in plain], [], single=True)
     folder, shown, notes = unwrapped(given, new_folder, is_somebodys)
     folder = folder.resolve()
-    # A project with a virtual environment made in its own folder is still somebody's.
-    projects = {each.parent for each in folder.glob("[!.]*/pyvenv.cfg")}
-    paths = sorted({*entries_of(folder), *(each for each in projects if any(each.glob("*.py")))})
-    paths = [path for path in paths if not any(o.is_relative_to(path) for o in not_handed_in)]
+    paths = [
+        path
+        for path in entries_of(folder)
+        if not any(o.is_relative_to(path) for o in not_handed_in)
+    ]
     if (record := folder / "submission_metadata.json").is_file() and folder / "submission" in paths:
         return Export(list(_autograder(record, _files(folder / "submission"))), notes, single=True)
     entries: list[Entry] = []

@@ -2,7 +2,6 @@
 
 import dataclasses
 import itertools
-import os
 import shutil
 import sys
 from collections.abc import Callable, Iterator
@@ -182,5 +181,5 @@ def _unplayable(found: list[Finding], working: list[Finding]) -> Result:
 @cache
 def _libraries() -> str:
     """It changes when something is installed, and a bot that lacked a module is tried again."""
-    folders = [each for each in sys.path if each.endswith("-packages") and os.path.isdir(each)]  # noqa: PTH112
+    folders = [each for each in sys.path if each.endswith("-packages") and Path(each).is_dir()]
     return digest([sorted(p.name for p in Path(each).iterdir()) for each in folders])

@@ -33,7 +33,6 @@ class Table:
         self._deal: Final[Any] = settings.dealing
         self._measure: Final[str] = settings.measure
         self._sides: Final[i64] = size.sides
-        self._team: Final[i64] = size.team
         # A stream of their own, or a run with the same seed would test a model on its homework.
         self._deals: Final = Streams(seed, "training")
         self._first_side: Final[i64] = seed % size.sides
