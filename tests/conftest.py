@@ -1,6 +1,7 @@
 """Fixtures and settings for all tests."""
 
 import os
+import signal
 import subprocess
 import sys
 from tempfile import TemporaryDirectory
@@ -13,6 +14,9 @@ from hypothesis import HealthCheck, settings
 # The tests keep every core busy, and NumPy's idle threads spin in each process that imports it.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
+# A shell's `&` has Ctrl-C ignored, which the commands that the tests interrupt would inherit.
+signal.signal(signal.SIGINT, signal.default_int_handler)
+
 settings.register_profile(
     "cardsim",
     derandomize=True,
@@ -22,6 +26,11 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
 )
 settings.load_profile("cardsim")
+
+
+def pytest_xdist_auto_num_workers():
+    """Many tests wait for a time limit or a pause, so it takes more workers than cores."""
+    return 2 * os.process_cpu_count()
 
 
 @pytest.fixture(autouse=True, scope="session")

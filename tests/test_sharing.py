@@ -84,7 +84,9 @@ def test_a_memory_that_rarely_matters_is_found(seed, options):
     }
 
 
-def test_a_true_cache_is_no_fault():
+def test_a_true_cache_is_no_fault(monkeypatch):
+    for budget in ("_USUAL", "_FOR_STATE"):  # However busy the machine is.
+        monkeypatch.setattr(f"cardsim.runs.checks.determinism.{budget}", (60, 0))
     top = "import functools\nlow = functools.cache(lambda cards: cards.lowest())"
     run = cardsim.tournament([bot("b.py", "return low(view.legal)", top=top)], games=100)
     assert run.reproducible
