@@ -40,6 +40,7 @@ def endings(envs, steps, seed=1):
     + [{"game": EXAMPLES / f"{name}.py"} for name in ("sueca", "president")],
     ids=lambda options: "-".join(getattr(each, "stem", str(each)) for each in options.values()),
 )
+@pytest.mark.filterwarnings("ignore:Observation space for each agent")  # In PettingZoo 1.24.
 def test_pettingzoos_own_tests(options):
     pettingzoo_test.api_test(cardsim.env(**options), num_cycles=40)
     pettingzoo_test.seed_test(lambda: cardsim.env(**options), num_cycles=5)
