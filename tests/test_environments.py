@@ -32,7 +32,11 @@ def endings(envs, steps, seed=1):
             yield seats[n], rewards[n], infos["rewards"][n], infos["scores"][n]
 
 
-@pytest.mark.filterwarnings("error", "ignore:Observation numpy array is all zeros")
+@pytest.mark.filterwarnings(
+    "error",
+    "ignore:Observation numpy array is all zeros",
+    "ignore:Observation space for each agent",  # PettingZoo 1.24 says so of any with a mask.
+)
 @pytest.mark.parametrize(
     "options",
     [{"game": name} for name in GAMES]
@@ -40,7 +44,6 @@ def endings(envs, steps, seed=1):
     + [{"game": EXAMPLES / f"{name}.py"} for name in ("sueca", "president")],
     ids=lambda options: "-".join(getattr(each, "stem", str(each)) for each in options.values()),
 )
-@pytest.mark.filterwarnings("ignore:Observation space for each agent")  # In PettingZoo 1.24.
 def test_pettingzoos_own_tests(options):
     pettingzoo_test.api_test(cardsim.env(**options), num_cycles=40)
     pettingzoo_test.seed_test(lambda: cardsim.env(**options), num_cycles=5)
