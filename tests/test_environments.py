@@ -35,7 +35,9 @@ def endings(envs, steps, seed=1):
 @pytest.mark.filterwarnings(
     "error",
     "ignore:Observation numpy array is all zeros",
-    "ignore:Observation space for each agent",  # PettingZoo 1.24 says so of any with a mask.
+    # PettingZoo 1.24 says these of any observation that has a mask.
+    "ignore:Observation space for each agent",
+    "ignore:Observation is not a NumPy array",
 )
 @pytest.mark.parametrize(
     "options",
