@@ -1,7 +1,6 @@
 """Carries a run from its next game to its written reports. Every command that plays uses this."""
 
 import importlib
-import importlib.util
 import signal
 import sys
 import threading
@@ -17,6 +16,7 @@ from cardsim.api.memory import Memory
 from cardsim.api.notices import (
     Interrupted,
     breakdown,
+    require,
     stoppage,
     warn_of_bots,
     warn_of_changes,
@@ -58,10 +58,7 @@ def open_pool(job: Job, workers: int | None, cluster: str | None) -> Pool:
         )
     if workers is not None:
         raise UsageError("A cluster brings its own workers. Leave out --workers or --cluster.")
-    if not importlib.util.find_spec("distributed"):
-        raise UsageError(
-            '--cluster needs Dask. In cardsim\'s folder, run: pip install ".[cluster]"'
-        )
+    require("distributed", "cluster", "--cluster needs Dask")
     from cardsim.runs.workers.cluster import ClusterPool
 
     return ClusterPool(job, cluster)

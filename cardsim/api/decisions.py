@@ -1,6 +1,5 @@
 """`Run.decisions`: what a run's bots saw and did, as a data set."""
 
-import importlib.util
 import json
 import os
 from collections.abc import Iterator
@@ -17,7 +16,7 @@ from cardsim.analysis.results import Results, flagged, shares, unpack
 from cardsim.api.explain import entrant_named
 from cardsim.api.launch import listed
 from cardsim.api.load import Run
-from cardsim.api.notices import warn_of_edits, warn_of_gaps
+from cardsim.api.notices import require, warn_of_edits, warn_of_gaps
 from cardsim.commands import command, typed_path
 from cardsim.core.encoding import Encoding
 from cardsim.errors import CardsimError, UsageError
@@ -111,10 +110,7 @@ class Decisions:
             raise UsageError(f"{path} is not a name for a data set. End it in .parquet or .arrow.")
         if path.is_dir():
             raise UsageError(f"{path} is a folder. Choose another name for the data set.")
-        if not importlib.util.find_spec("pyarrow"):
-            raise UsageError(
-                'Writing needs pyarrow. In cardsim\'s folder, run: pip install ".[data]"'
-            )
+        require("pyarrow", "data", "Writing needs pyarrow")
         import pyarrow as pa
         import pyarrow.parquet as pq
 

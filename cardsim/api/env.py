@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable
 from contextlib import ExitStack
-from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from cardsim.api.launch import listed
-from cardsim.api.notices import warn_of_gaps
+from cardsim.api.notices import require, warn_of_gaps
 from cardsim.bots.select.targets import Strategy
 from cardsim.core.options import Rule
 from cardsim.display.output import log
@@ -47,7 +46,7 @@ def env(
 
     `render_mode` is "ansi" or "human". The other arguments are those of `tournament`.
     """
-    _require("env", "PettingZoo")
+    require("pettingzoo", "env", "env needs PettingZoo")
     from cardsim.api.environments.aec import CardEnv
 
     settings = checked_settings(
@@ -84,7 +83,7 @@ def vector_env(
     `autoreset_mode` is one of Gymnasium's, and `render_mode` may be "ansi". The other arguments are
     those of `tournament`. An opponent that breaks a rule, raises or hangs is a BotFault.
     """
-    _require("vector_env", "Gymnasium")
+    require("gymnasium", "env", "vector_env needs Gymnasium")
     from cardsim.api.environments.vector import CardVectorEnv
 
     if isinstance(n, str | bool) or not 1 <= (count := whole("n", n)) <= MOST_ENVIRONMENTS:
@@ -119,8 +118,3 @@ def vector_env(
         made = CardVectorEnv(Job(settings, entrants), count, autoreset_mode, render_mode)
         made.belongings.push(files.pop_all())
         return made
-
-
-def _require(call: str, library: str) -> None:
-    if not find_spec(library.lower()):
-        raise UsageError(f'{call} needs {library}. In cardsim\'s folder, run: pip install ".[env]"')

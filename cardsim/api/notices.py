@@ -1,6 +1,7 @@
 """What the library says when a run does not go smoothly."""
 
 from collections.abc import Iterable, Sequence
+from importlib.util import find_spec
 from itertools import chain
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from cardsim.bots.entrant import Entrant
 from cardsim.bots.select.lineup import isolation_hint
 from cardsim.commands import command
 from cardsim.display.output import log
-from cardsim.errors import BotFault, GameError
+from cardsim.errors import BotFault, GameError, UsageError
 from cardsim.runs.faults import Breakdown, blamed_on_the_game
 from cardsim.runs.store.copies import Restored
 from cardsim.runs.store.record import Record
@@ -102,3 +103,9 @@ def breakdown(run: Run, error: Breakdown) -> GameError:
         return blamed_on_the_game(error, run.record.settings, event)
     kept = f"The {run.record.games_played:,} finished games are kept in {run.folder}."
     return blamed_on_the_game(error, run.record.settings, event, kept)
+
+
+def require(module: str, extra: str, need: str) -> None:
+    """Refuses to go on without a module, and names the extra that installs it."""
+    if not find_spec(module):
+        raise UsageError(f'{need}. In cardsim\'s folder, run: pip install ".[{extra}]"')

@@ -1,6 +1,5 @@
 """`cardsim.tune`."""
 
-import importlib.util
 import os
 import random
 import shutil
@@ -12,7 +11,7 @@ from msgspec.structs import replace
 
 from cardsim.api.launch import Out, destination, launch, listed, new_record, unused
 from cardsim.api.load import Run, load
-from cardsim.api.notices import warn_of_gaps
+from cardsim.api.notices import require, warn_of_gaps
 from cardsim.api.resume import resume
 from cardsim.api.tuning import Tuning
 from cardsim.bots.entrant import Entrant
@@ -106,8 +105,7 @@ def tune(
     in `tune(Bot, "risk=0..1")`. A trial has up to `games`. An `out` that holds the same search goes
     on with it, and `out=False` writes nothing. The other arguments are those of `tournament`.
     """
-    if not importlib.util.find_spec("optuna"):
-        raise UsageError('tune needs Optuna. In cardsim\'s folder, run: pip install ".[tune]"')
+    require("optuna", "tune", "tune needs Optuna")
     subject, opponents, folder = _subject(strategy, ranges), listed(against), destination(out)
     trials = bounded("trials", trials, 1, MOST_TRIALS)
     workers = None if workers is None else bounded("workers", workers, 1, MOST_WORKERS)
