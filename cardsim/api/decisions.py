@@ -169,7 +169,8 @@ class Decisions:
         # One game of every deal before the next, so that a bot's process can serve for many.
         order = np.argsort(block.games % job.schedule().games_per_deal, kind="stable")
         games: list[int] = block.games[order].tolist()
-        rulings = Ledger(self._record.incidents).rulings(range(min(games), max(games) + 1))
+        span = job.whole_flights(range(min(games), max(games) + 1))
+        rulings = Ledger(self._record.incidents).rulings(span)
         try:
             courses, packed = worker.call(tasks.courses, games, rulings)
         except WorkerLost as loss:

@@ -113,13 +113,16 @@ def _course(transcript: Transcript) -> tuple[bytes, list[int]]:
 
 def _worker(job: Job, trust: bool) -> tasks.WorkerState:
     if trust:
-        job = job._replace(entrants=[replace(e, isolated=False, apart=False) for e in job.entrants])
+        here = [
+            replace(e, isolated=False, apart=False, was_isolated=e.isolated) for e in job.entrants
+        ]
+        job = job._replace(entrants=here)
     return tasks.WorkerState(job, None)
 
 
 def _play(state: tasks.WorkerState, game: int, ledger: Ledger) -> Transcript:
     with bots_running() if state.job.sharing else nullcontext():
-        return tasks.transcribe(state, game, ledger.rulings(range(game, game + 1)))
+        return tasks.transcribe(state, game, ledger.rulings(state.job.flight_of(game)))
 
 
 def as_data(run: Run, transcript: Transcript, review: int | None) -> dict[str, Any]:

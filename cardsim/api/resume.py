@@ -40,8 +40,8 @@ def resume(
         total = record.job.total_games
         if total < record.games_played:
             raise UsageError(f"{folder} is already past {games:,} games. --games is the new total.")
-        # The incident that stopped a run gets another try.
-        record.incidents = Ledger(record.incidents).before(record.games_played)
+        if record.stopped_by:  # The incident that stopped a run gets another try.
+            record.incidents = Ledger(record.incidents).before(record.games_played)
         writer = Writer(folder, record)
         decided = record.comparison and record.comparison["verdict"] != "unclear"
         if record.status == "finished" and (decided or record.games_played == total):

@@ -38,7 +38,9 @@ class Entrant(Struct, frozen=True):
     copy: str = ""  # Where the run folder keeps those files.
     batch_size: Annotated[int, Meta(ge=0, le=MOST_ROWS)] = 0  # Only a PolicyPlayer has one.
     encoding: Count = 0  # The version that a PolicyPlayer was shown.
+    flights: bool = False  # Whether it plays in flights. In a run of cardsim 3.0, it did not.
     # The rest is not saved in run.json.
+    was_isolated: bool = False  # In the run, though it is trusted in this replay.
     code: dict[str, bytes] = {}  # Read once, so that editing a file cannot change a run.
     player: Any = None  # A class given to the library, or its pickle.
     model: Any = None  # The instance of a live PolicyPlayer, so that it is made only once.
@@ -58,6 +60,11 @@ class Entrant(Struct, frozen=True):
     def remote(self) -> bool:
         """Whether it plays in processes of its own."""
         return (self.kind == "program" or self.isolated or self.apart) and not self.failure
+
+    @property
+    def is_kept_to_a_seat(self) -> bool:
+        """Whether a model's seats at one table must not share batches."""
+        return self.isolated or self.was_isolated
 
     @property
     def shares_a_process(self) -> bool:
@@ -86,14 +93,15 @@ class Entrant(Struct, frozen=True):
 
     def as_policy(self, batch_size: int) -> Entrant:
         """The entrant as a PolicyPlayer with that many rows, unless there are none."""
-        return replace(self, batch_size=batch_size, encoding=VERSION if batch_size else 0)
+        is_one = batch_size > 0
+        return replace(self, batch_size=batch_size, encoding=VERSION * is_one, flights=is_one)
 
     def path(self) -> Path:
         """The original file of a bot that has one."""
         return Path(self.root, self.source)
 
 
-UNSAVED = ("code", "player", "model", "snapshot")
+UNSAVED = ("was_isolated", "code", "player", "model", "snapshot")
 
 
 def kebab(name: str) -> str:

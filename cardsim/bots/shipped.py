@@ -19,6 +19,7 @@ from cardsim.usercode.reading import with_helpers
 
 COMMON = Path(strategies.__path__[0], "common")
 FOR_RULES = COMMON.with_name("rules")
+SEARCHERS = "champion", "ismcts", "monte-carlo"
 _CARDPLAY = COMMON / "_cardplay.py"  # Imported by its full name, so that a copied bot finds it.
 
 # Files that have been rewritten, and played as today's do.

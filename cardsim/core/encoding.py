@@ -20,6 +20,7 @@ from cardsim.errors import UsageError
 VERSION: Final = 1  # Goes up whenever a view would give other numbers.
 CARD_NAMES: Final = [str(card) for card in CARDS]
 _ONE: Final = 1 << 23  # A float32 has that many steps from each power of two to the next.
+_SHORT: Final = (1 << 48) - 1  # Masking an index with this spares it the checks for a long int.
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -67,10 +68,7 @@ class Encoding:
 
     def _mask(self, view: View, masks: bytearray, at: i64) -> None:
         """Writes the mask over zeros, from the byte `at` on."""
-        moves = view._moves
-        while moves:
-            masks[at + self._action(view, bits.lowest(moves))] = 1
-            moves &= moves - 1
+        put_flags(masks, at, view._moves)
 
     # What every game gets from those.
 
@@ -164,14 +162,22 @@ class Encoding:
 
 def put_one(row: bytearray, cell: i64) -> None:
     """Sets a blank cell to 1."""
-    row[4 * cell + 2] = 0x80
-    row[4 * cell + 3] = 0x3F
+    at = 4 * cell & _SHORT
+    row[at + 2] = 0x80
+    row[at + 3] = 0x3F
 
 
 def put_set(row: bytearray, at: i64, members: i64) -> None:
     """Sets a cell to 1 for each bit of a mask, such as one of cards."""
     while members:
         put_one(row, at + bits.lowest(members))
+        members &= members - 1
+
+
+def put_flags(masks: bytearray, at: i64, members: i64) -> None:
+    """Sets a byte to 1 for each bit of a mask."""
+    while members:
+        masks[at + bits.lowest(members) & _SHORT] = 1
         members &= members - 1
 
 
@@ -191,10 +197,11 @@ def _put_steps(row: bytearray, cell: i64, steps: i64, is_negative: bool) -> None
     if steps:
         power = bits.highest(steps)
         word = (104 + power) << 23 | (steps << 23 - power) - _ONE
-        row[4 * cell] = word & 255
-        row[4 * cell + 1] = word >> 8 & 255
-        row[4 * cell + 2] = word >> 16 & 255
-        row[4 * cell + 3] = word >> 24 | i64(is_negative) << 7
+        at = 4 * cell & _SHORT
+        row[at] = word & 255
+        row[at + 1] = word >> 8 & 255
+        row[at + 2] = word >> 16 & 255
+        row[at + 3] = word >> 24 & 127 | i64(is_negative) << 7 & 128
 
 
 def squashed(value: float, typical: float) -> float:

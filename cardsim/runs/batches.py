@@ -20,7 +20,7 @@ class Chunk(NamedTuple):
     seconds: float = (
         1.0  # After this long it may be cut short, if that has repaid loading the bots.
     )
-    singly: bool = False  # Whether to keep only one game in flight, so that any blame is its own.
+    singly: bool = False  # To find an incident's game: each is played by itself, past any fault.
     parameters: dict[str, Any] | None = None  # In a search, those of the first entrant.
 
 

@@ -161,7 +161,7 @@ def keyboard_bots(
 def _start(state: tasks.WorkerState, number: int) -> Decide:
     bot = Contestant(number, state.job.entrants[number])
     if bot.remote:
-        process = state.processes.start(number, bot.entrant, 0, lambda _: None).new_player()
+        process = state.processes.start(number, bot.entrant, range(1), lambda _: None).new_player()
         return partial(models.decide, process) if bot.batch_size else process.decide
     bot.load(state.job.settings.rules)
     if bot.batch_size:

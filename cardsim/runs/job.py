@@ -6,8 +6,12 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from cardsim.bots.entrant import Entrant
+from cardsim.bots.shipped import SEARCHERS
 from cardsim.runs.play.seating import Gauntlet, Schedule
 from cardsim.runs.settings import DEFAULT_MOVE_TIME, Settings
+
+MOST_IN_FLIGHT = 1024
+MOST_PROCESSES_IN_FLIGHT = 8  # Of different models. A flight needs them all at once.
 
 
 class Job(NamedTuple):
@@ -60,6 +64,57 @@ class Job(NamedTuple):
     def has_policies(self) -> bool:
         """Whether any bot is a PolicyPlayer."""
         return any(entrant.batch_size for entrant in self.entrants)
+
+    @property
+    def models_that_meet(self) -> list[int]:
+        """The numbers of the PolicyPlayers that may be drawn for any table."""
+        return [n for n in self._drawn if self.entrants[n].batch_size]
+
+    @property
+    def _drawn(self) -> list[int]:
+        is_gauntlet = self.is_gauntlet
+        return [n for n, e in enumerate(self.entrants) if e.entries and e.opponent == is_gauntlet]
+
+    @property
+    def has_batches(self) -> bool:
+        """Whether models get more rows than one.
+
+        With bots that search, that would save little, and a replay would take a hundred times as
+        long. A flight of many isolated models would not fit in memory.
+        """
+        entrants = self.entrants
+        searches = any(each.ours and each.source in SEARCHERS for each in entrants)
+        isolated = sum(entrants[number].is_kept_to_a_seat for number in self.models_that_meet)
+        return not ((searches or isolated > MOST_PROCESSES_IN_FLIGHT) and self._has_flights)
+
+    @property
+    def _has_flights(self) -> bool:
+        return any(entrant.flights for entrant in self.entrants)
+
+    @property
+    def flight(self) -> int:
+        """How many deals a flight has: about enough to fill each model's batches.
+
+        Run folders rely on this number, as they do on the deals.
+        """
+        if not (self._has_flights and self.has_batches):
+            return 1
+        tables = sum(self.entrants[n].entries for n in self._drawn) // self.settings.size.sides
+        widest = max(entrant.batch_size for entrant in self.entrants)
+        rounds = max(len(self.models_that_meet) + self.is_gauntlet, tables)
+        return min(widest * rounds, MOST_IN_FLIGHT) if widest > 1 else 1
+
+    def whole_flights(self, games: range) -> range:
+        """The range, stretched at both ends to the games that are in flight with its own."""
+        if (deals := self.flight) == 1 or not games:
+            return games
+        span = deals * self.schedule().games_per_deal
+        first = games.start - games.start % span + games.start % games.step
+        return range(first, games[-1] - games[-1] % span + span, games.step)
+
+    def flight_of(self, game: int) -> range:
+        """The games of all the deals that are in flight with a game's."""
+        return self.whole_flights(range(game, game + 1))
 
     @property
     def is_watched(self) -> bool:

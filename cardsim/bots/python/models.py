@@ -25,10 +25,6 @@ DRAWS = (
     "it draws on a global random generator, so it is asked for one move at a time. "
     "Use self.sample() or self.luck, which work in batches."
 )
-MIXES = (
-    "its move for one row depends on the others or on earlier calls, so it is asked for one move "
-    "at a time. Put the model in evaluation mode, or set batch_size = 1."
-)
 
 
 class BadAnswer(Exception):
@@ -50,12 +46,6 @@ class Question(NamedTuple):
         shape = len(self.luck), -1
         observations = np.frombuffer(self.observations, "<f4").reshape(shape)
         return observations, np.frombuffer(self.masks, bool).reshape(shape)
-
-    def copy_rows(self, sources: list[int]) -> None:
-        """Fills the blank rows. `sources` has for each row itself, or the one row to copy."""
-        blank = [row for row, source in enumerate(sources) if row != source]
-        for array in self.arrays():
-            array[blank] = array[sources[blank[0]]]
 
 
 class LocalModel:
@@ -92,7 +82,12 @@ class LocalModel:
         CURRENT.enter(self._batch_seat)
         with repeatable(0):
             before = self._generators()
-            return self._ask(question), before != self._generators()
+            try:
+                return self._ask(question), before != self._generators()
+            except Exception:
+                if before == self._generators():
+                    raise
+                return [0] * len(question.luck), True
 
     def _ask(self, question: Question) -> list[float]:
         import numpy as np

@@ -26,10 +26,10 @@ def _process_class(entrant: Entrant) -> type[BotProcess]:
 
 
 class _Kept:
-    def __init__(self, number: int, process: BotProcess, deal: int) -> None:
+    def __init__(self, number: int, process: BotProcess, deals: range) -> None:
         self.number = number
         self.process = process
-        self.first = self.last = deal  # It has met no deal outside these.
+        self.first, self.last = deals[0], deals[-1]  # It has met no deal outside these.
         self.used = 0
         self.size = 0
         self.core: int | None = None
@@ -46,28 +46,41 @@ class BotPool:
         self._uses = 0
         self._core: int | None = None
 
-    def running(self, number: int, deal: int) -> BotProcess | None:
-        """A process of that entrant's which knows nothing of the deal, if there is one.
+    def running(self, number: int, deals: range) -> BotProcess | None:
+        """A process of that entrant's which knows nothing of the deals, if there is one.
 
         A trusted model is slow to load, and has one process for all its games as it does in ours.
         """
+        first, last = deals[0], deals[-1]
         for kept in self._kept[number]:
             entrant = kept.process.entrant
-            if not kept.first <= deal <= kept.last or (entrant.batch_size and not entrant.isolated):
+            if (
+                last < kept.first
+                or kept.last < first
+                or (entrant.batch_size and not entrant.isolated)
+            ):
                 if not kept.process.is_usable():
                     self._end(kept)
-                    return self.running(number, deal)
-                kept.first, kept.last = min(kept.first, deal), max(kept.last, deal)
+                    return self.running(number, deals)
+                kept.first, kept.last = min(kept.first, first), max(kept.last, last)
                 return self._used(kept)
         return None
 
     def start(
-        self, number: int, entrant: Entrant, deal: int, announce: Callable[[int], None]
+        self,
+        number: int,
+        entrant: Entrant,
+        deals: range,
+        announce: Callable[[int], None],
+        in_use: int = 0,
     ) -> BotProcess:
-        """A new process, ready to play. `announce` gets its pid before any bot's code runs."""
-        self._make_room()
+        """A new process, ready to play. `announce` gets its pid before any bot's code runs.
+
+        To make room it ends none of the last processes to be used: a table's, or the `in_use`.
+        """
+        self._make_room(max(self._seats, in_use))
         process = self.new_process(entrant)
-        self._kept[number].append(kept := _Kept(number, process, deal))
+        self._kept[number].append(kept := _Kept(number, process, deals))
         announce(process.pid)
         try:
             process.greet()
@@ -135,10 +148,10 @@ class BotPool:
                     os.sched_setaffinity(kept.process.pid, {self._core})
         return kept.process
 
-    def _make_room(self) -> None:
+    def _make_room(self, spared: int) -> None:
         living = self._oldest_first()
         total = sum(kept.size for kept in living)
-        for kept in living[: -self._seats]:
+        for kept in living[:-spared]:
             if total > MOST_BYTES:
                 total -= kept.size
                 self._end(kept)

@@ -9,6 +9,7 @@ from cardsim.core import bits
 from cardsim.core.encoding import (
     CARD_NAMES,
     Encoding,
+    put_flags,
     put_fraction,
     put_one,
     put_ratio,
@@ -178,6 +179,9 @@ class TrickEncoding(Encoding):
 
     def _action(self, view: View, number: i64) -> i64:
         return number + self._offset(view._kind)
+
+    def _mask(self, view: View, masks: bytearray, at: i64) -> None:
+        put_flags(masks, at + self._offset(view._kind), view._moves)
 
     def _number(self, view: View, action: i64) -> i64:
         number = action - self._offset(view._kind)

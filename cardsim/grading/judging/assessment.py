@@ -163,7 +163,8 @@ def _again(series: Series, games: int, worker: ProcessWorker) -> tuple[bytes, bo
     seconds = series.job.settings.budget_of(series.job.entrants[BOT]) * (games + GRACE)
     worker.take_on(series.job)
     with suppress(WorkerLost), (series.folder / GAMES_FILE).open("rb") as file:
-        moves, lines = worker.call(trace, games, series.ledger.rulings(range(games)), seconds)
+        rulings = series.ledger.rulings(series.job.whole_flights(range(games)))
+        moves, lines = worker.call(trace, games, rulings, seconds)
         return moves, lines == list(itertools.islice(file, 1, len(lines) + 1))
     return b"", True
 

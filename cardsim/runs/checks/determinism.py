@@ -16,7 +16,7 @@ from cardsim.errors import UsageError
 from cardsim.runs.batches import Batch, Transcript, Witness
 from cardsim.runs.conformance.preflight import chance_in_the_game
 from cardsim.runs.faults import Breakdown, Ledger
-from cardsim.runs.job import Job
+from cardsim.runs.job import MOST_PROCESSES_IN_FLIGHT, Job
 from cardsim.runs.play.contestant import FEW_WITNESSES, MANY_WITNESSES, witness
 from cardsim.runs.workers import tasks
 from cardsim.runs.workers.pool import lone_worker
@@ -116,10 +116,11 @@ class Recheck:
 def each_alone(job: Job) -> Job:
     """The job with every user's bot in processes of its own, if it can be sent there."""
     entrants, movable = list(job.entrants), []
+    crowded = len(job.models_that_meet) > MOST_PROCESSES_IN_FLIGHT  # They stay with each other.
     for number in job.sharing:
         with suppress(UsageError):
             entrants[number] = portable(entrants[number])
-            movable.append(number)
+            movable += [] if crowded and entrants[number].batch_size else [number]
     return job._replace(entrants=entrants).parted(movable)
 
 
@@ -127,7 +128,7 @@ def played_again(
     worker: Worker, game: int, ledger: Ledger, must_load: bool = False
 ) -> Transcript | None:
     """One game of a run, or None if a new incident makes it no evidence."""
-    rulings = ledger.rulings(range(game, game + 1))
+    rulings = ledger.rulings(worker.job.flight_of(game))
     try:
         again = worker.call(tasks.transcribe, game, rulings)
     except WorkerLost:

@@ -6,6 +6,7 @@ from typing import Any, Final, final
 from mypy_extensions import i64
 
 from cardsim.bots.python.local import Habits, LocalBot
+from cardsim.bots.python.models import DRAWS
 from cardsim.bots.shipped import shipped_class
 from cardsim.core.position import Position
 from cardsim.runs.batches import Usage, Witness
@@ -33,10 +34,9 @@ class Contestant:
         self.make: Any = None
         self.methods: list[Any] = []  # By decision. Empty if each must be looked up.
         self.local: Any = None
-        self.batch_size: i64 = entrant.batch_size  # This and the next three are a PolicyPlayer's.
-        self.unbatched = ""  # Why it is asked for one move at a time, if it is.
-        self.calls: i64 = 0
-        self.checks: i64 = 0
+        self.batch_size: i64 = entrant.batch_size  # This and the next two are a PolicyPlayer's.
+        self.draws = False  # Whether it has drawn on a global generator in a batch.
+        self._by_seat: bool = entrant.is_kept_to_a_seat
         self.watch = Stopwatch()
         self._always_timed = always_timed or self.remote
         self._games: i64 = 0
@@ -65,6 +65,10 @@ class Contestant:
             self.make = local.maker()
             self.local = local
 
+    def instance(self, seats: list[int], seat: i64) -> int:
+        """A number for the instance of this model that answers for a seat of a table."""
+        return 64 * self.number + (seats[:seat].count(self.number) if self._by_seat else 0)
+
     def sit(self, game: i64) -> Stopwatch | None:
         """Counts a seat in a game. Returns the stopwatch, if this one is to be timed."""
         self._last_game = game
@@ -88,7 +92,7 @@ class Contestant:
 
     def report(self, habits: Any) -> tuple[Any, list[Witness]]:
         """Its usage, or None, and its witnesses since the last call."""
-        if not self._games:
+        if not (self._games or self._recent or self._faulted):
             return None, []
         self._settle()
         if habits is None:
@@ -99,7 +103,7 @@ class Contestant:
         witnesses = [witness(game, self.number, end, f) for game, end, f in self._faulted + kept]
         watch = self.watch
         times = self._seconds, watch.decisions, watch.slowest
-        usage = Usage(self.number, self._last_game, self._games, *times, habits, self.unbatched)
+        usage = Usage(self.number, self._last_game, self._games, *times, habits, DRAWS * self.draws)
         self._games, self._seconds, self.watch = 0, 0.0, Stopwatch()
         self._recent, self._faulted = [], []
         return usage, witnesses

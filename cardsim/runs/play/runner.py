@@ -1,6 +1,5 @@
 """Deals and plays a job's games, one at a time or by the chunk."""
 
-from collections.abc import Sequence
 from functools import partial
 from time import perf_counter
 from typing import Any, Final, final
@@ -19,7 +18,7 @@ from cardsim.runs.faults import Fault, Rulings
 from cardsim.runs.job import Job
 from cardsim.runs.play.beacon import FIRST_SEAT, LAYOUT, LOADING, note_process
 from cardsim.runs.play.contestant import Contestant, witness
-from cardsim.runs.play.flights import Flight, Flights
+from cardsim.runs.play.flights import Flights, OpenGame
 from cardsim.runs.play.referee import Referee
 from cardsim.runs.play.rows import Rows
 from cardsim.runs.store.csv_text import label_cell
@@ -49,11 +48,7 @@ class GameRunner:
         self._bots = [Contestant(n, each, job.has_policies) for n, each in enumerate(job.entrants)]
         self._flights: Flights | None = None
         if job.has_policies:
-            encoding = self._game.encoding(settings.size)
-            self._flights = Flights(self._bots, encoding, self._marks, self._debugging)
-        self._singly = False
-        self._referees = [self._referee]  # One for each game in flight.
-        self._landed: list[Flight] = []  # Finished games that are yet to be noted, the next last.
+            self._flights = Flights(job, self._bots, self._open, self._marks, self._debugging)
         self._rows = Rows([label_cell(label) for label in job.labels])
         self._deal_cards: Any = settings.dealing
         self._size: Any = settings.size
@@ -64,7 +59,7 @@ class GameRunner:
         self._loading_time = 0.0
         self._timed = False  # Whether any seat of the last game was.
         self._faults: list[Fault] = []  # Those of the last game.
-        self._in_play: Position | None = None  # Kept only when debugging.
+        self._in_play: dict[int, Position] = {}  # Kept only when debugging.
 
     def play(self, chunk: Chunk) -> Batch | Fault:
         """Plays a chunk. An incident that is not yet on record is returned in its place."""
@@ -77,19 +72,22 @@ class GameRunner:
         stop: i64 = chunk.games.stop
         step: i64 = chunk.games.step
         longest: float = chunk.seconds
-        end, flights, self._landed = self._dealt, self._flights, []
-        self._singly = chunk.singly
+        end, flights = self._dealt, self._flights
         while game < stop:
             if flights is None:
                 end = self._play(game, rulings)
             else:
-                end = self._fly(flights, range(game, stop, step), rulings)
+                end = self._fly(flights, game, rulings, chunk.singly)
+                if (unsound := flights.incident) is not None:
+                    self._batch(range(0), [], None, 0.0)
+                    found = _placed(unsound.game, unsound.seats, unsound.referee.faults)
+                    return next(fault for fault in found if fault.incident)
             if self._faults:
                 for fault in self._faults:
                     if fault.incident and fault not in chunk.rulings.incidents.get(game, []):
                         self._batch(range(0), [], None, 0.0)
                         return fault
-                if self._stop_at_fault:
+                if self._stop_at_fault and not chunk.singly:
                     stopped_by = self._faults[0]
                     break
                 forfeited += self._faults
@@ -106,23 +104,21 @@ class GameRunner:
 
     def transcribe(self, game: int, rulings: Rulings) -> Transcript:
         """Plays one game, and returns all that happened in it."""
-        self._in_play, self._landed = None, []
-        end = self._play_first([game], rulings)
+        self._in_play = {}
+        end = self._play_any(game, rulings)
         stopped = self._stop_at_fault and bool(self._faults)
         winners = [] if stopped else bits.members(end.winner_mask(self._forfeits()))
         seats, line = self._schedule.seats(game), self._finish()[0]
-        start, left = self._dealt.copy(), self._left_at()
+        start, left = self.dealt(game), self._left_at()
         return Transcript(game, seats, start, end, winners, self._faults, line, left)
 
     def courses(self, games: list[int], rulings: Rulings) -> tuple[list[Course], bytes]:
         """The moves of some games, and their packed results. A fault may cut the list short."""
         courses: list[Course] = []
-        self._landed, self._singly = [], False
-        for place in range(len(games)):
-            ahead = [] if self._landed else games[place : place + self._most_in_flight()]
-            end = self._play_first(ahead, rulings)
+        for game in games:
+            end = self._play_any(game, rulings)
             if self._faults:
-                known = rulings.incidents.get(games[place], [])
+                known = rulings.incidents.get(game, [])
                 if any(
                     self._stop_at_fault or (f.incident and f not in known) for f in self._faults
                 ):
@@ -140,9 +136,9 @@ class GameRunner:
 
     def so_far(self, game: int) -> Transcript | None:
         """When debugging, the moves of a game that `transcribe` has dealt and could not finish."""
-        if (end := self._in_play) is None:
+        if (end := self._in_play.get(game)) is None:
             return None
-        return Transcript(game, self._schedule.seats(game), self._dealt, end, [], [], b"", {})
+        return Transcript(game, self._schedule.seats(game), self.dealt(game), end, [], [], b"", {})
 
     def play_on(self, position: Position, script: list[int], game: i64) -> Fault | None:
         """Plays out a position with that game's seats and luck, after the moves of the script.
@@ -158,7 +154,8 @@ class GameRunner:
             self._referee.rehearsed |= i64(not (bot.ours or bot.batch_size)) << seat
         self._contest(position, game, seats, _NO_RULINGS)
         if self._flights is not None:
-            self._flights.finish(Flight(game, self._deal, 0, seats, position, self._referee))
+            opened = OpenGame(game, self._deal, 0, seats, position, self._referee)
+            self._flights.finish(opened, False)
         self._collect_faults(game, seats)
         CURRENT.leave()
         if self._marks is not None:
@@ -179,35 +176,22 @@ class GameRunner:
         self._note(game, self._deal, self._first_to_move(), seats, end)
         return end
 
-    def _play_first(self, games: list[int], rulings: Any) -> Position:
+    def _play_any(self, game: i64, rulings: Any) -> Position:
         if self._flights is None:
-            return self._play(games[0], rulings)
-        return self._fly(self._flights, games, rulings)
+            return self._play(game, rulings)
+        return self._fly(self._flights, game, rulings, False)
 
-    def _most_in_flight(self) -> int:
-        return 1 if self._flights is None or self._singly else int(self._flights.capacity)
+    def _fly(self, flights: Flights, game: i64, rulings: Any, singly: bool) -> Position:
+        """`_play` for a job that has a PolicyPlayer."""
+        done = flights.play(game, rulings, singly)
+        self._referee, self._timed = done.referee, flights.is_between
+        self._note(game, done.deal, done.first, done.seats, done.end)
+        return done.end
 
-    def _fly(self, flights: Flights, games: Sequence[int], rulings: Any) -> Position:
-        """`_play` for the first of some games, with as many of the others in flight as may be."""
-        if not self._landed:
-            began = perf_counter() - self._loading_time
-            for place, game in enumerate(games[: self._most_in_flight()]):
-                if place == len(self._referees):
-                    self._referees.append(self._new_referee())
-                self._referee, seats = self._referees[place], self._schedule.seats(game)
-                end = self._begin(game, seats, rulings)
-                flight = Flight(game, self._deal, self._first_to_move(), seats, end, self._referee)
-                self._landed.append(flight)
-                flights.add(flight)
-                if any(self._stop_at_fault or f.incident for f in self._referee.faults.values()):
-                    break  # The chunk may end here.
-            flights.land()
-            flights.learn(len(self._landed), perf_counter() - self._loading_time - began)
-            self._landed.reverse()
-        flight = self._landed.pop()
-        self._referee, self._timed = flight.referee, not self._landed
-        self._note(flight.game, flight.deal, flight.first, flight.seats, flight.end)
-        return flight.end
+    def _open(self, game: int, referee: Referee | None, rulings: Any) -> OpenGame:
+        self._referee, seats = referee or self._new_referee(), self._schedule.seats(game)
+        end = self._begin(game, seats, rulings)
+        return OpenGame(game, self._deal, self._first_to_move(), seats, end, self._referee)
 
     def _begin(self, game: i64, seats: list[int], rulings: Any) -> Position:
         """Deals a game, and plays until it is over or waits for a PolicyPlayer."""
@@ -216,7 +200,7 @@ class GameRunner:
         end = self.dealt(game)
         ruled = _NO_RULINGS if rulings is None else _ruled(game, seats, rulings)
         if self._debugging:
-            self._in_play = end
+            self._in_play[game] = end
         self._contest(end, game, seats, ruled)
         return end
 
@@ -238,11 +222,9 @@ class GameRunner:
             bot = self._bots[seats[seat]]
             make = bot.make
             if make is None and not (ruled and _is_out(seat, ruled)):
-                make = self._running(bot, seat) if bot.remote else None
-                if make is None:
-                    make = self._loaded(bot, seat)
-                    if isinstance(make, Fault):
-                        ruled = [*ruled, make]
+                make = self._maker(bot, seat, seats)
+                if isinstance(make, Fault):
+                    ruled = [*ruled, replace(make, seat=seat)]
             watch = bot.sit(game)
             self._timed = self._timed or watch is not None
             local: Any = (
@@ -255,17 +237,20 @@ class GameRunner:
         if self._faults or self._referee.faults:
             self._faults = _placed(game, seats, self._referee.faults)
 
-    def _running(self, bot: Contestant, seat: i64) -> Any:
-        process = self._processes.running(bot.number, self._deal)
-        if process is None:
-            return None
-        note_process(self._marks, seat, bot.isolated, process.pid)
-        return process.new_player
+    def _maker(self, bot: Contestant, seat: i64, seats: list[int]) -> Any:
+        """What makes the player of a bot that is remote or not yet loaded, or else the fault."""
+        flights = self._flights
+        if flights is None or flights.deals is None:
+            return self._loaded(bot, seat, range(self._deal, self._deal + 1), 0)
+        if (key := bot.instance(seats, seat)) not in flights.makers:
+            flights.makers[key] = self._loaded(bot, seat, flights.deals, len(flights.makers))
+        return flights.makers[key]
 
-    def _loaded(self, bot: Contestant, seat: i64) -> Any:
-        """Loads a bot or starts a process for it. Returns what makes its player, or the fault."""
-        if bot.remote and self._flights is not None:
-            self._land(self._flights)
+    def _loaded(self, bot: Contestant, seat: i64, deals: Any, in_use: int) -> Any:
+        """Loads a bot, or finds it a process for some deals. So many others are still `in_use`."""
+        if bot.remote and (process := self._processes.running(bot.number, deals)) is not None:
+            note_process(self._marks, seat, bot.isolated, process.pid)
+            return process.new_player
         began = perf_counter()
         self._mark(seat, LOADING)
         try:
@@ -274,22 +259,16 @@ class GameRunner:
                 return bot.make
             bot.methods = self._processes.methods(bot.entrant)
             announce = partial(note_process, self._marks, seat, bot.isolated)
-            return self._processes.start(bot.number, bot.entrant, self._deal, announce).new_player
+            process = self._processes.start(bot.number, bot.entrant, deals, announce, in_use)
+            return process.new_player
         except BaseException as error:
             if bot.remote and not isinstance(error, RemoteFault):
                 raise
             fault = faults.raised(error, 0, self._debugging)
-            return replace(fault, kind="load", seat=seat, incident=True)
+            return replace(fault, kind="load", incident=True)
         finally:
             self._mark(seat, 0)
             self._loading_time += perf_counter() - began
-
-    def _land(self, flights: Flights) -> None:
-        """Finishes the games in flight, since room for a new process may cost one of theirs."""
-        shown = None if self._marks is None else bytes(self._marks)
-        flights.land()
-        if shown is not None:
-            self._marks[:] = shown
 
     def _mark(self, seat: i64, step: i64) -> None:
         if self._marks is not None:

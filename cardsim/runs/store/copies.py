@@ -96,6 +96,8 @@ def restored_bots(
             "but playing its games takes the cardsim that wrote it."
         )
     restored = Restored(record.job._replace(entrants=list(record.job.entrants)), {}, [], [])
+    if wanted is not None and any(record.entrants[number].batch_size for number in wanted):
+        wanted = {*wanted, *record.job.models_that_meet}  # Their games share its flights.
     wishes = Wishes(record.settings.share, record.settings.withhold)
     with closing(Janitor()) as janitor:
         for number, old in enumerate(record.job.entrants):

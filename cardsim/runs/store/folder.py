@@ -238,7 +238,8 @@ class BaseWriter(ABC):
     def checkpoint(self) -> None:
         """Brings the record's incidents and time up to date."""
         record, now = self.record, time.monotonic()
-        record.incidents = self.ledger.before(record.games_played + bool(record.stopped_by))
+        begun = range(record.games_played + bool(record.stopped_by))
+        record.incidents = self.ledger.before(record.job.whole_flights(begun).stop)
         record.timings.seconds += now - self._saved_at
         self._saved_at = now
 

@@ -133,7 +133,7 @@ class Record(Struct, kw_only=True):
     @property
     def retired(self) -> dict[str, int]:
         """The first game that each retired bot forfeited, by label."""
-        retirements = Ledger(self.incidents).retirements()
+        retirements = Ledger(Ledger(self.incidents).before(self.games_begun)).retirements()
         return {self.job.entrants[number].label: game for number, game in retirements.items()}
 
     @property
@@ -349,7 +349,7 @@ def _contradiction(record: Record) -> str:
 def _entrant_data(entrant: Entrant, folder: Path) -> dict[str, Any]:
     data = {"label": entrant.label} | {n: v for n, v in asdict(entrant).items() if n not in UNSAVED}
     if not entrant.batch_size:
-        del data["batch_size"], data["encoding"]
+        del data["batch_size"], data["encoding"], data["flights"]
     return data | _relative_root(entrant.root, folder)
 
 

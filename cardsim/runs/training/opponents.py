@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from cardsim.bots.entrant import Entrant
-from cardsim.bots.python.models import Question, refusal
+from cardsim.bots.python.models import refusal
 from cardsim.bots.remote.protocol import RemoteFault
 from cardsim.bots.select.lineup import isolation_hint
 from cardsim.core.encoding import Encoding
@@ -15,6 +15,7 @@ from cardsim.runs.faults import Fault
 from cardsim.runs.job import Job
 from cardsim.runs.play.beacon import FIRST_SEAT, LAYOUT, LOADING, note_process
 from cardsim.runs.play.contestant import Contestant
+from cardsim.runs.play.flights import CallRows
 from cardsim.runs.training.tables import LEARNER, Table
 from cardsim.runs.workers.inline import InlineWorker
 from cardsim.runs.workers.process import WorkerLost
@@ -146,14 +147,10 @@ class Opponents:
     def _ask(self, model: Any, places: list[int], rows: int, encoding: Encoding) -> None:
         tables = [self._tables[place] for place in places]
         views: list[Any] = [table.referee.waiting for table in tables]
-        observations, masks = encoding.buffers(rows)
+        call = CallRows(encoding, rows)
         for row, view in enumerate(views):
-            encoding._fill(view, observations, masks, row)
-        luck = [view.rng.random() for view in views]
-        blank = rows - len(views)
-        question = Question(observations, masks, luck + luck[:1] * blank, encoding.signature)
-        if blank:
-            question.copy_rows([*range(len(views)), *[0] * blank])
+            call.write(row, view, view.rng.random())
+        question = call.question(encoding.signature)
         self.announce(places[0])
         tables[0].referee.announce(views[0].seat)
         try:

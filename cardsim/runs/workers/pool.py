@@ -16,7 +16,6 @@ from cardsim.bots.remote.janitor import Janitor
 from cardsim.runs.batches import Batch, Chunk
 from cardsim.runs.faults import Fault, Spoilt
 from cardsim.runs.job import Job
-from cardsim.runs.play.flights import MOST_IN_FLIGHT
 from cardsim.runs.workers import tasks
 from cardsim.runs.workers.inline import InlineWorker
 from cardsim.runs.workers.process import (
@@ -52,10 +51,11 @@ def play_on(worker: Worker, chunk: Chunk) -> Batch | Fault:
         isinstance(outcome, Fault)
         and outcome.step
         and worker.job.entrants[outcome.entrant].batch_size
+        and worker.job.flight > 1
     ):
         # The call that failed was for many games, and the one that it names may be innocent.
-        place = chunk.games.index(outcome.game)
-        suspects = chunk.games[max(place - MOST_IN_FLIGHT, 0) : place + MOST_IN_FLIGHT]
+        step, flight = worker.job.schedule().games_per_deal, worker.job.flight_of(outcome.game)
+        suspects = flight[(outcome.game - flight.start) % step :: step]
         again = _played(worker, chunk._replace(games=suspects, seconds=math.inf, singly=True))
         if isinstance(again, Fault):
             return again

@@ -2,7 +2,8 @@
 
 A process of a bot may meet each deal only once. So where there are such bots, a chunk takes the
 same game from each of many deals, and one new process serves for all of them. It is the same
-where there is a PolicyPlayer, whose batches hold one game of each deal.
+where there is a PolicyPlayer, whose flights hold one game of each deal. A ruling on one game of
+a flight may change the others, so they are given out, and given back, together.
 """
 
 import heapq
@@ -16,7 +17,6 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from cardsim.runs.batches import Batch, Chunk, merged
 from cardsim.runs.faults import Breakdown, Fault, Ledger, Spoilt
 from cardsim.runs.job import Job
-from cardsim.runs.play.flights import MOST_IN_FLIGHT
 from cardsim.runs.workers.pool import Pool
 from cardsim.runs.workers.process import Cancelled
 
@@ -44,7 +44,7 @@ class Scheduler:
         self._largest = max(min(MOST_SEATS, MOST_AHEAD // self._step) // job.settings.players, 1)
         # Where all meet all, one bot's incident outdates every chunk, so they start small.
         self._steady = remote and job.is_gauntlet
-        self._size = self._largest if self._steady else MOST_IN_FLIGHT if job.has_policies else 1
+        self._size = self._largest if self._steady else 1
         self._seconds_a_game = 0.0
         self._seconds = 0.0
         self._spent: dict[int, float] = defaultdict(float)  # Beyond each entrant's budget.
@@ -73,15 +73,16 @@ class Scheduler:
             self.most_slots = max(self.most_slots, slots)
             # If one chunk is slow, the rest may get only so far ahead of it.
             while waiting and waiting[0][0] < stop and len(running) < slots:
-                if len(self._finished) > 8 * slots + 2 * self._step and waiting[0][0] > start:
+                is_crowded = len(self._finished) > 8 * slots + 2 * self._step
+                if is_crowded and waiting[0][0] not in self._job.flight_of(start):
                     break
                 chunk = self._cut(stop, math.ceil(max(left, 1) / slots))
                 running[self._pool.submit(chunk)] = chunk
             for future in wait(running, 0.1, FIRST_COMPLETED).done:
                 batch = self._take(running.pop(future), future)
                 if isinstance(batch, Breakdown):
-                    if batch.game < stop:
-                        stop, last = max(batch.game, start), batch
+                    if (broken := self._job.flight_of(batch.game).start) < stop:
+                        stop, last = max(broken, start), batch
                 elif batch and batch.stopped_by and batch.stopped_by.game < stop:
                     stop = batch.stopped_by.game
                     witnesses = [each for each in batch.witnesses if each.game == stop]
@@ -90,6 +91,8 @@ class Scheduler:
                     )
             unplayed = [chunk.games.start for chunk in running.values()]
             reached = min([stop, *unplayed, *(first for first, _ in waiting[:1])])
+            if reached < stop:
+                reached = max(self._job.flight_of(reached).start, start)
             yield self._deliver(range(start, reached)) if reached > start else None
             start = reached
         if isinstance(last, Breakdown):
@@ -99,13 +102,16 @@ class Scheduler:
     def _cut(self, stop: int, fair_share: int) -> Chunk:
         """Takes a chunk off the front of the earliest waiting range."""
         first, end = heapq.heappop(self._waiting)
-        games = range(first, min(end, stop), self._step)[: min(self._size, fair_share)]
+        left = range(first, min(end, stop), self._step)
+        whole = self._job.whole_flights(left[: min(self._size, fair_share)])
+        games = left[: bisect_left(left, whole.stop)]
         self._put_back(games.stop, end)
         return self._chunk(games)
 
     def _chunk(self, games: range) -> Chunk:
         seated = self._schedule.seats(games.start) if self._step > 1 else ()
-        return Chunk(games, self._ledger.rulings(games, seated), min(1, ROUND_SECONDS / self._step))
+        rulings = self._ledger.rulings(self._job.whole_flights(games), seated)
+        return Chunk(games, rulings, min(1, ROUND_SECONDS / self._step))
 
     def _put_back(self, first: int, end: int) -> None:
         if first < end:
