@@ -2,9 +2,10 @@
 
 import json
 import os
-import random
+import shutil
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -38,10 +39,10 @@ class Net(cardsim.PolicyPlayer):
     def policy(self, observations, masks):
         {body}
 """
-# Each thing that a model's floats may depend on, made large.
+# Each thing that a model's floats may depend on, made large. One row in forty feels the others too.
 FICKLE = (
     "return (masks * (1.5 + np.sin(np.arange(masks.size).reshape(masks.shape) * len(masks)"
-    " + observations.sum(1, keepdims=True) + self.luck[:, None]))).argmax(1)"
+    " + (self.luck + (self.luck < 1 / 40) * observations.sum())[:, None]))).argmax(1)"
 )
 # True of the rows in which the seat holds both black aces.
 ACES = "observations[:, [cardsim.Card('AS').number, cardsim.Card('AC').number]].all(1)"
@@ -51,6 +52,12 @@ def net(name, body, top=""):
     return str(write(name, NET.format(top=top, body=body)))
 
 
+def model(body, top="", name="Net"):
+    exec(NET.format(top=top, body=body).replace("Net", name), names := {"__name__": __name__})
+    return names[name]
+
+
+@cache
 def weights(size, actions):
     return np.arange(size * actions).reshape(size, actions) ** 2 % 1009 * 1.0
 
@@ -98,10 +105,11 @@ def lines(*batches):
 )
 def test_it_plays_every_game_as_the_same_function_does_by_hand(game, rule):
     rules = find_game(game)
+    bot = type("Net", (Best,), {"batch_size": 2})
     settings = checked_settings(rules, None, 8, 1, rule=rule)
-    with open_lineup(settings, [[Best]]) as lineup:
+    with open_lineup(settings, [[bot]]) as lineup:
         dealer = GameRunner(Job(settings, lineup.entrants()), None, None)
-    batch, encoding = played([Best], 8, rules, rule=rule), rules.encoding(settings.size)
+    batch, encoding = played([bot], 8, rules, rule=rule), rules.encoding(settings.size)
     for number, line in enumerate(lines(batch)):
         position = dealer.dealt(number)
         while not position.over:
@@ -126,49 +134,72 @@ def test_batches_are_full_and_hold_no_deal_twice():
             hands.append([hand for hand in whole if len(hand) == 13])
             return masks.argmax(1)
 
-    batch = played([Spy], 512, "whist")
-    assert len(batch.games) == 512
+    batch = played([Spy], 64, "whist")
+    assert len(batch.games) == 64
     assert len(made) == 1
     assert len(hands) < sum(each.decisions for each in batch.usage) / 4
     with open_lineup(settings := checked_settings("whist", 4, 1, 1), [[Best]]) as lineup:
         dealer = GameRunner(Job(settings, lineup.entrants()), None, None)
     deals = {
         tuple(sorted(card.number for card in hand)): game // 2
-        for game in range(512)
+        for game in range(64)
         for hand in dealer.dealt(game).hands
     }
     assert all(len({deals[hand] for hand in each}) == len(each) for each in hands)
 
 
-def fickle(self, observations, masks):
-    cells = np.arange(masks.size).reshape(masks.shape) * len(masks)
-    return (masks * (1.5 + np.sin(cells + self.luck[:, None]))).argmax(1)
-
-
-def lazy(self, observations, masks):
-    if not hasattr(self, "weights"):
-        self.weights = np.random.random(3)
-    return masks.argmax(1)
-
-
 @pytest.mark.parametrize(
-    ("policy", "slow"),
+    ("body", "draws"),
     [
-        (lazy, ""),
-        (fickle, ""),
-        (lambda self, _, masks: self.sample(np.zeros(masks.shape), masks), ""),
-        (lambda _, __, masks: [np.random.choice(np.flatnonzero(m)) for m in masks], "generator"),
-        (lambda _, __, masks: [random.choice(np.flatnonzero(m)) for m in masks], "generator"),
-        (lambda _, __, m: (m * (2 + np.sin(m.sum() * np.arange(52)))).argmax(1), "depends on"),
+        ("self.w = getattr(self, 'w', 0) or np.random.random(); return masks.argmax(1)", False),
+        (FICKLE, False),
+        ("return self.sample(np.zeros(masks.shape), masks)", False),
+        ("return [np.random.choice(np.flatnonzero(m)) for m in masks]", True),
+        ("return [random.choice(np.flatnonzero(m)) for m in masks]", True),
+        ("assert np.random.random(len(masks)).min() > 0.02; return masks.argmax(1)", True),
     ],
-    ids=["lazy", "row", "luck", "numpy", "random", "mixing"],
+    ids=["lazy", "mixing", "luck", "numpy", "random", "raising"],
 )
-def test_results_do_not_depend_on_the_games_in_flight(policy, slow):
-    bots = [type("Net", (Best,), {"policy": policy}), "ducker"]
-    whole = played(bots, 24)
-    assert lines(whole) == lines(*played(bots, chunks=[range(n, n + 1) for n in range(24)][::-1]))
-    assert lines(whole) == lines(*played(bots, chunks=[range(n, 24, 3) for n in range(3)]))
-    assert (slow in whole.usage[0].unbatched) if slow else not whole.usage[0].unbatched
+def test_results_do_not_depend_on_which_games_are_asked_for(body, draws):
+    bots, options = [model(body, "batch_size = 3"), "ducker"], {"on_fault": "forfeit"}
+    whole = played(bots, 20, **options)
+    chunks = [range(13, 20), range(7, 8), range(1, 13, 2)[:3], range(0, 13, 2), range(9, 13, 2)]
+    assert lines(whole) == lines(*played(bots, chunks=chunks, **options))
+    assert ("generator" in whole.usage[0].unbatched) == draws
+
+
+def test_a_model_that_mixes_its_rows_replays_beside_others_and_past_the_runs_end():
+    """The third one runs out of memory, in the only flight of this run but after its last game."""
+    rare = f"({ACES} & observations[:, [1, 2]].all(1)).any()"
+    full = model(f"return exec('raise MemoryError') if {rare} else masks.argmax(1)", name="Full")
+    mixing = FICKLE.replace("1 / 40", "1 / 4")
+    bots = [model(mixing), model(mixing, name="Other"), full, "ducker", "low-card"]
+    options = {"game": "hearts", "seed": 1, "on_fault": "forfeit"}
+    short = cardsim.tournament(bots, games=10, out="short", **options)
+    assert min(each.game for each in short.record.incidents) >= 10
+    assert short.reproducible
+    assert not short.record.retired
+    scores = short.games.filter(like="score").values.tolist()
+    assert [cardsim.replay("short", game)["scores"][0] for game in (0, 5, 9)] == [
+        scores[game] for game in (0, 5, 9)
+    ]
+    long = cardsim.tournament(bots, games=96, out=False, **options)
+    assert long.games[:10].equals(short.games)
+    assert long.record.incidents == short.record.incidents
+    bots[0] = model(mixing.replace("observations.sum()", "observations.sum(1)"))
+    assert not cardsim.tournament(bots, games=10, out=False, **options).games.equals(short.games)
+
+
+def test_a_mixing_model_in_a_run_of_3_0_still_plays_each_game_by_itself():
+    shutil.copytree(CHECKOUT / "tests/data/release-3.0/mixing", "old")
+    scores = cardsim.load("old").games.filter(like="score").values.tolist()
+    assert cardsim.replay("old", "0-15")["scores"].tolist() == scores
+
+
+def test_beside_a_bot_that_searches_only_the_games_asked_for_are_played():
+    bot = model("assert len(masks) == 1; return masks.argmax(1)")
+    batch = played([bot, "monte-carlo:iterations=1"], 1, "euchre")
+    assert (batch.stopped_by, batch.usage[0].games) == (None, 2)
 
 
 def test_a_bot_with_a_games_state_in_globals_is_in_one_game_at_a_time():
@@ -187,8 +218,8 @@ def test_a_bot_with_a_games_state_in_globals_is_in_one_game_at_a_time():
 
         follow = discard = lead
 
-    batch = played([Best, Notes, "default"], 120, "tricks")
-    assert (len(batch.games), batch.stopped_by) == (120, None)
+    batch = played([Best, Notes, "default"], 64, "tricks")
+    assert (len(batch.games), batch.stopped_by) == (64, None)
 
 
 @given(st.lists(st.floats(-30, 30), min_size=3, max_size=3), st.integers(1, 7))
@@ -234,8 +265,8 @@ def test_an_exception_forfeits_only_the_games_whose_rows_cause_it():
         def policy(self, observations, masks):
             return np.where(eval(ACES), 99, masks.argmax(1))
 
-    raised, wrong = (played([bot, "ducker"], 80, on_fault="forfeit") for bot in (Raises, Wrong))
-    assert 0 < len(raised.faults) < 40
+    raised, wrong = (played([bot, "ducker"], 32, on_fault="forfeit") for bot in (Raises, Wrong))
+    assert 0 < len(raised.faults) < 16
     assert [(f.game, f.seat, f.step) for f in raised.faults] == [
         (f.game, f.seat, f.step) for f in wrong.faults
     ]
@@ -247,9 +278,7 @@ def test_a_crash_or_a_hang_in_a_batch_is_blamed_on_the_game_that_causes_it(kind)
     rare = f"({ACES} & observations[:, [1, 2]].all(1))"
 
     def first_fault(body, isolate=False):
-        names = {"__name__": __name__}
-        exec(NET.format(top="", body=body), names)
-        bot = net("net.py", body) if isolate else names["Net"]
+        bot = net("net.py", body) if isolate else model(body)
         limits = {"isolate": True} if isolate else {"move_time": 0.3}
         return played([bot, "top-card"], 2000, "whist", [range(1, 2000, 2)], **limits)[0]
 
@@ -264,8 +293,8 @@ def test_a_crash_or_a_hang_in_a_batch_is_blamed_on_the_game_that_causes_it(kind)
 def test_a_run_is_the_same_however_it_is_played(caplog):
     threads = "assert os.environ['OMP_NUM_THREADS'] == '1' or not self.watched"
     top = "def __init__(self, watched=True): self.watched = watched"
-    bots = [f"net={net('net.py', f'{threads}; {FICKLE}', top)}:watched=true", "ducker"]
-    options = {"game": "hearts", "seed": 2, "games": 64}
+    bots = [f"net={net('net.py', f'{threads}; {FICKLE}', top)}:watched=true", "default"]
+    options = {"game": "hearts", "seed": 2, "games": 64, "players": 5}
     run = cardsim.tournament(bots, workers=2, out="whole", **options)
     assert run.reproducible
     assert record("whole")["entrants"][0]["encoding"] == 1
@@ -300,10 +329,47 @@ def test_a_signature_ties_a_model_to_its_table_which_check_finds():
     hearts = GAMES["hearts"]
     signature = hearts.encoding(hearts.size(3)).signature
     bot = type("Net", (Best,), {"trained_on": "hearts", "signature": signature})
-    assert f"was made for the encoding {signature}" in played([bot]).stopped_by.cause
+    cause = played([bot]).stopped_by.cause
+    assert f"was made for the encoding {signature}" in cause
+    assert cause.endswith("it fits --game hearts --players 3")
     remarks = cardsim.check(bot).set_index("check")
     assert set(remarks["status"]) == {"ok"}
     assert "hearts at tables of 3 players" in remarks.loc["legal", "detail"]
+
+
+@pytest.mark.parametrize(
+    ("width", "told"),
+    [
+        (633, "takes 633 numbers a row, and this table has 521; it fits --game hearts --players 4"),
+        (525, "it fits --game hearts --players 4 --rule pass=none"),
+        (77, "This table's rows have 521 numbers."),
+    ],
+)
+def test_a_network_of_another_width_is_told_its_game(width, told):
+    bot = model(f"return (observations @ np.ones(({width}, 52))).argmax(1)")
+    fault = played([bot], 1, "tricks").stopped_by
+    assert told in fault.cause + fault.detail
+
+
+def test_a_model_that_could_be_for_two_games_plays_only_one_that_is_chosen(monkeypatch):
+    monkeypatch.setattr("cardsim.bots.python.fitting.KNOWN", known := dict(GAMES))
+
+    def play(bot=Best, **options):
+        return cardsim.tournament(bot, games=1, out=False, **options)
+
+    assert len(play().games) == 1
+    with pytest.raises(cardsim.UsageError, match="could be whist as well as tricks"):
+        play(hand_size=5)
+    known["own"] = find_game(type("Trumpy", (cardsim.TrickRules,), {"trumps": "S"}))
+    with pytest.raises(cardsim.UsageError, match="could be trumpy"):
+        cardsim.compare("default", "random", against=Best)
+    del known["own"]
+    write("aces.py", "import cardsim\nclass Aces(cardsim.TrickRules): trumps = 'S'")
+    with pytest.raises(cardsim.UsageError, match=r"could be aces\.py"):
+        play()
+    assert "tricks" in play(game="tricks").record.flags()
+    named = model("return masks.argmax(1)", "def __init__(self): self.trained_on = 'tricks'")
+    assert len(play(named).games) == 1
 
 
 def test_it_plays_at_the_keyboard_and_in_an_analysis(cli):

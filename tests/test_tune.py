@@ -222,6 +222,8 @@ def test_a_class_that_has_changed_unseen_is_refused(no_chart):
 
 def test_a_policy_is_made_anew_for_each_setting():
     class Edge(cardsim.PolicyPlayer):
+        trained_on, batch_size = "tricks", 4
+
         def __init__(self, end):
             self.end = end
 
@@ -239,7 +241,7 @@ def test_a_policy_that_needs_a_value_keeps_its_game_and_its_batch_size():
     class Needy(cardsim.PolicyPlayer):
         trained_on = "tricks"
 
-        def __init__(self, end, rows=128):
+        def __init__(self, end, rows=3):
             self.batch_size = rows
 
         def policy(self, observations, masks):

@@ -7,7 +7,7 @@ from cardsim.api.load import Comparison
 from cardsim.bots.select.targets import Strategy
 from cardsim.core.options import Rule
 from cardsim.errors import UsageError
-from cardsim.games import DEFAULT_GAME, GameLike
+from cardsim.games import GameLike
 from cardsim.runs.entering import open_lineup
 from cardsim.runs.opening import open_game
 from cardsim.runs.settings import (
@@ -26,7 +26,7 @@ def compare(
     *,
     against: Iterable[Strategy] | Strategy = (),
     margin: float | None = None,
-    game: GameLike = DEFAULT_GAME,
+    game: GameLike | None = None,
     rule: Rule = (),
     by: str | None = None,
     players: int | None = None,
@@ -72,7 +72,8 @@ def compare(
     )
     settings = settings.with_margin(margin).with_games(games)
     folder, opponents = unused(out), listed(against)
-    with open_lineup(settings, [[a], [b]], opponents or ["default"], forgive=False) as lineup:
+    rivals = opponents or ["default"]
+    with open_lineup(settings, [[a], [b]], rivals, forgive=False, defaulted=game is None) as lineup:
         for strategy in (a, b):
             if (count := len(lineup.find(strategy))) > 1:
                 raise UsageError(

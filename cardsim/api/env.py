@@ -5,10 +5,9 @@ from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
 from cardsim.api.launch import listed
-from cardsim.api.notices import require, warn_of_gaps
+from cardsim.api.notices import require, warn_of_gaps, warn_of_lineup
 from cardsim.bots.select.targets import Strategy
 from cardsim.core.options import Rule
-from cardsim.display.output import log
 from cardsim.errors import UsageError
 from cardsim.games import DEFAULT_GAME, GameLike
 from cardsim.runs.conformance.preflight import check_before_a_run
@@ -58,7 +57,7 @@ def env(
 
 def vector_env(
     n: int,
-    game: GameLike = DEFAULT_GAME,
+    game: GameLike | None = None,
     *,
     against: Iterable[Strategy] | Strategy | None = None,
     rule: Rule = (),
@@ -110,10 +109,11 @@ def vector_env(
     with ExitStack() as files:
         entrants = []
         if opponents := listed(against):
-            lineup = files.enter_context(open_lineup(settings, [], opponents))
+            lineup = files.enter_context(
+                open_lineup(settings, [], opponents, defaulted=game is None)
+            )
             entrants = lineup.entrants()
-            for note in (*lineup.withheld, *lineup.warnings, *lineup.left_out):
-                log.warning(note)
+            warn_of_lineup(lineup, entrants)
             warn_of_gaps(entrants)
         made = CardVectorEnv(Job(settings, entrants), count, autoreset_mode, render_mode)
         made.belongings.push(files.pop_all())

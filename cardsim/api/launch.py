@@ -10,12 +10,12 @@ from msgspec.structs import replace
 
 from cardsim.api.conduct import Conductor
 from cardsim.api.load import Run
+from cardsim.api.notices import warn_of_lineup
 from cardsim.bots.entrant import Entrant
 from cardsim.bots.python.classes import Entry as Entry
-from cardsim.bots.select.lineup import Lineup, isolation_hint
+from cardsim.bots.select.lineup import Lineup
 from cardsim.bots.select.targets import Strategy
 from cardsim.commands import typed_path
-from cardsim.display.output import log
 from cardsim.errors import UsageError
 from cardsim.runs.conformance.preflight import check_before_a_run
 from cardsim.runs.opening import with_extremes
@@ -86,10 +86,7 @@ def new_record(
     if not any(each.ranked for each in entrants):
         causes = [f"\n  {each.label} {each.failure}" for each in entrants if each.failure]
         raise UsageError("No bot could be loaded." + "".join(causes[:10]))
-    failures = [f"{each.label} is left out: it {each.failure}" for each in entrants if each.failure]
-    hints = {isolation_hint(each, each.failure).strip() for each in entrants} - {""}
-    for note in (*lineup.withheld, *lineup.warnings, *lineup.left_out, *failures, *hints):
-        log.warning(note)
+    warn_of_lineup(lineup, entrants)
     check_before_a_run(settings)
     if seed is None and any(each.isolated for each in entrants):
         settings = replace(settings, seed=fresh_seed(secret=True))

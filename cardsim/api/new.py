@@ -10,7 +10,7 @@ import cardsim
 from cardsim.bots.starters import starter_bot, starter_game
 from cardsim.commands import typed_path
 from cardsim.errors import UsageError
-from cardsim.games import DEFAULT_GAME, GameLike
+from cardsim.games import GameLike
 from cardsim.runs.opening import open_game
 from cardsim.usercode.silence import silenced
 
@@ -25,7 +25,7 @@ def new(file: str | os.PathLike[str], *, game: GameLike | None = None, rules: bo
     path = free_path(file, "mygame.py" if rules else "mybot.py")
     if rules:
         return write_new(path, starter_game(class_name(path) or "MyGame"))
-    opened = open_game(DEFAULT_GAME if game is None else game)
+    opened = open_game(game)
     with silenced():
         code = starter_bot(class_name(path) or "MyBot", opened)
     return write_new(path, code)

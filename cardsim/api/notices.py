@@ -7,7 +7,7 @@ from pathlib import Path
 
 from cardsim.api.load import Run
 from cardsim.bots.entrant import Entrant
-from cardsim.bots.select.lineup import isolation_hint
+from cardsim.bots.select.lineup import Lineup, isolation_hint
 from cardsim.commands import command
 from cardsim.display.output import log
 from cardsim.errors import BotFault, GameError, UsageError
@@ -48,6 +48,14 @@ def warn_of_edits(restored: Restored) -> None:
         plays = "It plays as it is now." if path in restored.lost else "The run's own copy plays."
         change = "changed" if Path(path).exists() else "gone"
         log.warning(f"{path} has {change} since the run. {plays}")
+
+
+def warn_of_lineup(lineup: Lineup, entrants: list[Entrant]) -> None:
+    """Names the bots that are left out, lack a file or have a likely mistake."""
+    failures = [f"{each.label} is left out: it {each.failure}" for each in entrants if each.failure]
+    hints = {isolation_hint(each, each.failure).strip() for each in entrants} - {""}
+    for note in (*lineup.withheld, *lineup.warnings, *lineup.left_out, *failures, *hints):
+        log.warning(note)
 
 
 def warn_of_bots(run: Run) -> None:

@@ -6,7 +6,7 @@ from cardsim.api.launch import Out, launch, listed, new_record, unused
 from cardsim.api.load import Run
 from cardsim.bots.select.targets import Strategy
 from cardsim.core.options import Rule
-from cardsim.games import DEFAULT_GAME, GameLike
+from cardsim.games import GameLike
 from cardsim.runs.entering import open_lineup
 from cardsim.runs.opening import open_game
 from cardsim.runs.settings import (
@@ -21,7 +21,7 @@ from cardsim.runs.settings import (
 def tournament(
     strategies: Iterable[Strategy] | Strategy = (),
     *,
-    game: GameLike = DEFAULT_GAME,
+    game: GameLike | None = None,
     rule: Rule = (),
     by: str | None = None,
     players: int | None = None,
@@ -48,9 +48,10 @@ def tournament(
     """Plays seeded games between strategies, writes a run folder and returns it.
 
     A strategy is a STRATEGY string, a path, a Player class or an Entry. The game is a name, a path
-    or a class. `out=False` keeps the run in memory, and `progress` forces the bar on or off. The
-    other arguments are the options of `cardsim tournament`. Raises UsageError before anything is
-    written, BotFault if a bot stops the run, and GameError if a user's game does.
+    or a class, and by default tricks. `out=False` keeps the run in memory, and `progress` forces
+    the bar on or off. The other arguments are the options of `cardsim tournament`. Raises
+    UsageError before anything is written, BotFault if a bot stops the run, and GameError if a
+    user's game does.
     """
     limits = on_fault, move_time, load_time, time_budget, memory, isolate, trust
     settings = checked_settings(
@@ -69,6 +70,8 @@ def tournament(
     )
     folder = unused(out)
     entered, opponents = listed(strategies), listed(against)
-    with open_lineup(settings, [entered or ["default"]], opponents) as lineup:
+    with open_lineup(
+        settings, [entered or ["default"]], opponents, defaulted=game is None
+    ) as lineup:
         record = new_record(settings, seed, lineup, entered, opponents)
         return launch(record, folder, workers, cluster, progress)

@@ -26,7 +26,7 @@ from cardsim.display.progress import Progress
 from cardsim.display.tuning import DEFAULTS, TUNED
 from cardsim.display.wording import wording
 from cardsim.errors import BotFault, UsageError
-from cardsim.games import DEFAULT_GAME, GameLike
+from cardsim.games import GameLike
 from cardsim.runs.entering import open_lineup
 from cardsim.runs.faults import Breakdown, blamed_on_the_game
 from cardsim.runs.opening import open_game
@@ -77,7 +77,7 @@ def tune(
     *,
     trials: int = DEFAULT_TRIALS,
     against: Iterable[Strategy] | Strategy = (),
-    game: GameLike = DEFAULT_GAME,
+    game: GameLike | None = None,
     rule: Rule = (),
     by: str | None = None,
     players: int | None = None,
@@ -139,7 +139,8 @@ def tune(
     )
     # A bot that needs a value for some parameter cannot be created yet.
     forgiving = replace(settings, on_fault="forfeit")
-    with open_lineup(forgiving, [[subject.bot]], opponents or ["default"]) as lineup:
+    rivals = opponents or ["default"]
+    with open_lineup(forgiving, [[subject.bot]], rivals, defaulted=game is None) as lineup:
         entrants, space = _entered(lineup, subject)
         record = new_record(settings, seed, lineup, [subject.bot], opponents, entrants)
         record.unenforced = warn_of_gaps(entrants)

@@ -8,7 +8,6 @@ from typer import Argument, Context, Option
 from cardsim.cli import options
 from cardsim.cli.asking import asking
 from cardsim.errors import UsageError
-from cardsim.games import DEFAULT_GAME
 from cardsim.runs.settings import DEFAULT_LOAD_TIME, DEFAULT_MEMORY, DEFAULT_MOVE_TIME
 
 
@@ -44,9 +43,7 @@ def analyse(
     others: Annotated[
         str | None, _text("N,N...", "In Crazy Eights, the others' hand sizes, from the next seat.")
     ] = None,
-    game: Annotated[
-        str | None, _text("GAME", f"{options.GAME_NAMES} By default {DEFAULT_GAME}.", "--game")
-    ] = None,
+    game: options.GameOrDefault = None,
     rule: options.Rule = [],  # noqa: B006
     players: options.Players = None,
     hand_size: options.HandSize = None,

@@ -34,10 +34,7 @@ def strategies(game: options.AnyGame = None) -> None:
 
 def new(
     file: Annotated[str, Argument(metavar="FILE", help="The file to write, such as mybot.py.")],
-    game: Annotated[
-        str | None,
-        Option("--game", metavar="GAME", help=f"{options.GAME_NAMES} By default {DEFAULT_GAME}."),
-    ] = None,
+    game: options.GameOrDefault = None,
     rules: Annotated[bool, Option("--rules", help="Write a game of your own, not a bot.")] = False,
 ) -> None:
     """Write a working starter bot, or a starter game."""

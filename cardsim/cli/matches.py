@@ -8,7 +8,6 @@ import cardsim
 from cardsim.cli import options
 from cardsim.cli.asking import asking
 from cardsim.cli.outcome import show_outcome
-from cardsim.games import DEFAULT_GAME
 from cardsim.runs.settings import (
     COMPARE_CAP,
     DEFAULT_LOAD_TIME,
@@ -22,7 +21,7 @@ def tournament(
     strategies: Annotated[
         list[str] | None, Argument(metavar="STRATEGY", help=options.STRATEGY_FORMS)
     ] = None,
-    game: options.GameName = DEFAULT_GAME,
+    game: options.GameOrDefault = None,
     rule: options.Rule = [],  # noqa: B006
     by: options.By = None,
     players: options.Players = None,
@@ -68,7 +67,7 @@ def compare(
         ),
     ] = None,
     as_json: Annotated[bool, Option("--json", help="Print the result as JSON.")] = False,
-    game: options.GameName = DEFAULT_GAME,
+    game: options.GameOrDefault = None,
     rule: options.Rule = [],  # noqa: B006
     by: options.By = None,
     players: options.Players = None,

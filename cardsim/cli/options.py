@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from cardsim.games import GAMES
+from cardsim.games import DEFAULT_GAME, GAMES
 from cardsim.runs.settings import ISOLATED_TIME_BUDGET
 
 STRATEGY_FORMS = (
@@ -16,6 +16,9 @@ GAME_NAMES = f"One of {', '.join(GAMES)}; or your own, as FILE.py or FILE.py::Cl
 
 Run = Annotated[str, Argument(metavar="RUN", help="A run folder.")]
 GameName = Annotated[str, Option("--game", metavar="GAME", help=GAME_NAMES)]
+GameOrDefault = Annotated[
+    str | None, Option("--game", metavar="GAME", help=f"{GAME_NAMES} By default {DEFAULT_GAME}.")
+]
 AnyGame = Annotated[
     str | None, Option("--game", metavar="GAME", help=f"Only this game. {GAME_NAMES}")
 ]

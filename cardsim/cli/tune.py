@@ -9,7 +9,6 @@ import cardsim
 from cardsim.cli import options
 from cardsim.cli.asking import asking
 from cardsim.commands import quoted
-from cardsim.games import DEFAULT_GAME
 from cardsim.runs.settings import (
     DEFAULT_LOAD_TIME,
     DEFAULT_MEMORY,
@@ -30,7 +29,7 @@ def tune(
     ],
     trials: Annotated[int, Option(metavar="N", help="Settings to try.")] = DEFAULT_TRIALS,
     against: options.Opponents = None,
-    game: options.GameName = DEFAULT_GAME,
+    game: options.GameOrDefault = None,
     rule: options.Rule = [],  # noqa: B006
     by: options.By = None,
     players: options.Players = None,

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from operator import methodcaller
+from pathlib import Path
 from typing import Any
 
 from msgspec.structs import replace
@@ -15,6 +16,7 @@ from cardsim.bots.files import with_habits
 from cardsim.bots.python import models
 from cardsim.bots.python.classes import class_of
 from cardsim.bots.python.current import CURRENT
+from cardsim.bots.python.fitting import lookalikes
 from cardsim.bots.python.local import LocalBot
 from cardsim.bots.python.surroundings import bots_running
 from cardsim.bots.remote.janitor import Janitor
@@ -46,10 +48,12 @@ def open_lineup(
     groups: Sequence[Iterable[Strategy]],
     opponents: Iterable[Strategy] = (),
     forgive: bool = True,
+    defaulted: bool = False,
 ) -> Iterator[Lineup]:
     """The line-up of these bots, whose temporary files last as long as the block.
 
-    A bot has a row for each group that it is in. Under forfeit, failures may be forgiven.
+    A bot has a row for each group that it is in. Under forfeit, failures may be forgiven. With
+    `defaulted`, the user has not chosen the game.
     """
     refuse_while_importing()
     worker = InlineWorker(Job(settings, []))
@@ -58,7 +62,7 @@ def open_lineup(
     policy = Policy(settings.isolate, settings.trust, forgive, wishes)
     examiner = partial(examined, worker, itertools.count())
     with closing(Janitor()) as janitor:
-        everyone = itertools.chain(*groups, opponents)
+        everyone = [*itertools.chain(*groups, opponents)]
         lineup = Lineup(settings.rules, everyone, policy, examiner, janitor.new_folder)
         try:
             lineup.settle_files()
@@ -67,7 +71,23 @@ def open_lineup(
             lineup.add(opponents, opponent=True)
         finally:
             worker.reset()
+        for strategy in everyone if defaulted else ():
+            for finding in lineup.find(strategy):
+                _refuse_to_guess(settings, finding)
         yield lineup
+
+
+def _refuse_to_guess(settings: Settings, finding: Finding) -> None:
+    """A model that names no game plays the default one only if it cannot be meant for another."""
+    bot = finding.entrant
+    if bot.batch_size and bot.class_name not in dict(finding.homes):
+        folders = [Path.cwd(), bot.path().parent] if bot.kind == "file" else [Path.cwd()]
+        for other in lookalikes(settings.rules, settings.size, folders):
+            raise UsageError(
+                f"{bot.label or labels.plain_label(bot)} does not say what it was trained on, and "
+                f"that could be {other} as well as {settings.game}. Choose the game with --game, "
+                "or set trained_on in the model."
+            )
 
 
 def examined(

@@ -25,8 +25,12 @@ _sound: set[str] = set()  # The packages of the games that have been tried.
 _extremes: dict[object, tuple[int, int]] = {}  # By game and table.
 
 
-def open_game(given: GameLike, load_time: float = DEFAULT_LOAD_TIME) -> Game:
-    """The same as `find_game`, but a game that hangs or crashes as it loads is a GameError."""
+def open_game(given: GameLike | None, load_time: float = DEFAULT_LOAD_TIME) -> Game:
+    """The same as `find_game`, but a game that hangs or crashes as it loads is a GameError.
+
+    None is the default game.
+    """
+    given = DEFAULT_GAME if given is None else given
     return known_game(given) or open_source(find_source(given), load_time)
 
 

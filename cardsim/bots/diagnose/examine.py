@@ -63,11 +63,12 @@ def examine(game: Game, bot: LocalBot, grid: Sequence[dict[str, str]]) -> list[F
         finding = failed(entrant, IS_A_GAME if is_a_game else _why_empty(game, players))
         return [finding._replace(empty=not players, homes=homes)]
     with bot.loading():
-        return [
-            tried(game, replace(entrant, class_name=name), player, given)._replace(homes=homes)
+        found = [
+            tried(game, replace(entrant, class_name=name), player, given)
             for name, player in chosen.items()
             for given in grid
         ]
+    return [each._replace(homes=tuple(dict.fromkeys(homes + each.homes))) for each in found]
 
 
 def tried(game: Game, entrant: Entrant, player: type, given: dict[str, str]) -> Finding:
@@ -92,7 +93,8 @@ def tried(game: Game, entrant: Entrant, player: type, given: dict[str, str]) -> 
             if isinstance(value, str) and os.path.isfile(value):  # noqa: PTH113
                 Path(value).open("rb").close()  # We cannot see a library such as ONNX's open it.
         entrant = replace(entrant, model=made if entrant.live else None)
-        return Finding(entrant.as_policy(int(made.batch_size)), takes=takes)
+        homes = ((entrant.class_name, game.name),) * (made.trained_on is not None)
+        return Finding(entrant.as_policy(int(made.batch_size)), homes=homes, takes=takes)
     return Finding(entrant, mistakes=tuple(likely_mistakes(game, entrant, player)), takes=takes)
 
 

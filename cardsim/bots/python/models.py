@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from cardsim.bots.python.current import CURRENT
+from cardsim.bots.python.fitting import wrong_signature, wrong_width
 from cardsim.core.arguments import whole
 from cardsim.core.encoding import Encoding
 from cardsim.core.player import MOST_ROWS, PolicyPlayer, as_array
@@ -65,10 +66,7 @@ class LocalModel:
     def answer(self, question: Question) -> tuple[list[float], bool]:
         """An action for each row, legal or not, and whether a batch drew on a global generator."""
         if (signature := self._player.signature) not in (None, question.signature):
-            raise BadAnswer(
-                f"was made for the encoding {signature}, and this table has {question.signature}; "
-                "give it the game, players and rules that it was trained with, or train it again"
-            )
+            raise BadAnswer(wrong_signature(str(signature), question.signature))
         if len(question.luck) == 1:
             self._seat.begin(int(question.luck[0] * 2**53) << 11)
             CURRENT.enter(self._seat)
@@ -93,10 +91,17 @@ class LocalModel:
         import numpy as np
 
         self._player.luck = np.array(question.luck, float)
+        observations, masks = question.arrays()
+        width = observations.shape[1]
         try:
-            return _actions(self._player.policy(*question.arrays()), len(question.luck))
+            answer = self._player.policy(observations, masks)
+        except Exception as error:
+            if misfit := wrong_width(error, width):
+                raise BadAnswer(misfit) from None
+            raise
         finally:
             vars(self._player).pop("luck", None)
+        return _actions(answer, len(question.luck))
 
     def _generators(self) -> tuple[object, ...]:
         """What changes when a batch draws on that of `random`, NumPy or PyTorch."""

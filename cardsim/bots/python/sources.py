@@ -38,6 +38,11 @@ def subclasses_a_base(code: bytes) -> bool:
     return any(_bases(each) & _BASES for each in _classes(code))
 
 
+def describes_tricks(code: bytes) -> bool:
+    """Whether the code defines a trick game."""
+    return b"TrickRules" in code and any("TrickRules" in _bases(each) for each in _classes(code))
+
+
 def looks_like_a_bot(code: bytes) -> bool:
     """Whether the code seems meant as a bot, working or not. Code that does not parse may be."""
     others = (each for each in _classes(code) if not _bases(each) & _GAME_BASES)

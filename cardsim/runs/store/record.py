@@ -168,7 +168,7 @@ class Record(Struct, kw_only=True):
             usual = checked_settings(settings.game, settings.players, 1, 0)
         comparing = settings.margin is not None
         options = {
-            "--game": (settings.game_option, DEFAULT_GAME),
+            "--game": (settings.game_option, None if self.job.has_policies else DEFAULT_GAME),
             "--players": (settings.players, None),
             "--games": (self.job.total_games if comparing else settings.games, None),
             "--seed": (settings.seed, None),
