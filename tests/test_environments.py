@@ -253,16 +253,18 @@ class Bot(cardsim.HeartsPlayer):
 """
 
 
-@pytest.mark.parametrize("kind", ["class", "policy", "file", "isolated"])
-def test_any_kind_of_opponent_plays_the_same_moves(kind):
+@pytest.mark.parametrize("kind", ["class", "globals", "policy", "file", "isolated"])
+def test_any_kind_of_opponent_plays_the_same_moves(kind, caplog):
     """The learner plays as they do, so the scores are those of self-play."""
-    classes = {"class": Lowest, "policy": LowestPolicy}
+    exec(FORGETFUL, names := {"__name__": "__main__"})
+    classes = {"class": Lowest, "globals": names["Bot"], "policy": LowestPolicy}
     against = classes.get(kind) or write("bot.py", FORGETFUL if kind == "file" else ENCODING)
     count = 1 if kind == "isolated" else 3
     with cardsim.vector_env(count, "hearts", against=against, isolate=kind == "isolated") as envs:
         got = sorted(scores.tolist() for *_, scores in endings(envs, 16))
     wanted = [scores.tolist() for *_, scores in endings(cardsim.vector_env(count, "hearts"), 130)]
     assert len(got) >= count
+    assert ("has a copy" in caplog.text) == (kind == "globals")
     assert all(each in wanted for each in got)
 
 

@@ -170,7 +170,7 @@ def test_results_do_not_depend_on_which_games_are_asked_for(body, draws):
 
 def test_a_model_that_mixes_its_rows_replays_beside_others_and_past_the_runs_end():
     """The third one runs out of memory, in the only flight of this run but after its last game."""
-    rare = f"({ACES} & observations[:, [1, 2]].all(1)).any()"
+    rare = f"({ACES} & (observations[:, 1] > 0)).any()"
     full = model(f"return exec('raise MemoryError') if {rare} else masks.argmax(1)", name="Full")
     mixing = FICKLE.replace("1 / 40", "1 / 4")
     bots = [model(mixing), model(mixing, name="Other"), full, "ducker", "low-card"]

@@ -205,7 +205,7 @@ def test_a_broken_search_goes_on_as_an_unbroken_one(no_chart, monkeypatch):
     assert again.gain == whole.gain
 
 
-def test_a_class_that_has_changed_unseen_is_refused(no_chart):
+def test_a_finished_search_keeps_its_runs_and_refuses_a_class_that_has_changed_unseen(no_chart):
     class Outer(KnownBest):
         def lead(self, view):
             return sorted(view.legal)[place]
@@ -214,6 +214,9 @@ def test_a_class_that_has_changed_unseen_is_refused(no_chart):
     cardsim.tune(Outer, "depth=1..6", trials=1, **QUICK, out="a")
     with pytest.raises(UsageError, match="another --games"):
         cardsim.tune(Outer, "depth=1..6", **QUICK | {"games": 32}, out="a")
+    before = Path("a/final/games.csv").read_bytes()
+    cardsim.tune(Outer, "depth=1..6", trials=1, **QUICK | {"final_games": 2}, out="a")
+    assert Path("a/final-1/games.csv").read_bytes() == before
     place = 0
     with pytest.raises(UsageError, match="now plays differently"):
         cardsim.tune(Outer, "depth=1..6", **QUICK, out="a")

@@ -36,6 +36,7 @@ from cardsim.usercode.silence import silenced
 
 MOST_ROWS = 1_000_000
 _FIRST_GAMES, _MOST_GAMES = 64, 4096  # For one task. It starts small, in case the bots are slow.
+_INDEXED = ["games", "strategies"]  # The columns by which a reader of Parquet can skip rows.
 
 
 class DecisionChunk(NamedTuple):
@@ -92,9 +93,9 @@ class Decisions:
             dealer = GameRunner(job, None, None)
             for block, courses in crew.each(partial(self._played, job), self._blocks()):
                 recent.append(block)
-                games = self._games(block, courses, dealer, rows)
+                filling = self._filling(block, courses, dealer, rows)
                 # A user's game runs here. The caller's own prints must get through in between.
-                while not _quietly_finished(games):
+                while not _finished_in_silence(filling):
                     yield self._chunk(rows, recent)
                     recent = [block]
         if len((last := self._chunk(rows, recent)).moves):
@@ -121,7 +122,7 @@ class Decisions:
             path.parent.mkdir(parents=True, exist_ok=True)
             with (
                 draft.open("wb") as file,
-                pq.ParquetWriter(file, schema, compression="zstd", write_statistics=_SEARCHED)
+                pq.ParquetWriter(file, schema, compression="zstd", write_statistics=_INDEXED)
                 if suffix == ".parquet"
                 else pa.ipc.new_file(
                     file, schema, options=pa.ipc.IpcWriteOptions(compression="zstd")
@@ -196,7 +197,7 @@ class Decisions:
             f"{hint}{self._record.other_streams(job)}".strip()
         )
 
-    def _games(
+    def _filling(
         self, block: _Block, courses: list[Course], dealer: GameRunner, rows: DecisionRows
     ) -> Iterator[None]:
         """Adds the block's decisions to the rows, and pauses whenever they are full."""
@@ -249,10 +250,7 @@ class Decisions:
         return f"<the decisions of {labels} in {self._run!r}>"
 
 
-_SEARCHED = ["games", "strategies"]
-
-
-def _quietly_finished(steps: Iterator[None]) -> bool:
+def _finished_in_silence(steps: Iterator[None]) -> bool:
     with silenced():
         return next(steps, True) is True
 

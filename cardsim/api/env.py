@@ -84,6 +84,7 @@ def vector_env(
     """
     require("gymnasium", "env", "vector_env needs Gymnasium")
     from cardsim.api.environments.vector import CardVectorEnv
+    from cardsim.runs.training.sharing import safely_shared
 
     if isinstance(n, str | bool) or not 1 <= (count := whole("n", n)) <= MOST_ENVIRONMENTS:
         raise UsageError(
@@ -107,14 +108,13 @@ def vector_env(
     )
     check_before_a_run(settings)
     with ExitStack() as files:
-        entrants = []
+        job = Job(settings, [])
         if opponents := listed(against):
-            lineup = files.enter_context(
-                open_lineup(settings, [], opponents, defaulted=game is None)
-            )
-            entrants = lineup.entrants()
-            warn_of_lineup(lineup, entrants)
-            warn_of_gaps(entrants)
-        made = CardVectorEnv(Job(settings, entrants), count, autoreset_mode, render_mode)
-        made.belongings.push(files.pop_all())
+            entering = open_lineup(settings, [], opponents, defaulted=game is None)
+            lineup = files.enter_context(entering)
+            job = Job(settings, lineup.entrants())
+            warn_of_lineup(lineup, job.entrants)
+            warn_of_gaps(job.entrants)
+        made = CardVectorEnv(safely_shared(job, count), count, autoreset_mode, render_mode)
+        made.at_close.push(files.pop_all())
         return made

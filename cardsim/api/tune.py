@@ -1,8 +1,8 @@
 """`cardsim.tune`."""
 
+import itertools
 import os
 import random
-import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from typing import NamedTuple
@@ -167,10 +167,8 @@ def _subject(strategy: Strategy, ranges: str) -> _Subject:
             f"tune takes one STRATEGY, Player class or Entry, not a {type(strategy).__name__}."
         )
     spec, typed = split(str(strategy))
-    label, name = (
-        f"{spec.label}=" * bool(spec.label),
-        f"::{spec.class_name}" * bool(spec.class_name),
-    )
+    label = f"{spec.label}=" if spec.label else ""
+    name = f"::{spec.class_name}" if spec.class_name else ""
     return _Subject(label + spec.target + name, typed | apart)
 
 
@@ -193,7 +191,7 @@ def _entered(lineup: Lineup, subject: _Subject) -> tuple[list[Entrant], Space]:
         if parameter.required and name not in given:
             raise UsageError(f"{name} of {finding.takes.name} has no default. Give it a value.")
     if bot.batch_size and (bot.failure or space.fixed):
-        bot = _as_made(lineup, bot, subject.given(space.fixed | space.least))
+        bot = _with_a_model(lineup, bot, subject.given(space.fixed | space.least))
     kept = {name: value for name, value in bot.parameters.items() if name not in space.axes}
     return [
         replace(bot, parameters=kept | space.fixed, failure="", entries=1, model=None),
@@ -201,8 +199,8 @@ def _entered(lineup: Lineup, subject: _Subject) -> tuple[list[Entrant], Space]:
     ], space
 
 
-def _as_made(lineup: Lineup, bot: Entrant, strategy: str | Entry) -> Entrant:
-    """A model with what only an instance shows: its game, its batch size and its files."""
+def _with_a_model(lineup: Lineup, bot: Entrant, strategy: str | Entry) -> Entrant:
+    """The bot with what only an instance of its model shows: its game, batch size and files."""
     try:
         (finding,) = lineup.find(strategy)
     except UsageError:  # It refuses that setting, which need not stop a search.
@@ -314,7 +312,8 @@ def _measure(
         run = load(folder)
         return resume(run, workers=workers, progress=progress) if run.partial else run
     if folder and folder.exists():
-        shutil.rmtree(folder)
+        former = (folder.with_name(f"{FINAL_FOLDER}-{number}") for number in itertools.count(1))
+        folder.rename(next(each for each in former if not each.exists()))
     notes.final = len(notes.trials), games
     journal.save()
     sides = {TUNED: best.setting}

@@ -33,12 +33,8 @@ class Tuning:
         run: Run,
         command: str | None,
     ) -> None:
-        self.strategy, self.parameters, self.run, self.command = (
-            strategy,
-            best.setting,
-            run,
-            command,
-        )
+        self.strategy, self.parameters = strategy, best.setting
+        self.run, self.command = run, command
         self.seed, self.folder = journal.notes.seed, journal.shown
         self.space, self.history = space, journal.notes.trials
 

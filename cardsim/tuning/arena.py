@@ -31,16 +31,16 @@ class Failure(Exception):
 class Arena:
     """The job is a gauntlet whose first entrant, the only one ranked, takes each setting.
 
-    `plans` is how many settings are to come, by which it judges how many workers will help.
+    `to_come` is the number of settings that are left, by which it judges how many workers will help.
     `files` has the hashes of each entrant's data, and takes those that it goes on to read.
     """
 
     def __init__(
-        self, job: Job, workers: int | None, plans: int, files: list[dict[str, str]]
+        self, job: Job, workers: int | None, to_come: int, files: list[dict[str, str]]
     ) -> None:
         self.sides = job.settings.size.sides
         self.deals = job.settings.games // self.sides
-        self._job, self._workers, self._plans = arranged(job, workers), workers, plans
+        self._job, self._workers, self._to_come = arranged(job, workers), workers, to_come
         self._pool = LocalPool(self._job, workers)
         self._files = files
 
@@ -56,7 +56,7 @@ class Arena:
         Raises Failure for a fault of that bot, and BotFault for one of an opponent.
         """
         job, sides = self._job, self.sides
-        pool = _WithParameters(self._pool, job.entrants[0].parameters | setting, self._plans)
+        pool = _WithParameters(self._pool, job.entrants[0].parameters | setting, self._to_come)
         scheduler, worth = Scheduler(pool, job, Ledger()), np.empty(0)
         for deals in looks:
             packed = bytearray()
@@ -106,11 +106,13 @@ class Arena:
 
 
 class _WithParameters:
-    def __init__(self, pool: Pool, parameters: Setting, plans: int) -> None:
-        self._pool, self._parameters, self._plans = pool, parameters, plans
+    """The arena's pool for one setting. It takes the workers that all the settings can use."""
+
+    def __init__(self, pool: Pool, parameters: Setting, to_come: int) -> None:
+        self._pool, self._parameters, self._to_come = pool, parameters, to_come
 
     def slots(self, seconds: float) -> int:
-        return self._pool.slots(seconds * self._plans)
+        return self._pool.slots(seconds * self._to_come)
 
     def submit(self, chunk: Chunk) -> Future[Batch | Fault]:
         return self._pool.submit(chunk._replace(parameters=self._parameters))

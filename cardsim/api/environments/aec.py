@@ -13,7 +13,7 @@ from cardsim.core.view import View
 from cardsim.errors import UsageError
 from cardsim.runs.job import Job
 from cardsim.runs.settings import Settings
-from cardsim.runs.training.room import Room
+from cardsim.runs.training.room import NO_GAME, Room
 
 type Observation = dict[str, Any]
 
@@ -84,7 +84,7 @@ class CardEnv(AECEnv):  # type: ignore[misc]
     def step(self, action: Any) -> None:
         """Raises UsageError for an action that is not legal, and leaves the game as it was."""
         if not self.agents:
-            raise UsageError("No game is in progress. Call reset() first.")
+            raise UsageError(NO_GAME)
         if self.terminations[self.agent_selection]:
             self._was_dead_step(action)
             return

@@ -7,7 +7,7 @@ from cardsim.core.encoding import Encoding
 from cardsim.core.words import Line, by_name, how_it_ended, seat_names, who_won
 from cardsim.display.lines import plain
 from cardsim.errors import UsageError
-from cardsim.runs.training.room import Room
+from cardsim.runs.training.room import NO_GAME, Room
 
 
 def observation_box(encoding: Encoding) -> Box:
@@ -25,7 +25,7 @@ def checked_render_mode(mode: str | None, modes: list[str]) -> str | None:
 def rendered(room: Room, place: int) -> str:
     """What the seat to move at a table can see, or how its game ended."""
     if not room.tables:
-        raise UsageError("There is no game to show. Call reset() first.")
+        raise UsageError(NO_GAME)
     table, settings = room.tables[place], room.settings
     words, names, end = settings.rules.words, seat_names(settings.players), table.position
     lines: list[Line]

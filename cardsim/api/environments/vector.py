@@ -17,7 +17,7 @@ from cardsim.core.view import View
 from cardsim.errors import UsageError
 from cardsim.runs.job import Job
 from cardsim.runs.settings import bounded
-from cardsim.runs.training.room import Room
+from cardsim.runs.training.room import NO_GAME, Room
 
 if TYPE_CHECKING:
     from cardsim.api.environments.sb3 import Sb3Env
@@ -41,8 +41,8 @@ class CardVectorEnv(VectorEnv):  # type: ignore[misc]
         self.single_action_space = Discrete(self.encoding.actions)
         self.observation_space = batch_space(self.single_observation_space, count)
         self.action_space = batch_space(self.single_action_space, count)
-        self.belongings = ExitStack()
-        self._release = weakref.finalize(self, _close, self._room, self.belongings)
+        self.at_close = ExitStack()
+        self._release = weakref.finalize(self, _close, self._room, self.at_close)
         self._ended: list[int] = []  # The games that are over, and have not been reset.
         self._masks: Any = None
         self._seats = bytearray()
@@ -114,11 +114,11 @@ class CardVectorEnv(VectorEnv):  # type: ignore[misc]
         """Fills in those arrays for the games that have ended, and tells of all their seats."""
         shape = self.num_envs, self._room.settings.players
         by_seat, scores = np.zeros(shape), np.zeros(shape, int)
-        for place in ended:
-            table = self._room.tables[place]
-            by_seat[place] = paid = table.rewards()
-            scores[place], rewards[place] = table.position.scores, paid[self._seats[place]]
-            terminations[place] = True
+        tables, places = [self._room.tables[place] for place in ended], np.array(ended)
+        by_seat[places] = [table.rewards() for table in tables]
+        scores[places] = [table.position.scores for table in tables]
+        rewards[places] = by_seat[places, np.frombuffer(self._seats, np.int8)[places]]
+        terminations[places] = True
         has = {"_rewards": terminations.copy(), "_scores": terminations.copy()}
         return {"rewards": by_seat, "scores": scores, **has}
 
@@ -132,7 +132,7 @@ class CardVectorEnv(VectorEnv):  # type: ignore[misc]
     def action_masks(self) -> Any:
         """Which actions are legal now, as bools with a row for each game."""
         if not self._room.tables:
-            raise UsageError("No game is in progress. Call reset() first.")
+            raise UsageError(NO_GAME)
         return self._masks.copy()
 
     @property
@@ -170,8 +170,8 @@ class CardVectorEnv(VectorEnv):  # type: ignore[misc]
         self.close()
 
 
-def _close(room: Room, belongings: ExitStack) -> None:
-    with belongings:
+def _close(room: Room, then: ExitStack) -> None:
+    with then:
         room.close()
 
 

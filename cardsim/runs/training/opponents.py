@@ -30,8 +30,8 @@ class _Loaded(NamedTuple):
 
 
 class Opponents:
-    """A bot may keep a game's state in globals. So each table has its own copy of a file's code,
-    and each seat its own process for a bot that plays apart. A model is shared by all the tables.
+    """A bot may keep a game in globals. So each table has its own copy of a file or a pickled
+    class, and each seat its own process for a bot that plays apart. All the tables share a model.
 
     Users' bots are watched as in a run, and `marks` are then the beacon's bytes.
     """
@@ -94,8 +94,8 @@ class Opponents:
     def _bot(self, place: int, seat: int, number: int) -> _Loaded:
         entrant = self._job.entrants[number]
         key: tuple[int, ...] = (number,)
-        if entrant.kind in ("file", "program") or entrant.remote:
-            key += () if entrant.batch_size else (place,)
+        if not entrant.batch_size and (entrant.remote or not (entrant.ours or entrant.live)):
+            key += (place,)
         if entrant.remote:  # No process may see two hands of a game.
             key += (self._tables[place].seats[:seat].count(number),)
         if key not in self._loaded:

@@ -10,6 +10,7 @@ from cardsim.runs.training import tables as loop
 from cardsim.runs.training.opponents import Opponents
 from cardsim.runs.training.tables import Rows, Table
 
+NO_GAME = "No game is in progress. Call reset() first."
 _MOST_SKIPPED = 1_000
 
 
@@ -65,7 +66,7 @@ class Room:
         """
         opponents = self._opponents
         if not self.tables or opponents is None:
-            raise UsageError("No game is in progress. Call reset() first.")
+            raise UsageError(NO_GAME)
         moves = loop.numbers_of(self.tables, self.encoding, actions)
         if (place := len(moves)) < self._count:
             view: Any = self.tables[place].view()
