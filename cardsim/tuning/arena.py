@@ -31,7 +31,7 @@ class Failure(Exception):
 class Arena:
     """The job is a gauntlet whose first entrant, the only one ranked, takes each setting.
 
-    `to_come` is the number of settings that are left, by which it judges how many workers will help.
+    `to_come` is how many settings are left, by which it judges how many workers will help.
     `files` has the hashes of each entrant's data, and takes those that it goes on to read.
     """
 
