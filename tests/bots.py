@@ -69,6 +69,11 @@ def wait_until(condition, seconds=60):
     return value
 
 
+def wait_for_a_prompt(pid):
+    """Python misses a signal that comes just as `input` begins to wait."""
+    wait_until(lambda: psutil.Process(pid).status() == psutil.STATUS_SLEEPING)
+
+
 def is_gone(pid):
     try:
         return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE

@@ -14,8 +14,10 @@ from hypothesis import HealthCheck, settings
 # The tests keep every core busy, and NumPy's idle threads spin in each process that imports it.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
-# A shell's `&` has Ctrl-C ignored, which the commands that the tests interrupt would inherit.
+# A shell's `&` and `nohup` have signals ignored, which the commands under test would inherit.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) == signal.SIG_IGN:
+    signal.signal(signal.SIGHUP, lambda *_: None)
 
 settings.register_profile(
     "cardsim",

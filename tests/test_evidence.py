@@ -1,7 +1,9 @@
 """Who is blamed when a user's game fails in the process of a bot that searches."""
 
+import os
 import pickle
 import runpy
+import sys
 import tempfile
 import zlib
 from contextlib import closing, contextmanager, suppress
@@ -126,6 +128,59 @@ def test_a_fault_that_only_a_bots_search_reaches_is_the_games(fault, imagine):
     if fault == RAISES:
         with pytest.raises(GameError, match=r"lock\.py, line 17"):
             cardsim.replay(stopped, 0)
+
+
+CREW = f"""{SEARCH}
+import threading
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from multiprocessing import Pool
+
+def dial(view, digit):
+    for _ in range(1 if digit == 7 else 30):
+        position = Sampler(view).sample()
+        while not position.over:
+            position.play(digit)
+    return digit
+
+def pooled(pool, view):
+    pool.submit(int).result()  # Its workers are older than the views that they get.
+    inner = Sampler(view).sample().view(view.rng)
+    return min(pool.map(dial, [inner] * 4, [1, 2, 7, 3]))
+
+def bare(view):
+    found = dict()
+    def note(digit):
+        found[digit] = dial(view, digit)
+    for thread in (threads := [threading.Thread(target=note, args=[d]) for d in (1, 7, 2)]):
+        thread.start()
+    for thread in threads:
+        thread.join()
+    return found[7]
+"""
+CREWS = {
+    "threads": "return pooled(ThreadPoolExecutor(3), view)",
+    "bare threads": "return bare(view)",
+    "processes": "return pooled(ProcessPoolExecutor(2), view)",
+}
+
+
+@pytest.mark.parametrize(
+    ("crew", "fault", "isolate"),
+    [
+        ("threads", EXITS, True),
+        ("bare threads", RAISES, True),
+        ("bare threads", RAISES, False),
+        ("processes", RAISES, True),
+        ("processes", EXITS, True),
+        ("processes", RAISES, False),
+        ("processes", EXITS, False),
+    ],
+)
+def test_so_is_one_in_any_of_its_threads_or_processes(crew, fault, isolate):
+    if crew == "processes" and sys.platform != "linux":
+        pytest.skip("a bot's children are forked only on Linux")
+    bot = chooser(body=CREWS[crew], top=CREW)
+    assert_blamed(bot, lock(fault), fault, isolate=isolate, move_time=5)
 
 
 def test_so_is_one_in_the_score_of_a_trick_game():
@@ -272,11 +327,11 @@ def test_a_trail_leads_to_the_very_position_that_failed(name, search, seed, monk
     assert proved.value.problem == met.value.problem
 
 
-STEPS = st.builds(step, st.integers(0, 15), st.sampled_from([0, 7, 10, 2**40, trail.SAMPLES]))
+STEPS = st.builds(step, st.integers(0, 15), st.sampled_from([0, 7, 10, 2**40, trail.RING + 1]))
 
 
 @given(st.lists(STEPS, max_size=20))
-@example([step(trail.ADVANCE, 0), step(trail.VIEW, 0), trail.GUESS, 1, step(trail.SAMPLE, 2**16)])
+@example([step(trail.ADVANCE, 0), step(trail.VIEW, 0), trail.GUESS, 1, step(trail.SAMPLE, 1)])
 @example([step(trail.PLAY, 0)] * 13)
 @example([step(trail.PLAY, 10)])
 def test_no_trail_makes_a_sound_game_fail(words):
@@ -305,6 +360,24 @@ def test_a_game_is_not_blamed_for_the_view_of_a_seat_with_no_choice():
         forced = position.view(view.rng)
         assert (forced.visible, Sampler(forced).sample().moves) == ({}, [7])
         follow()
+
+
+def test_a_trail_outlasts_many_views_and_samples():
+    with hosted(find_game(lock(RAISES))) as (view, follow):
+        os.lseek(TRAIL._file, trail.RING - 9, os.SEEK_SET)
+        position = Sampler(view).sample()
+        kept = position.view(view.rng)
+        for _ in range(10_000):
+            position.view(view.rng)
+        assert len(TRAIL._paths) < 5000
+        sampler = Sampler(kept)
+        *_, position = (sampler.sample() for _ in range(20))
+        with suppress(GameError):
+            while True:
+                position.play(7)
+        Sampler(view).sample()
+        with pytest.raises(GameError, match="ZeroDivisionError"):
+            follow()
 
 
 def test_a_trail_leads_into_imagine():

@@ -9,6 +9,7 @@ from itertools import groupby
 
 import pexpect
 import pytest
+from bots import wait_for_a_prompt
 from playthrough import deal, finished
 
 from cardsim.games import GAMES
@@ -115,6 +116,7 @@ def test_a_control_key_puts_the_hand_away_and_shows_the_seed(start, key, status)
     child = start("", ["2", "Ann", "Bob", ""])
     child.expect("Your hand")
     child.expect(PROMPT)
+    wait_for_a_prompt(child.pid)
     child.sendcontrol(key)
     out = output(child, status)
     assert "--seed 1" in out.split(FIRST_SCREEN)[1]

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import psutil
 import pytest
-from bots import bot, record, start, wait_until, write
+from bots import bot, record, start, wait_for_a_prompt, wait_until, write
 from rich.table import Table
 from rich.text import Text
 
@@ -123,6 +123,7 @@ def test_kill_ends_a_background_command_that_is_not_playing(signal_name):
     with in_background("play") as process:
         try:
             process.stdout.readline()
+            wait_for_a_prompt(process.pid)
             process.send_signal(getattr(signal, signal_name))
             assert process.wait(30) == 130
         finally:

@@ -162,21 +162,31 @@ class Conductor:
             if finished and self._may_put_off_checks():
                 self._owed.append(self._check_late)
                 return True
-            games, differing = self._recheck.run(
-                self._writer.ledger, self._interrupted, self._checking
-            )
-            named = {self._job.labels[number]: game for number, game in differing.items()}
-            victims = [self._job.labels[n] for n in differing if self._job.may_be_harmed(n)]
-            if not (
-                victims and self._part_bots(f"{victims[0]} plays differently when it is alone")
-            ):
-                self._record.irreproducible |= named
-                self._record.rechecked = 0 if self._interrupted.is_set() else games
+            if self._stands():
                 return finished
             self._checking.close()
             self._writer.start_again()
             self._sums, self._recheck = None, Recheck(self._job)
             self._backlog.clear()
+
+    def _stands(self) -> bool:
+        """Makes the closing check. If that gives cause to part the bots, the games do not stand."""
+        record, labels = self._record, self._job.labels
+        try:
+            games, differing = self._recheck.run(
+                self._writer.ledger, self._interrupted, self._checking
+            )
+        except Breakdown:
+            # The game may have failed in a bot's thread or child, which is seen only from outside.
+            if (record.forfeits or record.stopped_by) and self._part_bots():
+                return False
+            raise
+        victims = [labels[number] for number in differing if self._job.may_be_harmed(number)]
+        if victims and self._part_bots(f"{victims[0]} plays differently when it is alone"):
+            return False
+        record.irreproducible |= {labels[number]: game for number, game in differing.items()}
+        record.rechecked = 0 if self._interrupted.is_set() else games
+        return True
 
     def _may_put_off_checks(self) -> bool:
         """Whether it is in memory, with no bots but ours and the caller's that keep no state."""
@@ -190,12 +200,14 @@ class Conductor:
         self._record.irreproducible |= {self._job.labels[n]: game for n, game in differing.items()}
         warn_of_changes(self._record)
 
-    def _part_bots(self, cause: str) -> bool:
+    def _part_bots(self, cause: str = "") -> bool:
         """Gives each bot processes of its own. Says whether that has changed anything."""
         before, self._job = self._job, each_alone(self._job)
         if self._job.sharing == before.sharing:
             return False
-        log.warning(f"{cause}. In case that is a rival's doing, each bot now gets its own process.")
+        if cause:
+            remedy = "In case that is a rival's doing, each bot now gets its own process."
+            log.warning(f"{cause}. {remedy}")
         for number, entrant in enumerate(self._job.entrants):
             entrants = self._record.entrants
             entrants[number] = replace(entrants[number], apart=entrant.apart)

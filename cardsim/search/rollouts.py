@@ -6,13 +6,14 @@ from cardsim.core.arguments import Given, expect
 from cardsim.core.position import OVER, WIN, Position
 from cardsim.core.rng import Rng, as_rng
 from cardsim.search.traced import TracedPosition
-from cardsim.search.trail import ROLLOUT
+from cardsim.search.trail import ROLLOUT, TRAIL
 
 
 def play_randomly(position: Position, rng: Rng) -> i64:
     """Finishes the game with random moves, and returns the winners as a mask."""
     if isinstance(position, TracedPosition):  # The state of the Rng stands for all the moves.
-        winners = play_randomly(position._before(ROLLOUT, 0, rng), rng)
+        with TRAIL:
+            winners = play_randomly(position._before(ROLLOUT, 0, rng), rng)
         position._after()
         return winners
     while position.turn != OVER:

@@ -58,45 +58,54 @@ class TracedPosition(Position):
     # What can run the game's code.
 
     def _advance(self, move: i64) -> None:
-        self._before(trail.ADVANCE, move, None)._advance(move)
+        with TRAIL:
+            self._before(trail.ADVANCE, move, None)._advance(move)
         self._after()
 
     def _record(self, move: i64) -> None:
-        self._before(trail.PLAY, move, None)._record(move)
+        with TRAIL:
+            self._before(trail.PLAY, move, None)._record(move)
         self._after()
 
     def play(self, move: Answer) -> None:
         if self.kind == LISTED:
-            self._before(trail.PLAY, place_played(move, self._listed()), None).play(move)
+            with TRAIL:
+                self._before(trail.PLAY, place_played(move, self._listed()), None).play(move)
             self._after()
         else:
             super().play(move)
 
     def _view(self, rng: Rng, legal: i64) -> View:
-        path = TRAIL.branch(self._path, trail.VIEW, 0, None)
-        view = self._real()._view(rng, legal)
-        TRAIL.made(view, path)
+        with TRAIL:
+            path = TRAIL.branch(self._path, trail.VIEW, 0, None)
+            view = self._real()._view(rng, legal)
+            TRAIL.made(view, path)
         return view
 
     def key(self) -> tuple[object, ...]:
         return self._real().key()
 
     def copy(self) -> TracedPosition:
-        path = TRAIL.branch(self._path, trail.COPY, 0, None)
-        return TracedPosition(self._real().copy(), path)
+        with TRAIL:
+            path = TRAIL.branch(self._path, trail.COPY, 0, None)
+            return TracedPosition(self._real().copy(), path)
 
     def _legal(self) -> i64:
-        return self._shown()._legal()
+        with TRAIL:
+            return self._shown()._legal()
 
     def _random_move(self, rng: Rng) -> i64:
-        return self._shown()._random_move(rng)
+        with TRAIL:
+            return self._shown()._random_move(rng)
 
     def _likely_move(self, rng: Rng) -> i64:
-        return self._shown()._likely_move(rng)
+        with TRAIL:
+            return self._shown()._likely_move(rng)
 
     @property
     def moves(self) -> list[Answer]:
-        return self._shown().moves
+        with TRAIL:
+            return self._shown().moves
 
     # What cannot.
 
@@ -144,11 +153,25 @@ class TracedPosition(Position):
         return getattr(self._inner, name)
 
     def __reduce__(self) -> Any:
-        return _unpickled, (self._real(), TRAIL.branch(self._path, trail.COPY, 0, None))
+        return _unpickled, (self._real(), [*self._path, step(trail.COPY, 0)])
 
 
 def _unpickled(inner: Position, path: list[int]) -> Position:
     return TracedPosition(inner, path) if TRAIL.is_kept else inner
+
+
+def pickled_view(view: View) -> Any:
+    """For `copyreg`, so that a view takes its path to another process."""
+    parts: Any = view.__reduce__()
+    return _unpickled_view, (parts[0], parts[1], TRAIL.path_to(view))
+
+
+def _unpickled_view(make: Any, arguments: Any, path: list[int] | None) -> View:
+    view: View = make(*arguments)
+    if TRAIL.is_kept and path is not None:
+        with TRAIL:
+            TRAIL.made(view, path)
+    return view
 
 
 @final
@@ -165,9 +188,10 @@ class TracedGuesser(Guesser):
         return self._inner.how_it_fits()
 
     def sample(self) -> Position:
-        self._last = TRAIL.sampling(self._last, self._rng)
-        path = TRAIL.branch(self._path, trail.SAMPLE, self._last, None)
-        return TracedPosition(self._inner.sample(), path)
+        with TRAIL:
+            self._last = TRAIL.sampling(self._last, self._rng)
+            path = TRAIL.branch(self._path, trail.SAMPLE, self._last, None)
+            return TracedPosition(self._inner.sample(), path)
 
 
 @final
@@ -183,26 +207,30 @@ class TracedTactics(Tactics):
         return self.inner.odds(holding)
 
     def candidates(self, position: Position) -> dict[int, int]:
-        TRAIL.branch(self.path, trail.CANDIDATES, 0, self._rng)
-        return self.inner.candidates(position)
+        with TRAIL:
+            TRAIL.branch(self.path, trail.CANDIDATES, 0, self._rng)
+            return self.inner.candidates(position)
 
     def budget(self) -> int:
         return self.inner.budget()
 
     def finish(self, position: Position, move: i64, rng: Rng) -> None:
         traced = _traced(position)
-        self.inner.finish(traced._before(trail.FINISH, move, rng), move, rng)
+        with TRAIL:
+            self.inner.finish(traced._before(trail.FINISH, move, rng), move, rng)
         traced._after()
 
     def chance(self, position: Position, move: i64, rng: Rng) -> i64:
         traced = _traced(position)
-        share = self.inner.chance(traced._before(trail.CHANCE, move, rng), move, rng)
+        with TRAIL:
+            share = self.inner.chance(traced._before(trail.CHANCE, move, rng), move, rng)
         traced._after()
         return share
 
     def value(self, position: Position, move: i64, rng: Rng) -> i64:
         traced = _traced(position)
-        share = self.inner.value(traced._before(trail.VALUE, move, rng), move, rng)
+        with TRAIL:
+            share = self.inner.value(traced._before(trail.VALUE, move, rng), move, rng)
         traced._after()
         return share
 
@@ -218,9 +246,10 @@ def traced_tactics(
     path = TRAIL.path_to(view)
     if path is None:
         return make(view, weights)
-    TRAIL.keep_weights(weights or b"")
-    path = TRAIL.branch(path, trail.ADVISE, len(weights or b""), view.rng)
-    tactics = make(view, weights)
+    with TRAIL:
+        TRAIL.keep_weights(weights or b"")
+        path = TRAIL.branch(path, trail.ADVISE, len(weights or b""), view.rng)
+        tactics = make(view, weights)
     return None if tactics is None else TracedTactics(tactics, path, view.rng)
 
 
@@ -231,5 +260,6 @@ def traced_guesser(make: Callable[[View, Any], Guesser], view: View, tactics: ob
         path, tactics = tactics.path, tactics.inner
     if path is None:
         return make(view, tactics)
-    path = TRAIL.branch(path, trail.GUESS, 0, view.rng)
-    return TracedGuesser(make(view, tactics), path, view.rng)
+    with TRAIL:
+        path = TRAIL.branch(path, trail.GUESS, 0, view.rng)
+        return TracedGuesser(make(view, tactics), path, view.rng)

@@ -3,25 +3,29 @@
 Only the process of a bot that plays a user's game keeps a trail. Each step is noted before it is
 taken, so that it is still there if the game's code hangs or crashes.
 
-A trail is 64-bit words. The first counts those of the path, which come next. A step has its kind in
-the low bits and a number above them, and one that draws on an Rng is followed by that Rng's state.
-A sample depends on all that its sampler gave before. So from SAMPLES on, each has two words: where
-the one before it is, or 0, and the state. The latest weights that tactics were made with
-are the bytes from WEIGHTS on.
+A trail is a file of 64-bit words. That process, and each that it forks, shows a path in a lane of
+its own: a count, and so many words. A step has its kind in the low bits and a number above them,
+and one that draws on an Rng is followed by that Rng's state. A sample depends on all that its
+sampler gave before. So each has two words in a ring: the number of the one before it, or 0, and the
+state. The latest weights that tactics were made with are the bytes from WEIGHTS on.
 """
 
+import os
+import sys
+from threading import RLock
 from typing import Any, Final, final
 
 from mypy_extensions import i64
 
 from cardsim.core.rng import Rng
 from cardsim.core.view import View
+from cardsim.errors import GameError
 
 # The kinds of step, and what the number is.
 SEEN: Final = 0  # Which of the game's views the bot began with.
 COPY: Final = 1
 VIEW: Final = 2
-SAMPLE: Final = 3  # Where its two words are.
+SAMPLE: Final = 3  # The sample's own, counted from 1 in each game.
 PLAY: Final = 4  # The move, as for the next.
 ADVANCE: Final = 5
 ADVISE: Final = 6  # The length of the weights, for tactics. This and the rest draw on an Rng.
@@ -33,63 +37,112 @@ CHANCE: Final = 11
 VALUE: Final = 12
 
 KIND_BITS: Final = 4
-SAMPLES: Final = 1 << 16
-WEIGHTS: Final = 1 << 23  # That leaves room for four million samples in one game.
+
+# Where things are in the file.
+FORKS: Final = 0  # How many there have been.
+_FAILED: Final = 1  # Whether the game has raised in this decision. Every path then stays as it is.
+LANES: Final = 256
+LANE: Final = 1 << 14  # Words in each, which is room for the longest game. The first is a header.
+RING: Final = 1 << 22  # Samples in it.
+SAMPLES: Final = (1 + LANES) * LANE
+WEIGHTS: Final = SAMPLES + 2 * RING
 WORDS: Final = WEIGHTS + (1 << 15)
-_MOST_VIEWS: Final = 4096  # Of made-up positions. A bot may sample from at least so many back.
+
+_FEW_VIEWS: Final = 4096
 
 
 @final
 class Trail:
-    """Shows one path at a time. A path is a list of words, which is only ever added to."""
+    """Shows one path at a time. A path is a list of words, which is only ever added to.
+
+    A step is noted and taken `with` the trail, so that threads take turns.
+    """
 
     def __init__(self) -> None:
         self.is_kept = False
         self._words: Any = None
+        self._file = -1
+        self._turn: Any = RLock()
+        self._lane: i64 = LANE
+        self._next_lane: i64 = LANE
         self._shown: list[int] = []
-        self._free: i64 = SAMPLES
-        # Views with their paths, by id: the true ones, and the latest and earlier made-up ones.
-        self._seen: dict[int, Any] = {}
-        self._latest: dict[int, Any] = {}
-        self._earlier: dict[int, Any] = {}
+        self._seen: i64 = 0  # The views that the bot has been given in this game.
+        self._paths: dict[int, Any] = {}  # Views with their paths, by id.
+        self._most_paths = _FEW_VIEWS
 
-    def keep_in(self, words: Any) -> None:
-        """From now on the trail is in that memoryview, or with None is not kept."""
-        self._words, self.is_kept, self._shown = words, words is not None, []
+    def keep_in(self, words: Any, file: int = -1) -> None:
+        """From now on the trail is in that memoryview of an open file, or with None is not kept."""
+        self._words, self._file, self.is_kept, self._shown = words, file, words is not None, []
 
     def begin(self) -> None:
         """Forgets the last game."""
-        self._seen, self._latest, self._earlier, self._free = {}, {}, {}, SAMPLES
-        self.show([])
+        with self:
+            self._paths, self._seen = {}, 0
+            os.lseek(self._file, 0, os.SEEK_SET)
+            self._clear()
 
     def meet(self, view: View) -> None:
         """Takes the next view that the bot is given."""
-        self._seen[id(view)] = view, [step(SEEN, len(self._seen))]
-        self.show([])
+        with self:
+            self.made(view, [step(SEEN, self._seen)])
+            self._seen += 1
+            self._clear()
+
+    def _clear(self) -> None:
+        self._words[_FAILED], self._shown = 0, []
+        for lane in lanes(self._words[FORKS]):
+            self._words[lane] = 0
+
+    def __enter__(self) -> None:
+        self._turn.acquire()
+
+    def __exit__(self, kind: object, error: object, traceback: object) -> None:
+        if isinstance(error, GameError) and self.is_kept:
+            self._words[_FAILED] = 1
+        self._turn.release()
+
+    def before_fork(self) -> None:
+        """Finds the child a lane. No step is taken until the fork is over."""
+        self._turn.acquire()
+        if self.is_kept:
+            forks: i64 = self._words[FORKS]
+            self._words[FORKS] = forks + 1
+            self._next_lane = (2 + forks % (LANES - 1)) * LANE
+
+    def in_parent(self) -> None:
+        """Goes on after a fork."""
+        self._turn.release()
+
+    def in_child(self) -> None:
+        """The same, in the new process."""
+        self._turn, self._lane, self._shown = RLock(), self._next_lane, []
 
     def made(self, view: View, path: list[int]) -> None:
-        """Takes a view of a made-up position."""
-        if len(self._latest) == _MOST_VIEWS:
-            self._earlier, self._latest = self._latest, {}
-        self._latest[id(view)] = view, path
+        """Takes a view, and forgets now and then those that nobody else holds."""
+        if len(self._paths) >= self._most_paths:
+            held = [each for each in self._paths.values() if sys.getrefcount(each[0]) > 2]
+            self._paths = {id(each[0]): each for each in held}
+            self._most_paths = 2 * len(held) + _FEW_VIEWS
+        self._paths[id(view)] = [view, path]
 
     def path_to(self, view: View) -> list[int] | None:
         """How a view came about, if that is known."""
-        key = id(view)
-        found = self._seen.get(key) or self._latest.get(key) or self._earlier.get(key)
+        found = self._paths.get(id(view))
         return None if found is None else found[1]
 
-    def show(self, path: list[int]) -> None:
-        """Makes that path the one on show."""
-        shown, self._shown = self._shown, path
-        if path is shown:
-            return
-        size: i64 = len(path) if len(path) < SAMPLES else 0
-        known: i64 = len(shown) if len(shown) < SAMPLES else 0
-        for place in range(size):
-            if place >= known or path[place] != shown[place]:
-                self._words[place + 1] = path[place]
-        self._words[0] = size
+    def show(self, path: list[int]) -> bool:
+        """Makes that path the one on show, and says whether it could."""
+        shown, words, lane = self._shown, self._words, self._lane
+        if len(path) >= LANE - 1 or words[_FAILED]:
+            self._shown = []
+            return False
+        if path is not shown:
+            self._shown = path
+            for place in range(len(path)):
+                if place >= len(shown) or path[place] != shown[place]:
+                    words[lane + place + 1] = path[place]
+        words[lane] = len(path)
+        return True
 
     def branch(self, path: list[int], kind: i64, number: i64, rng: Rng | None) -> list[int]:
         """Shows a new path, which is one step longer."""
@@ -102,11 +155,11 @@ class Trail:
 
     def add(self, path: list[int], word: int) -> None:
         """Makes a path longer, and shows it."""
-        self.show(path)
+        is_shown = self.show(path)
         path.append(word)
-        if len(path) < SAMPLES:
-            self._words[len(path)] = word
-            self._words[0] = len(path)
+        if is_shown:
+            self._words[self._lane + len(path)] = word
+            self._words[self._lane] = len(path)
 
     def keep_weights(self, weights: bytes) -> None:
         """Notes the weights that tactics are about to be made with."""
@@ -114,16 +167,20 @@ class Trail:
         room[: len(weights)] = weights[: len(room)]
 
     def sampling(self, before: i64, rng: Rng) -> i64:
-        """Notes a sample, and returns where. That is 0 once there is no room."""
-        place = self._free
-        if place == WEIGHTS:
-            return 0
+        """Notes a sample, and returns its number."""
+        # Forked processes share a file's offset, and the system moves it for one at a time.
+        number: i64 = os.lseek(self._file, 1, os.SEEK_CUR)
+        place = SAMPLES + 2 * (number % RING)
         self._words[place], self._words[place + 1] = before, rng.state
-        self._free += 2
-        return place
+        return number
 
 
 TRAIL: Final = Trail()
+
+
+def lanes(forks: int) -> range:
+    """Where the lanes start that may be in use after so many forks."""
+    return range(LANE, (2 + min(forks, LANES - 1)) * LANE, LANE)
 
 
 def step(kind: i64, number: i64) -> int:

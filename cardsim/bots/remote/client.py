@@ -251,17 +251,17 @@ class HostedBot(BotProcess):
             report = msgspec.convert(json.loads(self._line(LONGEST_REPORT)), Report)
         except ValueError, RecursionError:
             raise self._incident("protocol", _INTRUDED) from None
-        if report.kind == "memory":
+        is_trusted = self._terms.game.key and not self.entrant.isolated
+        if report.kind == "game" and (can_be_believed or is_trusted):
+            raise GameError(one_line(report.cause), "Put that right.", report.detail)
+        if report.kind:  # The game's failure in a thread or a child may lead to any other.
             self._look_into_it()
+        if report.kind == "memory":
             limit = self._terms.megabytes if self.entrant.isolated else None
             raise self._incident("memory", out_of_memory(limit))
         if report.kind == "usage" and self._launch.grid is not None:
             raise UsageError(one_line(report.cause))
-        is_trusted = self._terms.game.key and not self.entrant.isolated
-        if report.kind == "game" and (can_be_believed or is_trusted):
-            raise GameError(one_line(report.cause), "Put that right.", report.detail)
         if report.kind == "game" and self._evidence:
-            self._look_into_it()
             cause = one_line(f"{_UNPROVED}: {report.cause}")
             raise RemoteFault("exception", cause, self._shown(report.detail))
         if report.kind:

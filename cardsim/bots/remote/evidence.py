@@ -5,7 +5,10 @@ by legal steps only. So whatever the file holds, the game fails here only if it 
 shipped bot's search, and then it is blamed as it would be there.
 """
 
+import copyreg
 import mmap
+import os
+import sys
 import time
 from array import array
 from collections.abc import Iterator
@@ -22,10 +25,12 @@ from cardsim.core.tactics import Tactics
 from cardsim.core.view import View
 from cardsim.errors import GameError
 from cardsim.games import KNOWN, game_of
+from cardsim.games.custom.view import RulesView
+from cardsim.games.tricks.view import TrickView
 from cardsim.search import trail
 from cardsim.search.rollouts import play_randomly
 from cardsim.search.sampling import Sampler
-from cardsim.search.traced import traced_tactics
+from cardsim.search.traced import pickled_view, traced_tactics
 
 _PATIENCE = 3  # To follow a trail may take a second, and so many times as long as the game has.
 _WORD = 8
@@ -34,8 +39,14 @@ _SKILLED = {trail.FINISH: "finish", trail.CHANCE: "chance", trail.VALUE: "value"
 
 def keep_trail(path: str, game: Game) -> None:
     """In a host: from now on, search in that game notes its steps in the file."""
-    with Path(path).open("r+b") as file:
-        trail.TRAIL.keep_in(memoryview(mmap.mmap(file.fileno(), 0)).cast("Q"))
+    file, kept = os.open(path, os.O_RDWR), trail.TRAIL
+    kept.keep_in(memoryview(mmap.mmap(file, 0)).cast("Q"), file)
+    if sys.platform != "win32":
+        os.register_at_fork(
+            before=kept.before_fork, after_in_parent=kept.in_parent, after_in_child=kept.in_child
+        )
+    for kind in (RulesView, TrickView):
+        copyreg.pickle(kind, pickled_view)
     KNOWN[game.key] = game._replace(tactics=partial(traced_tactics, game.tactics))
 
 
@@ -59,31 +70,31 @@ class Evidence:
     def follow(self) -> None:
         """Takes the steps that the bot's search took last. Raises a GameError if the game does."""
         deadline = time.process_time() + _PATIENCE * (time.monotonic() - self._began) + 1
-        try:
-            for _ in self._steps():
-                if time.process_time() > deadline:
-                    return
-        except GameError:
-            raise
-        except Exception:  # It is no path that search could have taken.
-            return
+        for lane in trail.lanes(sum(self._words(trail.FORKS, 1))):
+            try:
+                for _ in self._steps(lane):
+                    if time.process_time() > deadline:
+                        return
+            except GameError:
+                raise
+            except Exception:  # It is no path that search could have taken.
+                continue
 
     def close(self) -> None:
         """Removes the file."""
         self._file.close()
         remove_folder(self.path.parent)
 
-    def _words(self, count: int) -> array[int]:
-        self._file.seek(0)
-        return array("Q", self._file.read(min(count, trail.WORDS) * _WORD))
+    def _bytes(self, start: int, length: int) -> bytes:
+        self._file.seek(start * _WORD)
+        return self._file.read(min(length, (trail.WORDS - start) * _WORD))
 
-    def _weights(self, length: int) -> bytes | None:
-        self._file.seek(trail.WEIGHTS * _WORD)
-        return self._file.read(min(length, (trail.WORDS - trail.WEIGHTS) * _WORD)) or None
+    def _words(self, start: int, count: int) -> array[int]:
+        return array("Q", self._bytes(start, count * _WORD).ljust(_WORD, b"\0"))
 
-    def _steps(self) -> Iterator[None]:
+    def _steps(self, lane: int) -> Iterator[None]:
         """Yields after each piece of work."""
-        head = self._words(trail.SAMPLES)
+        head = self._words(lane, trail.LANE)
         words, walk = iter(head[1 : head[0] + 1]), _Walk()
         for word in words:
             number, kind = divmod(word, 1 << trail.KIND_BITS)
@@ -94,19 +105,21 @@ class Evidence:
             elif kind < trail.ADVISE:
                 walk.take(kind, number)
             elif kind == trail.ADVISE:
-                walk.advise(self._weights(number), next(words))
+                walk.advise(self._bytes(trail.WEIGHTS, number) or None, next(words))
             else:
                 walk.draw(kind, number, next(words))
             yield
         walk.moves()
 
-    def _states(self, place: int) -> array[int]:
-        """Those of a sampler's Rng before each sample, up to the one at that place."""
-        words, states = self._words(place + 2), array("Q")
-        while place:
-            _require(words[place] < place)
-            states.append(words[place + 1])
-            place = words[place]
+    def _states(self, last: int) -> array[int]:
+        """Those of a sampler's Rng before each sample, up to the one with that number."""
+        ring = self._words(trail.SAMPLES, 2 * min(last + 1, trail.RING))
+        number, states = last, array("Q")
+        while number:
+            place = 2 * (number % trail.RING)
+            _require(ring[place] < number and last - number < trail.RING)
+            states.append(ring[place + 1])
+            number = ring[place]
         return states[::-1]
 
 

@@ -169,10 +169,12 @@ def lone_worker(
 ) -> Iterator[Worker]:
     """A worker for a few games. It is a process only if a file would otherwise run in ours.
 
-    A user's game counts as one in `new_games`, which it has not yet come through unharmed.
+    A user's game counts as one in `new_games`, which it has not yet come through unharmed, and
+    where the trail of a bot's search may lead it anywhere.
     """
+    untried = new_games or any(each.remote for each in job.entrants)
     with closing(Janitor()) as janitor:
-        if (job.sharing or (new_games and job.settings.own_game)) and not stays_here(job, 1):
+        if (job.sharing or (untried and job.settings.own_game)) and not stays_here(job, 1):
             worker: Worker = ProcessWorker(shippable(job), janitor, cancelled)
         else:
             worker = InlineWorker(arranged(job, 1), cancelled)
