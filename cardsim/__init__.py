@@ -99,17 +99,17 @@ __all__ = [
     "trick_view",
 ]
 
-# Each name that is imported above for type checkers, and the module of cardsim.api that has it.
+# Each name that is imported above for type checkers, and the module that has it.
 _CALLS = (
     "analyse check compare encoding env explain grade list_games list_strategies load new play "
     "position replay report reproduce resume tournament train tune watch"
 )
-_HOMES = {name: name for name in _CALLS.split()} | {
-    "Comparison": "load",
-    "Entry": "launch",
-    "Run": "load",
-    "Tuning": "tuning",
-    "vector_env": "env",
+_HOMES = {name: f"api.{name}" for name in _CALLS.split()} | {
+    "Comparison": "api.load",
+    "Entry": "bots.python.classes",
+    "Run": "api.load",
+    "Tuning": "api.tuning",
+    "vector_env": "api.env",
 }
 
 
@@ -117,7 +117,7 @@ def __getattr__(name: str) -> Any:
     # The calls load on first use, because every bot and worker imports this package.
     if name not in _HOMES:
         raise AttributeError(f"module 'cardsim' has no attribute {name!r}")
-    return getattr(importlib.import_module(f"cardsim.api.{_HOMES[name]}"), name)
+    return getattr(importlib.import_module(f"cardsim.{_HOMES[name]}"), name)
 
 
 def __dir__() -> list[str]:

@@ -2,7 +2,7 @@
 
 from cardsim.core import bits
 
-VERSION = "3.0.0"
+VERSION = "3.1.0"
 COMPILED = not bits.__file__.endswith(".py")
 
 WHY_SLOW = (

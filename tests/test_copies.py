@@ -12,6 +12,7 @@ from bots import bot, csv_bytes, played_bytes, record, write
 
 import cardsim
 from cardsim.runs.store import folder as store
+from cardsim.runs.store import writers
 
 READS = "import helper\nreturn view.legal[helper.END * int(open('../ends.txt').read())]"
 
@@ -135,7 +136,7 @@ def test_a_reader_of_run_json_cannot_end_a_run(monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(Path, "replace", as_on_windows)
         patch.setattr(store, "PATIENCE", 0.01)
-        patch.setattr(store, "CHECKPOINT_SECONDS", 0)
+        patch.setattr(writers, "CHECKPOINT_SECONDS", 0)
         cardsim.tournament(games=40, out="run")
     assert not cardsim.load("run").partial
     assert not list(Path("run").glob(".*.new"))

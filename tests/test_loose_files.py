@@ -64,7 +64,8 @@ def reader(path, can=(), cannot=()):
         ("run_all.py", "open('run_all.py')", "asked"),
         ("run_all.py", "# Try run_all first.", "unseen"),
         ("lib/deep.py", "from lib.deep import x", "asked"),
-        ("utils.py", "import utils", "given"),
+        ("utils.py", "import utils", "asked"),
+        ("helpers.py", "import helpers", "asked"),
         ("ann_helpers.py", "from ann_helpers import x", "given"),
         ("q.npy", "glob('*.npy')", "asked"),
         ("ann.json", "Path(__file__).with_suffix('.json')", "asked"),
@@ -85,8 +86,8 @@ def test_beside_a_rival(file, code, expected):
         *(("own/bot.py", name, "given") for name in ("openings.json", "data/1.csv", "brain.py")),
         ("own/bot.py", "grades.json", "asked"),
         ("own/bot.py", "list.xlsx", "withheld"),
-        *(("bot.py", name, "given") for name in ("weights.json", "table.pkl", "utils.py")),
-        *(("bot.py", name, "asked") for name in ("ids.json", "bot.json", "brain.py")),
+        *(("bot.py", name, "given") for name in ("weights.json", "model2.pt", "bot_utils.py")),
+        *(("bot.py", name, "asked") for name in ("ids.json", "bot.json", "utils.py", "table.csv")),
     ],
 )
 def test_with_no_rival(main, file, expected):
@@ -96,8 +97,8 @@ def test_with_no_rival(main, file, expected):
 def test_what_someone_else_reads_is_in_doubt_whatever_its_name():
     bot("class/bob.py", top="open('best_model.npy')")
     assert fate("best_model.npy", main="class/best.py") == "asked"
-    write("class/mark.py", "import utils")
-    assert fate("utils.py", "import utils") == "asked"
+    write("class/mark.py", "import ann_utils")
+    assert fate("ann_utils.py", "import ann_utils") == "asked"
     write("class/train.py", "np.save('ann_model.npy', x)")
     assert fate("ann_model.npy") == "given"
 
@@ -257,8 +258,8 @@ def test_replaying_the_current_file_gives_it_no_module_in_doubt():
     bot("class/bob.py")
     run = cardsim.tournament("class/ann.py", isolate=True, **GRADING)
     write("class/mark.py", "")
-    write("class/utils.py", "")
-    top = "import utils\ntry:\n    import mark\nexcept ImportError:\n    mark = None"
+    write("class/ann_utils.py", "")
+    top = "import ann_utils\ntry:\n    import mark\nexcept ImportError:\n    mark = None"
     bot("class/ann.py", "assert not mark\nreturn view.legal.lowest()", top=top)
     assert not cardsim.replay(run, 0, current=True)["faults"][0]
 

@@ -6,7 +6,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -34,11 +34,8 @@ from cardsim.runs.checks.divergence import first_differences
 from cardsim.runs.faults import Breakdown, Spoilt
 from cardsim.runs.job import Job
 from cardsim.runs.settings import MOST_WORKERS, bounded
-from cardsim.runs.store.copies import keep_bots, keep_data
-from cardsim.runs.store.folder import Writer, write_errors_explained
-from cardsim.runs.store.game_copy import keep_game
-from cardsim.runs.store.memory import MemoryWriter
 from cardsim.runs.store.record import Status
+from cardsim.runs.store.writers import MemoryWriter, Writer
 from cardsim.runs.workers.pool import LocalPool, Pool, arranged
 from cardsim.runs.workers.scheduler import Scheduler
 
@@ -105,7 +102,6 @@ class Conductor:
         with (
             self._ctrl_c_deferred(),
             ThreadPoolExecutor(1) as helper,
-            write_errors_explained(writer.shown) if isinstance(writer, Writer) else nullcontext(),
             writer.writing(),
             ExitStack() as self._checking,
         ):
@@ -113,9 +109,7 @@ class Conductor:
             if _SUMS not in sys.modules:
                 helper.submit(importlib.import_module, _SUMS)
             record.game_error = ""
-            if isinstance(writer, Writer):
-                keep_game(writer.folder, self._job.settings)
-                keep_bots(writer.folder, record, self._job)
+            writer.keep_code(self._job)
             writer.checkpoint()
             self._recheck = Recheck(self._job)
             try:
@@ -254,9 +248,9 @@ class Conductor:
             new = record.entrants[usage.entrant] = with_habits(
                 old, usage.habits.data, usage.habits.writable
             )
-            if (names := new.data.keys() - old.data.keys()) and isinstance(self._writer, Writer):
+            if names := new.data.keys() - old.data.keys():
                 snapshot = self._job.entrants[usage.entrant].snapshot
-                keep_data(self._writer.folder, replace(new, snapshot=snapshot), names)
+                self._writer.keep_data(replace(new, snapshot=snapshot), names)
 
     def _added_up(self) -> Sums:
         importlib.import_module(_SUMS)  # This waits for the other thread.

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from cardsim.api.conduct import Conductor
 from cardsim.api.load import Run
 from cardsim.bots.entrant import Entrant
-from cardsim.bots.python.classes import Entry as Entry
+from cardsim.bots.python.classes import Entry
 from cardsim.bots.select.lineup import Lineup, isolation_hint
 from cardsim.bots.select.targets import Strategy
 from cardsim.commands import typed_path
@@ -20,9 +20,9 @@ from cardsim.errors import UsageError
 from cardsim.runs.conformance.preflight import check_before_a_run
 from cardsim.runs.opening import with_extremes
 from cardsim.runs.settings import Settings, fresh_seed
-from cardsim.runs.store.folder import Writer, check_unused, new_folder
-from cardsim.runs.store.memory import MOST_GAMES, MemoryWriter
+from cardsim.runs.store.folder import check_unused, new_folder
 from cardsim.runs.store.record import Record, format_for
+from cardsim.runs.store.writers import MOST_IN_MEMORY, MemoryWriter, Writer
 
 type Out = str | os.PathLike[str] | Literal[False] | None  # False keeps a run in memory.
 
@@ -38,9 +38,9 @@ def launch(
     """Starts a run in a new folder, or in memory. With `repeating`, it is so many of another's."""
     job = record.job._replace(entrants=list(record.entrants))
     stop = job.total_games if repeating is None else repeating
-    if out is False and stop > MOST_GAMES:
+    if out is False and stop > MOST_IN_MEMORY:
         raise UsageError(
-            f"A run in memory holds up to {MOST_GAMES:,} games, not {stop:,}. "
+            f"A run in memory holds up to {MOST_IN_MEMORY:,} games, not {stop:,}. "
             "Play fewer, or leave out out=False."
         )
     with closing(Conductor(job, workers, cluster, repeating is not None)) as conductor:

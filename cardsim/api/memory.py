@@ -18,8 +18,8 @@ from cardsim.runs.job import Job
 from cardsim.runs.store.copies import Restored, keep_bots
 from cardsim.runs.store.folder import mark_unfinished, new_folder, replace_file
 from cardsim.runs.store.game_copy import keep_game
-from cardsim.runs.store.memory import MemoryWriter
 from cardsim.runs.store.record import RECORD_FILE, Extent
+from cardsim.runs.store.writers import MemoryWriter
 
 if TYPE_CHECKING:
     from cardsim.analysis.results import Results

@@ -13,8 +13,9 @@ from cardsim.errors import UsageError
 from cardsim.runs.checks.continuity import check_continuity
 from cardsim.runs.faults import Ledger
 from cardsim.runs.store.copies import restored_job
-from cardsim.runs.store.folder import Writer, locked, replace_file
+from cardsim.runs.store.folder import locked, replace_file
 from cardsim.runs.store.record import RECORD_FILE, read_record
+from cardsim.runs.store.writers import Writer
 
 
 def resume(

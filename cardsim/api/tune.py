@@ -42,8 +42,8 @@ from cardsim.runs.settings import (
     checked_settings,
 )
 from cardsim.runs.store.folder import PARTIAL, mark_unfinished, replace_file
-from cardsim.runs.store.memory import MOST_GAMES
 from cardsim.runs.store.record import RECORD_FILE, Record
+from cardsim.runs.store.writers import MOST_IN_MEMORY
 from cardsim.tuning.arena import Arena
 from cardsim.tuning.journal import CHART_FILE, FINAL_FOLDER, Journal, open_journal, read_notes
 from cardsim.tuning.search import Search, Trial, Unrepeatable, best_of
@@ -121,7 +121,7 @@ def tune(
     settings = checked_settings(
         open_game(game, load_time),
         players,
-        bounded("games", games, 1, MOST_GAMES // (2 * FINAL_FACTOR)),
+        bounded("games", games, 1, MOST_IN_MEMORY // (2 * FINAL_FACTOR)),
         seed,
         hand_size,
         decks,
@@ -135,7 +135,9 @@ def tune(
     settings = replace(settings, games=settings.games + -settings.games % settings.size.sides)
     usual = FINAL_FACTOR * settings.games
     final = (
-        usual if final_games is None else bounded("final-games", final_games, 1, MOST_GAMES // 2)
+        usual
+        if final_games is None
+        else bounded("final-games", final_games, 1, MOST_IN_MEMORY // 2)
     )
     # A bot that needs a value for some parameter cannot be created yet.
     forgiving = replace(settings, on_fault="forfeit")

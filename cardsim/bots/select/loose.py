@@ -27,8 +27,8 @@ _DOCUMENTS = """
 .xls .xlsx .xlsm .ods .numbers .doc .docx .odt .rtf .pages .pdf .ppt .pptx .odp .md .ipynb .eml
 """
 # A student can choose a bot's name, so that alone is no claim: `final.py`, `final_grades.json`.
-_HELPER = re.compile(r"(helper|util)s?")
-_PART = re.compile(r"(weights?|model|params|parameters|policy|helpers?|utils?)(?![a-z]).*")
+_MODEL = re.compile(r"(weights?|model|params|parameters|policy)(?![a-z]).*")
+_PART = re.compile(rf"{_MODEL.pattern}|(helper|util)s?(?![a-z]).*")
 
 
 class Own(NamedTuple):
@@ -209,12 +209,10 @@ class _Claim:
             return False
         if self._private:
             return True
-        if (owner := namesake(entry, self._stems)) == stem:
+        if namesake(entry, self._stems) == stem:
             fits = _PART.fullmatch(entry.name[len(stem) + 1 :].casefold())
-        elif self._bots:
-            fits = None if owner else _HELPER.fullmatch(name.removesuffix(language_of(self._main)))
-        else:
-            fits = _PART.fullmatch(name) or re.fullmatch(r"tables?(\..*)?", name)
+        else:  # A model is for a bot, so it is this one's if there is no other.
+            fits = None if self._bots else _MODEL.fullmatch(name)
         return bool(fits) and not self._is_contested(entry, code)
 
     def _is_contested(self, entry: Path, code: Collection[Path]) -> bool:

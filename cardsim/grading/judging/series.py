@@ -17,9 +17,9 @@ from cardsim.runs.batches import Batch, Chunk
 from cardsim.runs.faults import Fault, Ledger
 from cardsim.runs.job import Job
 from cardsim.runs.store.copies import keep_bots
-from cardsim.runs.store.folder import Writer
 from cardsim.runs.store.game_copy import keep_game
 from cardsim.runs.store.record import RECORD_FILE, Record, format_for, read_record
+from cardsim.runs.store.writers import Writer
 from cardsim.runs.workers.pool import play_on
 from cardsim.runs.workers.process import ProcessWorker
 from cardsim.runs.workers.scheduler import GRACE, ROUND_SECONDS, Scheduler
