@@ -121,7 +121,11 @@ def tables_of(job, results):
     sums = Sums(new_record(job))
     for start in range(0, len(results), 100_000):
         sums.add(results[start : start + 100_000])
-    return sums.tables()
+    return frames(sums)
+
+
+def frames(sums):
+    return {name: pd.DataFrame(table) for name, table in sums.tables().items()}
 
 
 def estimates(job, results):
@@ -218,7 +222,7 @@ def extended_errors(job, runs, totals):
             for each in (sums, ratings):
                 each.add(results[record.games_played : total])
             record.games_played = total
-            tables = sums.tables() | {"ratings": ratings.table(widening(record))}
+            tables = frames(sums) | {"ratings": ratings.table(widening(record))}
             errors["verdict"].append([(tables["head_to_head"]["verdict"] != "unclear").any()])
             for kind, (name, key, _) in INTERVALS.items():
                 rows = tables[name].sort_values(key)

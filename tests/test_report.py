@@ -13,7 +13,7 @@ from xml.etree import ElementTree
 import pytest
 
 import cardsim
-from cardsim.analysis.tables import read_table
+from cardsim.analysis.frames import read_table
 
 LABELS = ["<script>", "=1+1", "a,b", "Zoë", "$x^$", "_牌"]
 BROKEN = """from cardsim import TrickPlayer

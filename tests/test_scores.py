@@ -35,6 +35,10 @@ def sums_of(job, *batches):
     return sums
 
 
+def tables_of(job, *batches):
+    return {name: pd.DataFrame(table) for name, table in sums_of(job, *batches).tables().items()}
+
+
 def by_deal(job, games):
     """Each entrant's mean on each deal, worked out a game at a time."""
     size, per_deal, rows = job.settings.size, job.schedule().games_per_deal, []
@@ -53,7 +57,7 @@ def by_deal(job, games):
 def test_means_intervals_and_verdicts_are_those_of_t_tests_by_deal(rule, opponents):
     job = job_of(4 + opponents, opponents=opponents, rule=rule, by="score")
     games = scored_games(job, [-100, -70, -70, 0, -50], 4800, forfeits=0.01)
-    tables, deals = sums_of(job, games).tables(), by_deal(job, games)
+    tables, deals = tables_of(job, games), by_deal(job, games)
     sign, name = -1 if "fewest" in rule else 1, "margin" if "teams" in rule else "score"
     summary = tables["summary"].set_index("strategy")
     assert (sign * summary[f"mean_{name}"]).is_monotonic_decreasing
@@ -98,7 +102,7 @@ def test_no_forfeit_improves_a_mean_however_well_the_stand_in_plays(rule):
     job = job_of(4, rule=rule, by="score")
     games, name = scored_games(job, [0] * 4, 80), "mean_margin" if "teams" in rule else "mean_score"
     sign, own = -1 if "fewest" in rule else 1, games["entrant"] == 0
-    honest = sums_of(job, games).tables()["summary"].set_index("strategy")
+    honest = tables_of(job, games)["summary"].set_index("strategy")
     own[np.flatnonzero(own.any(axis=1))[3:]] = False
     games["flags"][own] |= FORFEITED
     games["score"][own] += sign * 1000
@@ -111,8 +115,8 @@ def test_no_forfeit_improves_a_mean_however_well_the_stand_in_plays(rule):
 def test_batching_changes_nothing(margin):
     job = job_of(3, opponents=int(bool(margin)), rule="teams=true", by="score", margin=margin)
     games = scored_games(job, [0, 30, 60], 101, forfeits=0.02)
-    pieces = sums_of(job, *(games[a:b] for a, b in pairwise([0, 1, 1, 7, 50, 101]))).tables()
-    assert all(table.equals(pieces[name]) for name, table in sums_of(job, games).tables().items())
+    pieces = tables_of(job, *(games[a:b] for a, b in pairwise([0, 1, 1, 7, 50, 101])))
+    assert all(table.equals(pieces[name]) for name, table in tables_of(job, games).items())
 
 
 @pytest.mark.parametrize("games", [0, 1, 5])

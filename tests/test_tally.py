@@ -68,7 +68,7 @@ def tables_of(job, *batches):
     tally = Tally(job)
     for batch in batches:
         tally.add(batch)
-    return make_tables(tally, {})
+    return {name: pd.DataFrame(table) for name, table in make_tables(tally, {}).items()}
 
 
 @settings(max_examples=25)
@@ -113,7 +113,7 @@ figures = st.floats(-1e4, 1e4).map(lambda figure: figure + 0.0) | st.just(np.nan
 @settings(max_examples=25)
 def test_a_table_is_written_as_pandas_would_with_its_labels_defused(tmp_path_factory, rows):
     table = pd.DataFrame(rows, columns=["strategy", "games", "difference"])
-    write_table(path := tmp_path_factory.getbasetemp() / "table.csv", table)
+    write_table(path := tmp_path_factory.getbasetemp() / "table.csv", dict(table))
     table["strategy"] = ["'" * name.startswith(("=", "-", "\r")) + name for name, *_ in rows]
     text = table.to_csv(index=False, lineterminator="\n", float_format="%.6f")
     assert path.read_bytes() == text.encode("utf-8" if text.isascii() else "utf-8-sig")

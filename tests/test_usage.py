@@ -144,3 +144,12 @@ def test_bad_records(change, message):
 @pytest.mark.parametrize("command", ["reproduce", "resume", "report"])
 def test_a_folder_that_is_no_run(cli, command):
     assert "has no run.json" in cli(command, ".", status=2).stderr
+
+
+def test_a_tournament_and_a_comparison_load_no_pandas(cli):
+    """It would double the time of a usual run."""
+    commands = [("tournament", bot("mine.py"), "default"), ("compare", "long-suit", "highest-card")]
+    for words in commands:
+        imports = cli(*words, "--games", 80, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+        assert "numpy" in imports
+        assert "pandas" not in imports

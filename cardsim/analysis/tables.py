@@ -1,79 +1,66 @@
-"""summary.csv, seats.csv and head_to_head.csv: making them, writing them and reading them."""
+"""summary.csv, seats.csv and head_to_head.csv: making them and writing them."""
 
-from collections.abc import Mapping
-from io import BytesIO
+import math
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from cardsim.analysis.columns import COLUMNS
+from cardsim.analysis.columns import COLUMNS, Table, chosen
 from cardsim.analysis.duel import Standing
 from cardsim.analysis.intervals import Level, RateSums, holm, interval_alpha
 from cardsim.analysis.measures import Measure
 from cardsim.analysis.tally import Tally
 from cardsim.bots.select.labels import printable
 from cardsim.runs.settings import MeasureName
-from cardsim.runs.store.csv_text import file_start, label_cell, original
+from cardsim.runs.store.csv_text import file_start, label_cell
 from cardsim.runs.store.folder import replace_file
 
 TABLES = ("summary", "seats", "head_to_head")
-_TEXT = ("strategy", "opponent", "source", "cause")
 _DECIMALS = 6
 
 
 def make_tables(
     tally: Tally, statuses: Mapping[str, str], level: Level | None = None
-) -> dict[str, pd.DataFrame]:
+) -> dict[str, Table]:
     """The three tables, by name. Without a `level` they are for a size fixed in advance."""
     tally, alpha = tally.completed(), interval_alpha(level)
     summary = _summary(tally, statuses, alpha)
-    head_to_head = _head_to_head(tally.as_rates(), summary.index.to_numpy(), level)
-    tables = (summary, _seats(tally, alpha), head_to_head)
-    return {name: table.reset_index(drop=True) for name, table in zip(TABLES, tables, strict=True)}
+    best_first = places(tally.job.labels, summary["strategy"])
+    head_to_head = _head_to_head(tally.as_rates(), best_first, level)
+    return dict(zip(TABLES, (summary, _seats(tally, alpha), head_to_head), strict=True))
 
 
-def make_summary(tally: Tally, statuses: Mapping[str, str], level: Level | None) -> pd.DataFrame:
+def make_summary(tally: Tally, statuses: Mapping[str, str], level: Level | None) -> Table:
     """The first of those alone."""
-    return _summary(tally.completed(), statuses, interval_alpha(level)).reset_index(drop=True)
+    return _summary(tally.completed(), statuses, interval_alpha(level))
 
 
-def write_table(path: Path, table: pd.DataFrame) -> None:
-    """Writes a table as CSV that is the same on every system and safe in a spreadsheet."""
+def places(among: Iterable[str], labels: Iterable[str]) -> np.ndarray:
+    """Where each of the labels is among some others."""
+    found = {label: place for place, label in enumerate(among)}
+    return np.fromiter(map(found.__getitem__, labels), np.intp)
+
+
+def write_table(path: Path, table: Mapping[str, Any]) -> None:
+    """Writes columns as CSV that is the same on every system and safe in a spreadsheet."""
     # A thousand entrants have a million rows, which `to_csv` would take six times as long over.
-    columns, known = [], []
-    for _, column in table.items():
-        places, values = pd.factorize(column)
-        known += (cells := [_cell(value) for value in values.tolist()])
-        columns.append(np.array([*cells, ""], object)[places].tolist())  # NaN has place -1.
-    lines = [",".join(table.columns), *map(",".join, zip(*columns, strict=True)), ""]
+    columns, known = [], list[str]()
+    for column in table.values():
+        values = column.tolist()
+        cells = {value: _cell(value) for value in set(values)}
+        known += cells.values()
+        columns.append(map(cells.__getitem__, values))
+    lines = [",".join(table), *map(",".join, zip(*columns, strict=True)), ""]
     replace_file(path, file_start(known) + "\n".join(lines).encode())
 
 
 def _cell(value: object) -> str:
     if isinstance(value, float):
-        return f"{value:.{_DECIMALS}f}"  # `str` would write small numbers as 1e-05.
+        # `str` would write small numbers as 1e-05.
+        return "" if math.isnan(value) else f"{value:.{_DECIMALS}f}"
     return label_cell(value) if value and isinstance(value, str) else str(value)
-
-
-def read_table(path: Path | BytesIO, rows: int | None = None) -> pd.DataFrame:
-    """One of a run's CSV files, with labels such as `NA` and `007` kept as they were typed."""
-    header = pd.read_csv(path, nrows=0).columns
-    if isinstance(path, BytesIO):
-        path.seek(0)
-    texts = [name for name in header if name in _TEXT or name.startswith("strategy_")]
-    lists = [name for name in header if name in ("winners", "forfeits")]
-    table = pd.read_csv(
-        path,
-        nrows=rows,
-        dtype=dict.fromkeys(texts + lists, str),
-        keep_default_na=False,
-        na_values={name: [""] for name in header.difference(texts + lists)},
-    )
-    for name in texts:
-        table[name] = table[name].map({cell: original(cell) for cell in table[name].unique()})
-    return table
 
 
 def rounded(values: np.ndarray) -> np.ndarray:
@@ -81,25 +68,26 @@ def rounded(values: np.ndarray) -> np.ndarray:
     return np.asarray(np.round(values, _DECIMALS) + 0.0)
 
 
-def with_intervals(table: pd.DataFrame, bounds: Mapping[MeasureName, np.ndarray]) -> pd.DataFrame:
+def with_intervals(table: Table, bounds: Mapping[MeasureName, np.ndarray]) -> Table:
     """A table with other intervals. They stretch to an unfinished deal's effect."""
     for measure, ends in bounds.items():
         (name, low, high), ends = COLUMNS[measure], rounded(ends)
-        mean = table[name].to_numpy()
-        table = table.assign(**{low: np.minimum(ends[0], mean), high: np.maximum(ends[1], mean)})
+        mean = table[name]
+        table = table | {low: np.minimum(ends[0], mean), high: np.maximum(ends[1], mean)}
     return table
 
 
-def with_standing(head_to_head: pd.DataFrame, first: str, standing: Standing) -> pd.DataFrame:
+def with_standing(head_to_head: Table, first: str, standing: Standing) -> Table:
     """A comparison's two rows, with the interval that allows for its stopping early."""
     _, lead, low, high = standing
     clear = standing.verdict in ("better", "worse")
-    ahead = (head_to_head["strategy"] == first).to_numpy() == (standing.verdict == "better")
-    table = head_to_head.copy()
-    for row, label in table["strategy"].items():
-        figures = np.array([lead, low, high] if label == first else [-lead, -high, -low])
-        table.loc[row, ["difference", "ci_low", "ci_high"]] = rounded(figures)  # type: ignore[index]
-    return table.assign(verdict=_verdicts(np.array(clear), ahead))
+    is_first = head_to_head["strategy"] == first
+    return head_to_head | {
+        "difference": rounded(np.where(is_first, lead, -lead)),
+        "ci_low": rounded(np.where(is_first, low, -high)),
+        "ci_high": rounded(np.where(is_first, high, -low)),
+        "verdict": _verdicts(np.array(clear), is_first == (standing.verdict == "better")),
+    }
 
 
 def _verdicts(clear: np.ndarray, lead: np.ndarray) -> np.ndarray:
@@ -122,21 +110,19 @@ def _all_figures(
     return {name: column for figures in each for name, column in figures.items()}
 
 
-def _summary(tally: Tally, statuses: Mapping[str, str], alpha: float) -> pd.DataFrame:
+def _summary(tally: Tally, statuses: Mapping[str, str], alpha: float) -> Table:
     entrants, figures = tally.job.entrants, _all_figures(tally, tally.means, alpha)
     failed = np.array([bool(entrant.failure) for entrant in entrants])
     figures["win_rate"][failed] = 0
-    columns: dict[str, Any] = {
-        "strategy": tally.job.labels,
+    columns = {
+        "strategy": np.array(tally.job.labels, object),
         "games": tally.entrants.games,
         "wins": tally.counts["wins"].astype(np.int64),
         "ties": tally.counts["ties"].astype(np.int64),
         **figures,
         "faults": tally.counts["faults"].astype(np.int64) + failed,
-        "status": [
-            "failed" if each.failure else statuses.get(each.label, "ok") for each in entrants
-        ],
-        "source": [printable(entrant.source) for entrant in entrants],
+        "status": np.where(failed, "failed", [statuses.get(each.label, "ok") for each in entrants]),
+        "source": np.array([printable(entrant.source) for entrant in entrants], object),
     }
     # Those that never played come last, and those that failed to load last of all.
     shortfall = -figures[tally.by.columns[0]] * np.sign(tally.by.scale.span)
@@ -144,16 +130,15 @@ def _summary(tally: Tally, statuses: Mapping[str, str], alpha: float) -> pd.Data
     rows = np.flatnonzero([not entrant.opponent for entrant in entrants])
     rows = rows[np.argsort(shortfall[rows], kind="stable")]
     ranks = 1 + np.searchsorted(shortfall[rows], shortfall[rows]).astype(np.int64)
-    ordered = {name: np.asarray(column)[rows] for name, column in columns.items()}
-    return pd.DataFrame({"rank": ranks, **ordered}, rows)
+    return {"rank": ranks, **chosen(columns, rows)}
 
 
-def _seats(tally: Tally, alpha: float) -> pd.DataFrame:
+def _seats(tally: Tally, alpha: float) -> Table:
     games, figures = tally.positions["wins"].games, _all_figures(tally, tally.positions, alpha)
-    return pd.DataFrame({"position": range(len(games)), "games": games, **figures})
+    return {"position": np.arange(len(games)), "games": games, **figures}
 
 
-def _head_to_head(tally: Tally, best_first: np.ndarray, level: Level | None) -> pd.DataFrame:
+def _head_to_head(tally: Tally, best_first: np.ndarray, level: Level | None) -> Table:
     rates, games = tally.pairs.estimate(interval_alpha(level)), tally.pairs.games
     clear = np.zeros(len(games), bool)
     if len(p_values := rates.p_even[games > 0]):
@@ -166,14 +151,12 @@ def _head_to_head(tally: Tally, best_first: np.ndarray, level: Level | None) -> 
         rounded((2 * values[pair] - 1) * np.sign(b - a) * span) for values in rates[:3]
     )
     labels = np.array(tally.job.labels, object)
-    return pd.DataFrame(
-        {
-            "strategy": labels[a],
-            "opponent": labels[b],
-            "games": games[pair],
-            "difference": lead,
-            "ci_low": np.minimum(one_end, other_end),
-            "ci_high": np.maximum(one_end, other_end),
-            "verdict": _verdicts(clear[pair], lead * span),
-        }
-    )
+    return {
+        "strategy": labels[a],
+        "opponent": labels[b],
+        "games": games[pair],
+        "difference": lead,
+        "ci_low": np.minimum(one_end, other_end),
+        "ci_high": np.maximum(one_end, other_end),
+        "verdict": _verdicts(clear[pair], lead * span),
+    }

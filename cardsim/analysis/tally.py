@@ -3,7 +3,6 @@
 import copy
 
 import numpy as np
-import pandas as pd
 
 from cardsim.analysis.covariance import CrossSums
 from cardsim.analysis.intervals import Floats, RateSums
@@ -90,7 +89,7 @@ class Tally:
         self.counts["faults"] += np.bincount(faulty, minlength=self.size)
 
         # One group for each entrant in each deal, in the order of the deals.
-        group, keys = pd.factorize(deal.repeat(count) * self.size + entrant)
+        keys, group = np.unique(deal.repeat(count) * self.size + entrant, return_inverse=True)
         group_deal, who = np.divmod(keys, self.size)
         seats = np.bincount(group).astype(np.float64)
         total = {name: totals(group, layers) for name, layers in terms.items()}

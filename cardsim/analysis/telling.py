@@ -1,20 +1,16 @@
 """Picks the few games of a run that are most worth watching."""
 
-from contextlib import closing
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
-from msgspec.structs import replace
 
-from cardsim.analysis.games_file import read_games
 from cardsim.analysis.results import Results, by_side, flagged
 from cardsim.runs.play.rows import FORFEITED
 from cardsim.runs.store.record import Record
 
 MOST = 4
-DEALS = 250  # They come from the first so many, which are as good as any and are quickly read.
+DEALS = 250  # They come from the first so many, which are as good as any,
+SEATS = 200_000  # or from fewer where a deal has very many games.
 GAMES_A_PICK = 8  # A short run has fewer, lest playing them again should add much to its time.
 
 
@@ -26,8 +22,13 @@ class Pick(NamedTuple):
     entrant: int | None = None  # Whom it is about.
 
 
-def telling_games(folder: Path, record: Record, summary: pd.DataFrame) -> list[Pick]:
-    """A few, which follow from the results alone."""
+def opening_games(record: Record) -> int:
+    """How many of a run's first games to pick from."""
+    return min(DEALS * record.job.schedule().games_per_deal, SEATS // record.settings.players)
+
+
+def telling_games(record: Record, opening: Results, ranked: list[int]) -> list[Pick]:
+    """A few, which follow from the first games and the entrants' order alone."""
     job, picks = record.job, []
     if fault := record.stopped_by:
         picks.append(Pick("The game that stopped the run", (fault.game,), fault.entrant))
@@ -36,13 +37,8 @@ def telling_games(folder: Path, record: Record, summary: pd.DataFrame) -> list[P
             Pick(f"Deal {each['deal']}", (each["game"], each["game"] + 1))
             for each in record.comparison["examples"]
         ]
-    if record.games_played:
-        count = min(record.games_played, DEALS * job.schedule().games_per_deal)
-        with closing(read_games(folder, replace(record, games_played=count))) as chunks:
-            sides = by_side(next(chunks), job.settings.size.sides)
-        numbers = {label: number for number, label in enumerate(job.labels)}
-        ranked = [numbers[label] for label in summary["strategy"][summary["games"] > 0]]
-        picks += _picks(record, sides, ranked)
+    if len(opening):
+        picks += _picks(record, by_side(opening, job.settings.size.sides), ranked)
     return picks[: min(max(record.games_played // GAMES_A_PICK, 1), MOST)]
 
 

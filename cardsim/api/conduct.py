@@ -105,7 +105,7 @@ class Conductor:
             writer.writing(),
             ExitStack() as self._checking,
         ):
-            # pandas takes as long to load as 30,000 games to play, so the two go side by side.
+            # NumPy takes as long to load as 10,000 games to play, so the two go side by side.
             if _SUMS not in sys.modules:
                 helper.submit(importlib.import_module, _SUMS)
             record.game_error = ""
@@ -285,7 +285,7 @@ class Conductor:
             run.claims = sums.claims(tables)  # Or else it would read games.csv.
         else:
             run = open_run(Memory(writer, sums, self._recheck.job, self._owed), record)
-        warn_of_bots(run)
+        warn_of_bots(record, tables["summary"] if tables else sums.summary())
         return run
 
     def _find_examples_late(self) -> None:

@@ -12,7 +12,7 @@ from typing import Literal
 
 import msgspec
 
-from cardsim.analysis.telling import Pick, telling_games
+from cardsim.analysis.telling import Pick
 from cardsim.api.load import Run
 from cardsim.bots.shipped import shipped_entrant, shipped_files
 from cardsim.display.watch import Film, Pair
@@ -45,14 +45,14 @@ def keep_highlights(run: Run, folder: Path, worker: Worker) -> None:
     record = run.record
     # The run is whole without it. A bot's error may hold text that is not Unicode.
     with suppress(OSError, CardsimError, UnicodeError):
-        films = _filmed(worker, folder, record, telling_games(folder, record, run.summary))
+        films = _filmed(worker, folder, record, run.claims.telling)
         replace_file(folder / WATCH, msgspec.json.encode(Kept(1, record.results_crc, films)))
 
 
 def highlights(run: Run) -> list[tuple[Pick, Film | Pair | None]]:
     """The telling games, each with its film if that can be had."""
     folder, record = run.folder, run.record
-    picks, films = telling_games(folder, record, run.claims.summary), dict[int, Film]()
+    picks, films = run.claims.telling, dict[int, Film]()
     with suppress(OSError, CardsimError, msgspec.MsgspecError):
         if record.job.is_all_shipped:
             with restored_job(folder, record) as restored:

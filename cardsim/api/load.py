@@ -9,6 +9,7 @@ from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from cardsim.analysis.columns import Table, frame
 from cardsim.commands import typed_path
 from cardsim.display.verdict import sentence
 from cardsim.errors import UsageError
@@ -30,12 +31,11 @@ class Run:
     """A run, in a folder or in memory. Each table is a DataFrame with its CSV file's columns."""
 
     def __init__(
-        self, home: Path | Memory, record: Record, tables: dict[str, pd.DataFrame] | None = None
+        self, home: Path | Memory, record: Record, tables: dict[str, Table] | None = None
     ) -> None:
         self.record = record
         self._move_to(home)
-        if tables is not None:
-            self._tables = tables
+        self._written = tables
 
     @property
     def in_memory(self) -> bool:
@@ -63,7 +63,7 @@ class Run:
         if folder := None if out is None else typed_path(out):
             check_unused(folder)
         self._settle()
-        memory = self._memory
+        memory, self.claims = self._memory, self._memory.sums.claims()
         self._move_to(memory.save(folder))
         if not self.record.job.is_all_shipped:
             with memory.restored() as restored, lone_worker(restored.job) as worker:
@@ -146,7 +146,7 @@ class Run:
     @cached_property
     def claims(self) -> Claims:
         """What the terminal and the report say: `close`, `clear_winner` and `upsets`."""
-        return self._memory.sums.claims(self._tables) if self._memory else self._survey.claims
+        return self._memory.sums.claims() if self._memory else self._survey.claims
 
     @cached_property
     def figures(self) -> dict[str, Chart]:
@@ -188,8 +188,8 @@ class Run:
                 vars(self).pop(name, None)
 
     def _read(self, name: str, rows: int) -> pd.DataFrame:
+        from cardsim.analysis.frames import read_table
         from cardsim.analysis.games_file import damage_explained
-        from cardsim.analysis.tables import read_table
 
         if self._memory:
             return read_table(BytesIO(self._memory.writer.contents(name)))
@@ -204,15 +204,18 @@ class Run:
 
     @cached_property
     def _summary(self) -> pd.DataFrame:
-        return self._memory.sums.summary() if self._memory else self._tables["summary"]
+        return frame(self._memory.sums.summary()) if self._memory else self._tables["summary"]
 
     @cached_property
     def _tables(self) -> dict[str, pd.DataFrame]:
-        from cardsim.analysis.sums import Sums, stored_tables
+        from cardsim.analysis.frames import stored_tables
+        from cardsim.analysis.sums import Sums
 
-        if self._memory:
-            return self._memory.sums.tables()
-        return stored_tables(self._place, self.record) or Sums.of(self._place, self.record).tables()
+        tables = self._memory.sums.tables() if self._memory else self._written
+        if tables is None and (stored := stored_tables(self._place, self.record)):
+            return stored
+        tables = tables or Sums.of(self._place, self.record).tables()
+        return {name: frame(table) for name, table in tables.items()}
 
     def __repr__(self) -> str:
         state = f", {self.record.status}" if self.partial else ""
@@ -227,7 +230,7 @@ class Comparison(Run):
     """The run of `compare`. Its figures are A's minus B's: win rates, or mean scores or margins."""
 
     def __init__(
-        self, home: Path | Memory, record: Record, tables: dict[str, pd.DataFrame] | None = None
+        self, home: Path | Memory, record: Record, tables: dict[str, Table] | None = None
     ) -> None:
         super().__init__(home, record, tables)
         assert record.comparison is not None
@@ -259,9 +262,7 @@ class Comparison(Run):
         return {**(self.record.comparison or {}), **facts, "folder": folder}
 
 
-def open_run(
-    home: Path | Memory, record: Record, tables: dict[str, pd.DataFrame] | None = None
-) -> Run:
+def open_run(home: Path | Memory, record: Record, tables: dict[str, Table] | None = None) -> Run:
     """The Run or Comparison for a record."""
     return (Comparison if record.comparison else Run)(home, record, tables)
 

@@ -1,10 +1,12 @@
 """What the library says when a run does not go smoothly."""
 
+import math
 from collections.abc import Iterable, Sequence
 from importlib.util import find_spec
 from itertools import chain
 from pathlib import Path
 
+from cardsim.analysis.columns import Table
 from cardsim.api.load import Run
 from cardsim.bots.entrant import Entrant
 from cardsim.bots.select.lineup import isolation_hint
@@ -50,15 +52,14 @@ def warn_of_edits(restored: Restored) -> None:
         log.warning(f"{path} has {change} since the run. {plays}")
 
 
-def warn_of_bots(run: Run) -> None:
+def warn_of_bots(record: Record, summary: Table) -> None:
     """Names the bots that were retired or did not reproduce."""
-    record = run.record
     for label, game in record.retired.items():
         causes = [f.cause for f in record.incidents if record.entrants[f.entrant].label == label]
         log.warning(f"{label} is retired, and forfeited from game {game} on: it {causes[-1]}")
     warn_of_changes(record)
-    may_lack_seats = not (run.partial or record.job.is_gauntlet)
-    if may_lack_seats and (idle := int(run.summary["win_rate"].isna().sum())):
+    idle = sum(map(math.isnan, summary["win_rate"]))
+    if idle and record.status == "finished" and not record.job.is_gauntlet:
         log.warning(f"{idle} of the entrants never got a seat. Raise --games.")
 
 

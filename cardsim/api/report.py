@@ -20,6 +20,6 @@ def report(run: Run | str | os.PathLike[str]) -> Path:
     folder, record = opened.folder, opened.record
     shown = (opened.claims, opened.ratings, opened.figures)
     html = page(folder, record, *shown, troubles(folder, record), highlights(opened))
-    write_table(folder / RATINGS, opened.ratings)
+    write_table(folder / RATINGS, dict(opened.ratings))
     replace_file(path := folder / REPORT, html.encode(errors="replace"))
     return path

@@ -65,7 +65,7 @@ def _interrupt(_: int, frame: FrameType | None) -> None:
 
 def main() -> None:
     """Runs a command, and reports our own errors without a traceback."""
-    # Loading pandas makes many objects and no garbage. Searching them takes a tenth of a short run.
+    # Libraries load many objects and no garbage. Searching them takes a tenth of a short run.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
     for name in ("SIGTERM", "SIGHUP"):  # `kill` and a closed terminal are as gentle as Ctrl-C.

@@ -1,8 +1,7 @@
 """The sentences under a ranking, in the terminal and in the report."""
 
-from typing import Any
-
 from cardsim.analysis.claims import Claims
+from cardsim.analysis.columns import chosen, rows_of
 from cardsim.analysis.looks import widening
 from cardsim.core.words import counted
 from cardsim.display.wording import Wording
@@ -17,7 +16,7 @@ def legend(claims: Claims, words: Wording) -> list[str]:
     if not claims.close:
         return []
     lines = [f"~ marks a {words.noun} that these games do not show to be {words.beyond} the next."]
-    if len(claims.close) < (claims.summary["games"] > 0).sum() - 1:
+    if len(claims.close) < (claims.tables["summary"]["games"] > 0).sum() - 1:
         lines.append(
             f"The unmarked ones are {words.beyond} the next, with 95% confidence in all at once."
         )
@@ -26,7 +25,7 @@ def legend(claims: Claims, words: Wording) -> list[str]:
 
 def forfeits(claims: Claims, words: Wording) -> list[str]:
     """What a forfeit costs in a ranking by score, if there were any."""
-    rows = claims.summary
+    rows = claims.tables["summary"]
     if words.is_rate or not rows["faults"][rows["games"] > 0].any():
         return []
     worst = f"the worst {words.noun.removeprefix('mean ')}"
@@ -37,15 +36,16 @@ def forfeits(claims: Claims, words: Wording) -> list[str]:
 
 def upsets(claims: Claims, words: Wording) -> list[str]:
     """Where a bot clearly beats one that stands above it."""
-    rank = dict(zip(claims.summary["strategy"], claims.summary["rank"], strict=True))
-    rows: list[Any] = list(claims.upsets.head(MOST_UPSETS).itertuples())
+    summary, every = claims.tables["summary"], claims.tables["upsets"]
+    rank = dict(zip(summary["strategy"], summary["rank"], strict=True))
+    rows = rows_of(chosen(every, slice(MOST_UPSETS)))
     lines = [
         f"{row.strategy} (rank {rank[row.strategy]}) clearly beats "
         f"{row.opponent} (rank {rank[row.opponent]}) head to head, "
         f"by {words.amount(abs(row.difference))} on the deals that they shared."
         for row in rows
     ]
-    if more := len(claims.upsets) - len(rows):
+    if more := len(every["strategy"]) - len(rows):
         lines.append(f"... and {more:,} more such pair{'s' * (more != 1)} in head_to_head.csv.")
     return lines
 

@@ -9,6 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from cardsim.analysis.claims import Claims
+from cardsim.analysis.columns import rows_of
 from cardsim.display import notes
 from cardsim.display.console import has_symbols
 from cardsim.display.wording import Wording, wording
@@ -23,7 +24,7 @@ def show_ranking(record: Record, claims: Claims, console: Console) -> None:
     """Prints each strategy's figure, and how far the order can be trusted."""
     console.print(heading(record), style="bold")
     console.print()
-    rows: list[Any] = list(claims.summary.itertuples())
+    rows = rows_of(claims.tables["summary"])
     shown = rows[:_SCREENFUL] if console.is_terminal else rows
     words = wording(record.settings)
     console.print(_table(shown, claims.close, words, console), soft_wrap=False)
