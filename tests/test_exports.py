@@ -247,17 +247,18 @@ def test_a_bot_plays_with_all_of_its_project():
 
 def test_loose_files_go_only_to_their_owner():
     files = {
-        "ann.py": bot_code(top="import ann_utils; open('grades.csv')"),
+        "ann.py": bot_code(top="import ann_utils"),
         "ann_utils.py": "",
         "bo.ipynb": notebook(LOW),
         "cy.zip": zipped({"bot.py": LOW}),
         "di.py": "print('no bot')",
+        "ed.py": bot_code(top="open('grades.csv')"),
         "test_all.py": LOW,
         "grades.csv": "",
     }
     found = collect(saved("class", files))
     assert [outcome(each) for each in found.submissions] == [
-        *("ann.py", "bo.ipynb.py", "bot.py", "broken")
+        *("ann.py", "bo.ipynb.py", "bot.py", "broken", "doubtful")
     ]
     assert files_in(found.submissions[0].folder).keys() == {"ann.py", "ann_utils.py"}
     assert ["grades.csv" in found.notes[0], "test_all.py" in found.notes[1]] == [True, True]
@@ -297,12 +298,46 @@ def test_a_group_gives_each_member_a_row_and_a_resubmission_replaces():
 
 
 @pytest.mark.parametrize(
-    ("name", "mate"), [("team1", "bot.py"), ("leeann", "missing"), ("owls", "doubtful")]
+    ("file", "group", "ann_bo_and_cy"),
+    [
+        ("team1_401_777_bot.py", "Team 1", "bot.py bot.py missing"),
+        ("team_1_401_777_bot.py", "Team_1", "bot.py bot.py missing"),
+        ("7_401_777_bot.py", "7", "bot.py bot.py missing"),
+        ("leeann_401_777_bot.py", "Team 1", "bot.py missing missing"),
+        ("owls_401_777_bot.py", "Team 1", "bot.py doubtful doubtful"),
+        ("owls_401_777_bot.py", "", "bot.py doubtful doubtful"),
+        ("leeandwu_401_777_bot.py", "", "bot.py doubtful doubtful"),
+        ("leftthecourse_999_777_bot.py", "", "missing missing missing"),
+        ("7_901_assignsubmission_file/bot.py", "7", "bot.py bot.py missing"),
+        ("Lee and Wu_901_assignsubmission_file/bot.py", "", "doubtful doubtful doubtful"),
+        ("Default group_assignsubmission_file/bot.py", "", "doubtful doubtful doubtful"),
+        ("Team 1-Ann Lee_901_assignsubmission_file/bot.py", "", "bot.py missing missing"),
+        ("Owls/bot.py", "owls", "bot.py bot.py missing"),
+        ("Owls/bot.py", "", "doubtful doubtful doubtful"),
+    ],
 )
-def test_a_canvas_group_is_known_by_its_name(name, mate):
-    roster = write("r.csv", "Name,Canvas ID,Group\nAnn Lee,1,Team 1\nBo,2,Team 1\nCy,3,Team 2")
-    found = outcomes(saved("a", {f"{name}_1_77_bot.py": LOW}), roster)
-    assert found == {"ann-lee-1": "bot.py", "bo-2": mate, "cy-3": "missing"}
+def test_no_team_mate_is_taken_to_have_handed_in_nothing(file, group, ann_bo_and_cy):
+    people = [f"Ann Lee,{group}", f"Bo Wu,{group}", "Cy Ng,", "Di Roy,"]
+    rows = (f"{each},{401 + n},Participant {901 + n}\n" for n, each in enumerate(people))
+    roster = write("r.csv", "".join(["Name,Group,Canvas ID,Identifier\n", *rows]))
+    found = collect(saved("a", {file: LOW, "diroy_404_778_bot.py": LOW}), roster)
+    ann, bo, cy, di = (each for each in found.submissions if "unmatched" not in each.student.key)
+    assert [*map(outcome, (ann, bo, cy, di))] == [*ann_bo_and_cy.split(), "bot.py"]
+    assert cy.student.certain == (outcome(cy) == "missing")
+    assert cy.student.certain != any("column headed Group" in note for note in found.notes)
+
+
+def test_a_moodle_groups_number_is_not_a_participants():
+    files = {f"{name}_assignsubmission_file/bot.py": LOW for name in ("Red Owls_8", "Group B_9")}
+    found = collect(saved("a", files))
+    assert [each.student.moodle for each in found.submissions] == ["", ""]
+    assert "grading worksheet" in found.notes[0]
+
+
+def test_a_notebook_that_trains_by_playing_is_not_graded_untrained():
+    cells = "END = 0", bot_code("return view.legal[END]"), "import cardsim\nEND = cardsim.tune(Bot)"
+    problem = alone({"work.zip": zipped({"week 3/hw.ipynb": notebook(*cells)})}).problem
+    assert (problem.kind, problem.reason[:17]) == ("doubtful", "hw.ipynb sets END")
 
 
 def test_a_numbered_copy_is_not_taken_for_a_numbered_login():
@@ -469,3 +504,5 @@ def test_the_gradebook_files_have_what_each_importer_needs():
         *(2, "Well done", 10),
     )
     assert not written[2].exists()
+    write_gradebooks(Path(), [Mark(zoe, None, "The grader failed")], 10, single=True)
+    assert json.loads(Path("results.json").read_bytes()).keys() == {"output", "output_format"}

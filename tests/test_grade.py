@@ -14,12 +14,13 @@ from bots import CHECKOUT, bot, start, wait_until, write
 
 import cardsim
 from cardsim import UsageError
+from cardsim.grading.judging import exam
 
 pytestmark = pytest.mark.xdist_group("grade")
 
 SEED = 918_273_645_546_372_819
 SCALE = "loads: 1; no faults: 1; beats highest-card: 2; matches highest-card: 4; late: -50%"
-SMALL = {"games": 160, "max_games": 640, "seed": SEED, "move_time": 0.5, "workers": 2}
+SMALL = {"games": 48, "max_games": 96, "seed": SEED, "move_time": 0.5, "workers": 2}
 GOOD = """
     if view.winning is None:
         return view.legal.lowest()
@@ -30,6 +31,25 @@ TELLTALE = """
     if len(view.hand) == 13 and str(view.hand).count("A") == 3:
         raise ValueError(f"<script>my cards: {view.hand}</script>")
     return view.legal.lowest()
+"""
+# No call changes a score.
+CALLS = """from cardsim import Rules
+class Calls(Rules):
+    players, sides = 4, 2
+    def deal(self, deck, rng):
+        self.hands = deck.deal(4, 1)
+    def legal(self):
+        return ["high", "low"]
+    def play(self, move):
+        self.turn = None if self.turn == 3 else self.turn + 1
+    def score(self, seat):
+        return self.hands[seat % 2][0].rank + 100 * self.hands[seat % 2][0].suit
+"""
+CALLER = """import time
+from cardsim import RulesPlayer
+class Caller(RulesPlayer):
+    def choose(self, view):
+        return view.moves[{}]
 """
 NAMES = ["Ann Lee", "Bo Twin", "Cy Copy", "Di Telltale", "Ed Syntax", "Flo Hang", "Gus Spy"]
 
@@ -102,8 +122,8 @@ def test_each_student_has_one_row_with_the_reason(course):
 
 def test_the_landmark_itself_plays_to_the_cap_and_is_level(course):
     assert course.rows["Cy Copy"]["points"] == "6"  # It matches, and does not beat.
-    assert rows_of(course.out / "students.csv")["Cy Copy"]["games"] == "640"
-    assert rows_of(course.out / "students.csv")["Flo Hang"]["games"] == "160"
+    assert rows_of(course.out / "students.csv")["Cy Copy"]["games"] == "96"
+    assert rows_of(course.out / "students.csv")["Flo Hang"]["games"] == "48"
 
 
 def test_a_figure_is_that_of_a_gauntlet_of_the_bot_alone(course):
@@ -194,15 +214,6 @@ def test_a_student_on_whom_the_grader_fails_stops_no_other(course, again, monkey
     assert rows["Ann Lee"] == course.rows["Ann Lee"]
 
 
-def test_a_slow_bot_plays_on_by_the_pace_that_the_folder_keeps(again):
-    path = run_of(Path("grades"), "Cy Copy") / "result.json"
-    result = json.loads(path.read_bytes())
-    result["standing"]["think_time"] = 0.1  # The budget allows 160 games at 0.25 s.
-    path.write_text(json.dumps(result))
-    again(scale=f"{SCALE}; wins 99%: 0")
-    assert "too slow to play on past 320 games" in rows_of("grades/grades.csv")["Cy Copy"]["note"]
-
-
 def test_a_new_scale_gives_the_grades_of_a_fresh_run_in_a_smaller_class(again):
     for name in set(NAMES) - {"Cy Copy", "Di Telltale"}:
         shutil.rmtree(f"export/{name}")
@@ -243,36 +254,51 @@ def test_a_folder_that_is_not_its_own_is_left_alone(course):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="It sends a signal.")
-@pytest.mark.parametrize("killed", [False, True])
-def test_an_interruption_loses_no_finished_student(killed):
-    bot("export/Ann/bot.py")
-    bot("export/Zed/bot.py", "time.sleep(600)")
-    options = {"games": 8, "max_games": 8, "explain": 0, "workers": 1}
-    flags = [f"--{name.replace('_', '-')}={value}" for name, value in options.items()]
-    with start("grade", "export", "--out", "grades", *flags) as process:
-        wait_until(lambda: list(Path("grades").glob("runs/zed*/games.csv")))
-        process.send_signal(signal.SIGKILL if killed else signal.SIGINT)
-        assert killed or "run the same command again" in process.communicate(timeout=30)[1]
-    assert process.returncode == (-9 if killed else 130)
-    bot("export/Zed/bot.py")
-    assert cardsim.grade("export", out="grades").played == ["Zed"]
+def test_an_interruption_loses_no_finished_student():
+    options = "--games=4", "--max-games=4", "--explain=0", "--workers=1", "--hand-size=2"
+    for student, kind, status in [("Ann", signal.SIGKILL, -9), ("Bo", signal.SIGINT, 130)]:
+        bot(f"export/{student}/bot.py")
+        bot(f"export/Zed {student}/bot.py", "time.sleep(600)")
+        with start("grade", "export", "--out", "grades", *options) as process:
+            games = f"runs/zed-{student.lower()}*/games.csv"
+            wait_until(lambda games=games: list(Path("grades").glob(games)))
+            process.send_signal(kind)
+            assert status < 0 or "run the same command again" in process.communicate(timeout=30)[1]
+        assert process.returncode == status
+        shutil.rmtree("export/Zed Ann", ignore_errors=True)
+    bot("export/Zed Bo/bot.py")
+    assert cardsim.grade("export", out="grades").played == ["Zed Bo"]
 
 
-def test_a_users_game_by_score_against_the_instructors_own_bot(cli):
-    code = (CHECKOUT / "strategies/tricks/highest_card.py").read_text("utf-8")
-    write("export/Ann/bot.py", code)
-    write("course/reference.py", code.replace("HighestCard", "Reference"))
-    scale = write(
-        "course/scale.txt", "beats reference.py: 1\nmatches reference.py: 2\nscores -5: 4"
-    )
-    game = CHECKOUT / "docs/examples/games/sueca.py"
-    table = "--game", game, "--by", "score", "--against", "course/reference.py"
-    size = "--games", 19, "--max-games", 20, "--explain", 0, "--workers", 1
-    shown = cli("grade", "export", "--out", "grades", "--scale", scale, *table, *size).stdout
-    assert "Ann: the same moves as the shipped highest-card" in shown
+def test_a_users_game_by_score_against_the_instructors_own_bots(cli):
+    write("export/Ann/bot.py", CALLER.format("0"))
+    write("course/a/bot.py", CALLER.format("0"))
+    write("course/b/bot.py", CALLER.format("1"))
+    scale = write("course/scale.txt", "beats a/bot.py: 1\nmatches b/bot.py: 2\nscores -5: 4")
+    table = "--game", write("calls.py", CALLS), "--by", "score"
+    against = "--against", "course/a/bot.py", "--against", "course/b/bot.py"
+    size = "--games", 7, "--max-games", 8, "--explain", 0, "--workers", 1
+    shown = cli("grade", "export", "--out", "grades", "--scale", scale, *table, *against, *size)
+    assert "against a/bot, b/bot\n" in shown.stdout
+    assert "Ann: the same moves as the shipped first-move" in shown.stdout
     row = rows_of("grades/grades.csv")["Ann"]
-    # The bot plays itself from both sides.
+    # It holds the cards of both sides.
     assert (row["points"], row["mean_margin"], row["win_rate"]) == ("6", "0", "0.5")
     results = json.loads(Path("grades/results.json").read_bytes())
     assert results["score"] == 6
-    assert "beats reference: 0 of 1" in results["output"]
+    assert "beats a/bot: 0 of 1" in results["output"]
+
+
+def test_the_same_moves_are_those_of_every_game_and_a_slow_bot_plays_on(monkeypatch):
+    monkeypatch.setattr(exam, "_TRACED", 1)
+    write("export/Ann/bot.py", CALLER.format("time.sleep(0.005) or 0"))
+    write("export/Owls/bot.py", CALLER.format("int(view.hand[0].rank == 14)"))
+    roster = write("roster.csv", "Name,Team\nAnn,\nBo,Owls\nCy,Owls")
+    options = {"games": 16, "max_games": 64, "time_budget": 0.02, "explain": 0, "workers": 1}
+    options |= {"game": write("calls.py", CALLS), "scale": "wins 50%: 1", "seed": SEED}
+    grades = cardsim.grade("export", out="grades", roster=roster, **options)
+    # Bo and Cy part from Ann only after the first game, and are no group by themselves.
+    likenesses = (run_of(Path("grades"), name) / "result.json" for name in ("Ann", "Bo"))
+    assert len({str(json.loads(path.read_bytes())["likeness"]) for path in likenesses}) == 1
+    assert grades.same_moves.to_numpy().tolist() == [[["Ann"], ["first-move"]]]
+    assert rows_of("grades/students.csv")["Ann"]["games"] == "64"

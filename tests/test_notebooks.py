@@ -8,7 +8,7 @@ from bots import record, write
 from exports import bot_code, notebook, saved, tarred, zipped
 
 import cardsim
-from cardsim.bots.unpack.notebooks import cells_in, files_of, script_of
+from cardsim.bots.unpack.notebooks import cells_in, read_notebook, script_of
 
 BOT = bot_code("return view.legal[TABLE['end']]")
 TRIAL = "import cardsim\nrun = cardsim.tournament(Bot, 'default')\nrun.summary"
@@ -16,7 +16,7 @@ RUN = {"against": "highest-card", "games": 8, "seed": 1, "on_fault": "forfeit", 
 
 
 def names_after(*cells):
-    exec(script_of(cells), names := {})
+    exec(script_of(cells).text, names := {})
     return names
 
 
@@ -63,6 +63,22 @@ def test_what_only_tries_the_bot_is_left_out(cell):
     assert names["TABLE"] == {"end": -1}
 
 
+@pytest.mark.parametrize(
+    ("cell", "untrained"),
+    [
+        ("TABLE['end'] = int(run.summary['win_rate'][0])", ["TABLE"]),
+        ("TABLE = cardsim.tune(Bot).best", ["TABLE"]),
+        ("def train(t):\n    t['end'] = cardsim.compare(Bot).seed\ntrain(TABLE)", ["TABLE"]),
+        ("Bot.risk = run.seed", ["Bot"]),
+        ("for TABLE in ({}, {}):\n    cardsim.compare(Bot)\nTABLE = {'end': 0}", []),
+        ("def rate(bot):\n    return cardsim.compare(bot)\nbest = rate(Bot)", []),
+        ("print(TABLE, run)\nimport matplotlib.pyplot as plt\nplt.plot(TABLE)", []),
+    ],
+)
+def test_what_a_notebook_learns_by_playing_is_named(cell, untrained):
+    assert script_of(["TABLE = {'end': -1}", BOT, TRIAL, cell]).untrained == untrained
+
+
 def test_a_broken_last_version_is_not_replaced_by_an_earlier_one():
     with pytest.raises(SyntaxError):
         names_after(BOT, "class Bot(TrickPlayer)")
@@ -70,7 +86,8 @@ def test_a_broken_last_version_is_not_replaced_by_an_earlier_one():
 
 def test_written_files_and_exported_scripts_are_read():
     cells = ["%%writefile ../a.py\nA = 1", "%%writefile -a a.py\nB = 2", "%%bash\nclass X(Player):"]
-    assert files_of(Path(write("n.ipynb", notebook(*cells)))) == ("", {"a.py": "A = 1\nB = 2\n"})
+    script, written = read_notebook(Path(write("n.ipynb", notebook(*cells))))
+    assert (script.text, written) == ("", {"a.py": "A = 1\nB = 2\n"})
     exported = (
         f"# In[1]:\nget_ipython().system('ls')\nTABLE = 1\n# In[ ]:\n{BOT}\n# In[3]:\n{TRIAL}"
     )

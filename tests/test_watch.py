@@ -8,8 +8,6 @@ from pathlib import Path
 
 import msgspec
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 import cardsim
 from cardsim.api.highlights import highlights
@@ -74,10 +72,15 @@ def faulty(tmp_path_factory):
     return play(str(file), "long-suit", on_fault="forfeit", out=file.with_name("secret-run"))
 
 
-@settings(max_examples=5)
-@given(game=st.integers(0, 31))
-def test_a_match_shows_each_deal_every_card_and_the_scores(hearts, game):
-    told, shot = cardsim.replay(hearts, game).iloc[0], cardsim.watch(hearts, game).games[0]
+@pytest.fixture(scope="module")
+def matches(hearts):
+    rows = cardsim.replay(hearts, "0-4").to_dict("records")
+    return list(zip(rows, cardsim.watch(hearts, "0-4").games, strict=True))
+
+
+@pytest.mark.parametrize("game", range(5))
+def test_a_match_shows_each_deal_every_card_and_the_scores(matches, game):
+    told, shot = matches[game]
     shown = list(zip(shot.steps, states(shot), strict=True))
     deals = [state for step, state in shown[:-1] if step.mover is None]
     assert [[codes(state[f"hand{n}"]) for n in range(4)] for state in deals] == [

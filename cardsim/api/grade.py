@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from cardsim.api.explain import LEAST_SECONDS, MOST_SECONDS
 from cardsim.api.launch import listed
 from cardsim.api.notices import warn_of_gaps
+from cardsim.api.tune import in_whole_deals
 from cardsim.bots.entrant import Entrant
 from cardsim.bots.remote.janitor import Janitor
 from cardsim.bots.remote.sandbox import gaps
@@ -29,7 +30,7 @@ from cardsim.grading import folder as files
 from cardsim.grading.gradebooks import Mark, write_gradebooks
 from cardsim.grading.grades import Item, Marking, goal_of, items_of
 from cardsim.grading.intake.submissions import collect
-from cardsim.grading.judging.exam import Exam
+from cardsim.grading.judging.exam import Exam, identity
 from cardsim.grading.marking import Marker
 from cardsim.grading.options import to_remember, with_earlier
 from cardsim.grading.scale import Scale, default_scale, read_scale
@@ -105,7 +106,8 @@ class Grades:
         """A row for each group of `students` and `shipped` bots that played alike."""
         import pandas as pd
 
-        return pd.DataFrame(self._marking.groups, columns=["students", "shipped"])
+        rows = [([s.student.name for s in g.students], g.shipped) for g in self._marking.groups]
+        return pd.DataFrame(rows, columns=["students", "shipped"])
 
     def show(self) -> None:
         """Prints what the command does."""
@@ -212,7 +214,8 @@ def _settings(chosen: dict[str, Any], seed: int) -> tuple[Settings, int]:
     others = {name: chosen[name] for name in (*_OF_THE_TABLE, *_LIMITS)}
     settings = checked_settings(game, games=games, seed=seed, on_fault="forfeit", **others)
     cap = min(_PLAYING_ON * games, MOST_GAMES) if cap is None else cap
-    return settings, bounded("max-games", cap, games, MOST_GAMES)
+    cap = bounded("max-games", cap, games, MOST_GAMES)
+    return replace(settings, games=in_whole_deals(games, settings)), in_whole_deals(cap, settings)
 
 
 def _seconds(explain: object) -> float:
@@ -253,22 +256,23 @@ def _exam(
             locate(settings.rules, named[text])
         except UsageError as error:
             raise UsageError(f"The scale names {text}. {error}") from None
-    shown = ["default", *named.values()]
+    shown, against = ["default", *named.values()], against or ["default"]
     # Files that the instructor names are their own, wherever they lie. A folder may be others'.
     kinds = {kind_in(settings.rules, each) for each in (*shown, *against)}
     trusting = replace(settings, trust=kinds.isdisjoint({"folder", "archive"}))
-    with open_lineup(trusting, [shown], against or ["default"], forgive=False) as lineup:
+    with open_lineup(trusting, [shown], against, forgive=False) as lineup:
 
         def bots_in(strategy: Strategy) -> list[Entrant]:
             return [each.entrant for each in lineup.find(strategy)]
 
         check_before_a_run(settings)
-        sides = settings.size.sides  # Everybody plays whole deals.
-        games, cap = (-(-each // sides) * sides for each in (settings.games, cap))
+        # The line-up's labels would also tell the opponents from the landmarks.
+        typed = {identity(bot): bot.label for each in against for bot in bots_in(each)}
+        opponents = [each for each in lineup.entrants() if each.opponent]
         exam = Exam(
-            with_extremes(replace(settings, games=games)),
+            with_extremes(settings),
             cap,
-            opponents=[each for each in lineup.entrants() if each.opponent],
+            opponents=[replace(each, label=typed[identity(each)]) for each in opponents],
             landmarks=bots_in("default"),
             decisive=[bot for each in named.values() for bot in bots_in(each)],
             goals=goals,

@@ -38,6 +38,7 @@ from cardsim.runs.settings import (
     DEFAULT_TRIALS,
     MOST_WORKERS,
     Files,
+    Settings,
     bounded,
     checked_settings,
 )
@@ -132,7 +133,7 @@ def tune(
         share=share,
         withhold=withhold,
     )
-    settings = replace(settings, games=settings.games + -settings.games % settings.size.sides)
+    settings = replace(settings, games=in_whole_deals(settings.games, settings))
     usual = FINAL_FACTOR * settings.games
     final = (
         usual if final_games is None else bounded("final-games", final_games, 1, MOST_GAMES // 2)
@@ -153,6 +154,11 @@ def tune(
             if journal.folder:
                 replace_file(journal.folder / CHART_FILE, tuning.chart.png())
     return tuning
+
+
+def in_whole_deals(games: int, settings: Settings) -> int:
+    """The games, rounded up so that a bot plays each deal from every side."""
+    return games + -games % settings.size.sides
 
 
 def _subject(strategy: Strategy, ranges: str) -> _Subject:

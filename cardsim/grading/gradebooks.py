@@ -101,9 +101,10 @@ def _worksheet(marks: Sequence[Mark], maximum: float) -> Rows:
 
 
 def _gradescope(mark: Mark, maximum: float, title: str) -> bytes:
-    score = mark.points or 0
-    test = {"name": title, "score": score, "max_score": maximum}
-    results = {"score": score, "output": mark.note, "output_format": "text", "tests": [test]}
+    results: dict[str, object] = {"output": mark.note, "output_format": "text"}
+    if mark.points is not None:
+        test = {"name": title, "score": mark.points, "max_score": maximum}
+        results |= {"score": mark.points, "tests": [test]}
     return json.dumps(results, indent=2).encode() + b"\n"
 
 

@@ -96,8 +96,6 @@ def graded(
     status, said = _status(submission, result, games)
     if (close := too_close(awards)) and status != "retired":
         said.append(f"Too close to call, so the measured gap decided: {', '.join(close)}.")
-        if result and result.standing and result.standing.too_slow:
-            said.append(f"The bot is too slow to play on past {result.standing.games:,} games.")
     said += [f"Lateness cost {round(penalty, 2):g}."] * bool(penalty) + [submission.note]
     points = None if status in ("doubtful", "ungraded") else round(earned - penalty, 2) + 0.0
     row = status, points, submission.late, printable(" ".join(filter(None, said))), alias

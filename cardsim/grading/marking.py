@@ -14,8 +14,8 @@ from cardsim.grading.grades import Grade, Item, Marking, graded, some_names
 from cardsim.grading.intake.submissions import Submission
 from cardsim.grading.judging.assessment import Adviser, Assessment
 from cardsim.grading.judging.exam import Exam
-from cardsim.grading.judging.likeness import alike, shipped_likeness
-from cardsim.grading.judging.result import Likeness, Result
+from cardsim.grading.judging.likeness import Group, alike, shipped_moves
+from cardsim.grading.judging.result import Result
 from cardsim.grading.judging.thresholds import Figure
 from cardsim.grading.scale import Scale
 from cardsim.runs.faults import Spoilt
@@ -67,7 +67,7 @@ class Marker:
         reach: Callable[[int], None],
     ) -> Marking:
         """Does the work. `reach` is told how many of those `waiting` are done."""
-        exam, game = self._exam, self._exam.settings.rules
+        exam = self._exam
 
         def assess(worker: ProcessWorker, assessment: Assessment) -> None:
             try:
@@ -77,18 +77,12 @@ class Marker:
                 self._notices.append(f"{assessment.folder.name} is not graded. {cause!s:.300}")
                 assessment.result = None
 
-        def likeness(worker: ProcessWorker, name: str) -> tuple[str, Likeness | None]:
-            bot = shipped_entrant(game, name)
-            return name, shipped_likeness(bot, exam, {each for _, each in students}, worker)
-
         with closing(Crew(Job(exam.settings, []), workers)) as crew:
             landmarks = dict(crew.each_as_done(self._landmark, exam.landmarks))
             for done, _ in enumerate(crew.each_as_done(assess, self.waiting), 1):
                 reach(done)
             results = {key: each.result for key, each in self._assessments.items() if each.result}
-            names = {each.student.key: each.student.name for each in self._submissions}
-            students = [(names[key], r.likeness) for key, r in results.items() if r.likeness]
-            groups = alike(students, dict(crew.each_as_done(likeness, shipped_files(game))))
+            groups = self._groups(results, crew)
         grades = [
             self._grade(s, results.get(s.student.key), scale, items) for s in self._submissions
         ]
@@ -101,6 +95,31 @@ class Marker:
         self._memory.terms = _terms(marking)
         self._memory.grades = {g.student.key: (g.status, g.points) for g in marking.grades}
         self._memory.save(self._folder)
+
+    def _groups(self, results: dict[str, Result], crew: Crew) -> list[Group]:
+        """The bots that made the same moves in all the games that everybody plays."""
+        exam, game = self._exam, self._exam.settings.rules
+        likenesses = [
+            (each, result.likeness)
+            for each in self._submissions
+            if (result := results.get(each.student.key)) and result.likeness
+        ]
+
+        def of_shipped(worker: ProcessWorker, name: str) -> tuple[str, bytes]:
+            students = {likeness for _, likeness in likenesses}
+            return name, shipped_moves(shipped_entrant(game, name), exam, students, worker)
+
+        def of_student(worker: ProcessWorker, key: str) -> tuple[str, bytes]:
+            return key, self._assessments[key].all_moves(worker)
+
+        shipped = dict(crew.each_as_done(of_shipped, shipped_files(game)))
+        close = {each.student.key for g in alike(likenesses, {}) for each in g.students} | {
+            each.student.key
+            for each, likeness in likenesses
+            if any(moves.startswith(likeness.moves) for moves in shipped.values())
+        }
+        traces = dict(crew.each_as_done(of_student, close))
+        return alike([(s, t) for s, _ in likenesses if (t := traces.get(s.student.key))], shipped)
 
     def _landmark(self, worker: ProcessWorker, key: str) -> tuple[str, Figure]:
         exam, settings = self._exam, self._exam.settings
@@ -128,7 +147,8 @@ class Marker:
         if changed := [n for n, value in _terms(marking).items() if before.get(n, value) != value]:
             yield f"Not as for the last grades: {', '.join(changed)}."
         known = [(g, *last[g.student.key]) for g in marking.grades if g.student.key in last]
-        if lost := [g.student.name for g, was, _ in known if g.status == "missing" != was]:
+        had_work = (g for g, was, _ in known if was not in ("missing", "doubtful"))
+        if lost := [g.student.name for g in had_work if g.status == "missing"]:
             yield (
                 f"This export has nothing from {some_names(lost)}, and the last one had. "
                 "Each run takes the whole class's submissions."

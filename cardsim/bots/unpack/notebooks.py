@@ -27,6 +27,7 @@ _SETS_UP = re.compile(r"sys\.path\.|setattr\(|[\w.]+seed\(")
 _SHOWING = {"matplotlib", "pylab", "seaborn", "IPython", "google", "unittest", "pytest", "doctest"}
 _ASKING = {"input", "display", "get_ipython"}
 _UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
+_Definition = ast.FunctionDef | ast.ClassDef
 
 
 class BadNotebook(Exception):
@@ -50,8 +51,21 @@ class _Statement(NamedTuple):
     uses: set[str]
 
 
+class Script(NamedTuple):
+    """A notebook's bots and what they need."""
+
+    text: str  # It is empty if there is no bot.
+    untrained: list[str]  # The bots' variables that the notebook goes on to set by playing games.
+
+
 def files_of(notebook: Path) -> tuple[str, dict[str, str]]:
-    """The script of its bots, which is empty if it has none, and the files that its cells write."""
+    """The text alone, for finding the names in it."""
+    script, written = read_notebook(notebook)
+    return script.text, written
+
+
+def read_notebook(notebook: Path) -> tuple[Script, dict[str, str]]:
+    """The script of its bots, and the files that its cells write."""
     try:
         cells = msgspec.json.decode(notebook.read_text("utf-8-sig"), type=_Notebook).cells
     except msgspec.DecodeError, UnicodeError, RecursionError, OSError:
@@ -80,24 +94,40 @@ def cells_in(script: str) -> list[str]:
     return cells[1:] if len(script) <= MOST_CODE else []
 
 
-def script_of(cells: Sequence[str]) -> str:
+def script_of(cells: Sequence[str]) -> Script:
     """The statements that define these cells' bots, and those that the bots depend on."""
     with warnings.catch_warnings(action="ignore"):  # Such as a bad escape in a string.
         statements = [each for cell in enumerate(cells, 1) for each in _statements(*cell)]
-    parts, cell = [], 0
-    for statement in map(statements.__getitem__, sorted(_needed(statements))):
-        parts.append(f"\n# Cell {statement.cell}\n" * (statement.cell != cell) + statement.text)
-        cell = statement.cell
-    return "".join(f"{part}\n" for part in parts).lstrip()
-
-
-def _needed(statements: list[_Statement]) -> set[int]:
-    """The places of the bots, and of whatever binds or changes a name that is used in turn."""
-    binders, changers = defaultdict(list), defaultdict(list)
+    binders = defaultdict(list)
     for place, each in enumerate(statements):
         for name in each.binds:
             binders[name].append(place)
-    trials = _trials(statements)
+    needed, parts, cell = _needed(statements, binders.copy()), [], 0
+    for statement in map(statements.__getitem__, sorted(needed)):
+        parts.append(f"\n# Cell {statement.cell}\n" * (statement.cell != cell) + statement.text)
+        cell = statement.cell
+    text = "".join(f"{part}\n" for part in parts).lstrip()
+    return Script(text, _untrained(statements, binders, needed))
+
+
+def _untrained(
+    statements: list[_Statement], binders: dict[str, list[int]], needed: set[int]
+) -> list[str]:
+    """What the script's classes and functions rely on, and games that it lacks set last."""
+    playing = _trials(statements, only_games=True) - needed
+    relied_on, changed = set[str](), set[str]()
+    for place, each in enumerate(statements):
+        if place in playing:
+            changed |= each.binds | _changed_by(each, statements, binders)
+        elif place in needed:
+            changed -= each.binds
+            relied_on |= each.uses | each.binds if isinstance(each.node, _Definition) else set()
+    return sorted(changed & relied_on)
+
+
+def _needed(statements: list[_Statement], binders: dict[str, list[int]]) -> set[int]:
+    """The places of the bots, and of whatever binds or changes a name that is used in turn."""
+    changers, trials = defaultdict(list), _trials(statements)
     for place, each in enumerate(statements):
         for name in () if place in trials else _changed_by(each, statements, binders):
             changers[name].append(place)
@@ -136,31 +166,30 @@ def _is_current(place: int, binders: list[int], statements: list[_Statement]) ->
     return bool(statements[place].node) or place == binders[-1]
 
 
-def _trials(statements: list[_Statement]) -> set[int]:
+def _trials(statements: list[_Statement], only_games: bool = False) -> set[int]:
     """The statements that play games, test, draw or ask, or that use the result of one."""
     calls = {name for name in dir(cardsim) if name not in cardsim.__all__}
-    names, packages, found = set(_ASKING), {"cardsim"}, set()
+    names, packages, found = set() if only_games else set(_ASKING), {"cardsim"}, set()
     for place, each in enumerate(statements):
         nodes = list(ast.walk(each.node)) if each.node else []
         if isinstance(each.node, ast.Import | ast.ImportFrom):
             origin = getattr(each.node, "module", None) or each.node.names[0].name
-            if origin.partition(".")[0] in _SHOWING:
+            if origin.partition(".")[0] in _SHOWING and not only_games:
                 names |= each.binds
                 found.add(place)
             elif origin == "cardsim":
                 names |= {a.asname or a.name for a in each.node.names if a.name in calls}
                 packages |= each.binds if isinstance(each.node, ast.Import) else set()
             continue
-        is_code = isinstance(each.node, ast.FunctionDef | ast.ClassDef)
         plays = any(
             isinstance(node, ast.Attribute)
             and node.attr in calls
             and getattr(node.value, "id", "") in packages
             for node in nodes
         )
-        if plays or each.uses & names or isinstance(each.node, ast.Assert):
+        if plays or each.uses & names or (isinstance(each.node, ast.Assert) and not only_games):
             names |= each.binds if not isinstance(each.node, ast.ClassDef) else set()
-            found |= set() if is_code else {place}
+            found |= set() if isinstance(each.node, _Definition) else {place}
         else:
             names -= each.binds
     return found
@@ -202,7 +231,7 @@ def _reach(
 
 def _is_variable(name: str, statements: list[_Statement], binders: dict[str, list[int]]) -> bool:
     nodes = [statements[place].node for place in binders.get(name, ())[-1:]]
-    code = ast.FunctionDef | ast.ClassDef | ast.Import | ast.ImportFrom
+    code = _Definition | ast.Import | ast.ImportFrom
     return not any(isinstance(node, code) for node in nodes)
 
 
@@ -210,7 +239,7 @@ def _run_in(node: ast.AST | None) -> Iterator[ast.AST]:
     """The parts of a statement that run at once, other than to be printed."""
     waiting = [node] if node else []
     while waiting:
-        if not isinstance(node := waiting.pop(), ast.FunctionDef | ast.ClassDef | ast.Assert):
+        if not isinstance(node := waiting.pop(), _Definition | ast.Assert):
             yield node
             if not (isinstance(node, ast.Call) and _root(node.func) == "print"):
                 waiting += ast.iter_child_nodes(node)

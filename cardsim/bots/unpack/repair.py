@@ -72,6 +72,7 @@ class Repair:
         self.notes: list[str] = []  # A sentence on each change.
         self.failures: list[str] = []  # The same for each thing that could not be used.
         self.unpacked: set[str] = set()  # The files that came out of archives and notebooks.
+        self.untrained: dict[str, list[str]] = {}  # That of each notebook's Script, by its name.
         self._room = Room(MOST_BYTES, 2 * MOST_FILES)  # An archive lists folders too.
         folder.mkdir(parents=True)
         with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
@@ -91,9 +92,9 @@ class Repair:
             files[name] = path
         for name in [name for name in files if name.suffix == ".py"]:
             script = notebooks.script_of(notebooks.cells_in(Source(files[name]).text))
-            if subclasses_a_base(script.encode()):  # Any part of a helper may be needed.
-                files[name] = self._saved(script)
-                self.notes.append(f"Of {name.name}, only the bot and what it needs is run.")
+            if subclasses_a_base(script.text.encode()):  # Any part of a helper may be needed.
+                files[name] = self._saved(script.text)
+                self._note_script(name.name, script)
         for name in [name for name in files if is_notebook(name) and files[name].is_file()]:
             self._open_notebook(files, name)
         text = _text_of(files)
@@ -104,16 +105,20 @@ class Repair:
 
     def _open_notebook(self, files: Files, name: PurePosixPath) -> None:
         try:
-            script, written = notebooks.files_of(files.pop(name))
+            script, written = notebooks.read_notebook(files.pop(name))
         except notebooks.BadNotebook as error:
             self.failures.append(f"{name.name} {error}.")
             return
-        if script:
-            self.notes.append(f"Of {name.name}, only the bot and what it needs is run.")
-            written[f"{name.name}.py"] = script
+        if script.text:
+            self._note_script(name.name, script)
+            written[f"{name.name}.py"] = script.text
         for each, text in written.items():  # A file that was handed in too is the later one.
             if name.parent / each not in files and each.strip("."):
                 files[name.parent / each] = self._saved(text)
+
+    def _note_script(self, name: str, script: notebooks.Script) -> None:
+        self.notes.append(f"Of {name}, only the bot and what it needs is run.")
+        self.untrained[name] = script.untrained
 
     def _open_archive(self, files: Files, name: PurePosixPath, depth: int) -> None:
         archive, folder = files.pop(name), Path(tempfile.mkdtemp(dir=self._scratch))

@@ -21,7 +21,7 @@ _GROUPS = 5
 def what_was_played(marking: Marking) -> str:
     """The table and the opponents."""
     exam = marking.exam
-    names = [each.label.removesuffix(" (opponent)") for each in exam.opponents]
+    names = [each.label for each in exam.opponents]
     return f"{exam.settings.table}, against {some_of(names)}"
 
 
@@ -37,18 +37,18 @@ def headline(marking: Marking) -> str:
 def likeness(marking: Marking) -> list[tuple[list[str], str]]:
     """For each group that played alike, its students' names and what is known of it."""
     found = []
-    for names, shipped in marking.groups:
+    for students, shipped in marking.groups:
         others = f"the shipped {' and '.join(shipped)}" if shipped else "each other"
-        found.append((names, f"the same moves as {others}"))
+        found.append(([each.student.name for each in students], f"the same moves as {others}"))
     return found
 
 
 def likeness_key(marking: Marking) -> str:
     """What it means to be in a group."""
     return (
-        f"In each group, all {marking.exam.settings.games:,} games had the same scores, and all "
-        f"{marking.exam.traced:,} that were played again had the same moves throughout. Simple "
-        "rules that are written apart do that too, so it says nothing of how the code came to be."
+        f"Each group made the same move at every turn of the {marking.exam.settings.games:,} games "
+        "that everybody played. Simple rules that are written apart do that too, so it says "
+        "nothing of how the code came to be."
     )
 
 

@@ -33,9 +33,13 @@ class Candidate(NamedTuple):
     shape: Shape = ()
     uses: frozenset[str] = frozenset()
 
+    @property
+    def file(self) -> str:
+        """Its source, as the student knows that."""
+        return self.source.replace(".ipynb.py", ".ipynb")
+
     def __str__(self) -> str:
-        file = self.source.replace(".ipynb.py", ".ipynb")
-        return f"{self.name} in {file}" if self.name else file
+        return f"{self.name} in {self.file}" if self.name else self.file
 
 
 def choose(
@@ -50,7 +54,7 @@ def choose(
             left = list(filter(is_better, left)) or left
 
     prefer(lambda each: not is_test(each.source))
-    prefer(lambda each: each.source.replace(".ipynb.py", ".ipynb") not in superseded)
+    prefer(lambda each: each.file not in superseded)
     prefer(lambda each: each.shape not in _given_out())
     prefer(lambda each: not _ASIDE.search(each.source.lower()))
     if not any(_LATER.search(PurePosixPath(each.source).name.lower()) for each in left):

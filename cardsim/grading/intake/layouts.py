@@ -21,7 +21,9 @@ from cardsim.errors import UsageError
 from cardsim.grading.students import Student, words
 
 _CANVAS = re.compile(
-    r"(?:(?P<name>[^\s.]*?)_)??(?:(?P<late>LATE|late)_)?(?P<id>\d+|anon_[A-Za-z0-9]{5})_"
+    # A group's name may be a number, or end in one: `7`, `team_7`.
+    r"(?P<name>(?:[^\s.\d]*_)?\d\d?_(?=(?:LATE_)?\d{3,}_\d{3,}_)|(?:[^\s.]*?_)??)"
+    r"(?:(?P<late>LATE|late)_)?(?P<id>\d+|anon_[A-Za-z0-9]{5})_"
     r"(?:(?P<upload>\d+)_(?P<file>.+)|(?P<page>(?:text|link)\.html))"
 )
 _MOODLE = re.compile(
@@ -47,6 +49,7 @@ class Entry(NamedTuple):
     typed: bool = False  # The name is that of a file or folder, so it may be an id or a login.
     late: bool = False
     superseded: Collection[str] = ()  # The names of files that were uploaded again.
+    doubted: Collection[str] = ()  # Loose files that it names, and that may be anybody's.
 
 
 class Export(NamedTuple):
@@ -94,7 +97,7 @@ def read_export(
     ]
     if (record := folder / "submission_metadata.json").is_file() and folder / "submission" in paths:
         return Export(list(_autograder(record, _files(folder / "submission"))), notes, single=True)
-    entries: list[Entry] = []
+    entries, everything = list[Entry](), paths
     if (record := folder / "submission_metadata.yml").is_file():
         entries, paths = _gradescope(record, [path for path in paths if path != record])
     marked, paths = _marked(paths)
@@ -110,7 +113,7 @@ def read_export(
         name = name or _stem(given)
         files = {n: p for n, p in files_of(folder).items() if folder / n.parts[0] in paths}
         return Export([Entry(Student(printable(name)), files, True)], notes, single=True)
-    entries += _by_name(folder, paths, holders, listed, notes, is_alone=not entries)
+    entries += _by_name(folder, paths, holders, listed, {*everything} - {*paths}, notes)
     return Export(entries, notes, prefix=_prefix(shown))
 
 
@@ -127,13 +130,11 @@ def _marked(paths: list[Path]) -> tuple[list[Entry], list[Path]]:
     others = []
     for path in paths:
         if parts := _MOODLE.fullmatch(path.name):
-            # A group's number is not a participant's.
-            is_group = {"group", "team"} & {*words(parts["name"])}
-            who = Student(printable(parts["name"]), moodle="" if is_group else parts["id"] or "")
+            who = Student(printable(parts["name"]), moodle=parts["id"] or "")
             files = _files(path, parts["file"])
             merge(folders[who], files, PurePosixPath(), parts["plugin"])
         elif (parts := _CANVAS.fullmatch(path.name)) and (parts["name"] or "anon" in parts["id"]):
-            uploads[parts["name"] or "", parts["id"]].append((parts, path))
+            uploads[parts["name"].removesuffix("_"), parts["id"]].append((parts, path))
         else:
             others.append(path)
     numbers = Counter(number for _, number in uploads)
@@ -206,10 +207,13 @@ def _by_name(
     paths: list[Path],
     holders: list[Path],
     listed: set[Path],
+    taken: set[Path],
     notes: list[str],
-    is_alone: bool,
 ) -> Iterator[Entry]:
-    """A file or a subfolder for each student. Other files go with a bot only if plainly its own."""
+    """A file or a subfolder for each student. Other files go with a bot only if plainly its own.
+
+    The paths that are `taken` are in the folder too, and a learning system has said whose they are.
+    """
     owners = dict.fromkeys(path for path in holders if path in listed or not is_test(path.name))
     spare = {path for path in paths if path not in owners}
     shared = SharedFolder(folder, Path(), Wishes(), ())
@@ -220,21 +224,22 @@ def _by_name(
         return any(each.name.startswith(bot.stem) or names(each) for each in spare)
 
     for path in owners:
-        files = _files(path)
-        if files and path.is_file() and _CODE.search(path.name) and wants_more(path):
-            rivals = {*owners, *listed} - {path}
-            own = shared.own(path, rivals, private=is_alone and not rivals)
+        entry = _plain(path, _files(path))
+        if entry.files and path.is_file() and _CODE.search(path.name) and wants_more(path):
+            rivals = {*owners, *listed, *taken} - {path}
+            own = shared.own(path, rivals, private=not rivals)
             files = named_from(
                 folder, (p for p in own.files if p == path or shared.top(p) in spare)
             )
             used.update(map(shared.top, files.values()))
             notes += (
-                f"{path.name} is not given {name}, which may be somebody else's. If it is its own, "
-                f"put both in a folder called {_stem(path)}."
+                f"{path.name} names {name}, which may be somebody else's. Put {path.name} in a "
+                f"folder called {_stem(path)}, with that if it is its own, and run again."
                 for name in own.doubted
             )
             used.update(folder / name for name in own.doubted)
-        yield _plain(path, files)
+            entry = entry._replace(files=files, doubted=own.doubted)
+        yield entry
     for path in (path for path in paths if path in spare and path not in used):
         could = (path.is_dir() or _CODE.search(path.name)) and not is_test(path.name)
         if path in listed or (could and not _is_common(_stem(path))):

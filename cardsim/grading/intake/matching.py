@@ -19,6 +19,7 @@ class Match(NamedTuple):
     sure: Sequence[int] = ()  # A group's submission has several authors.
     possible: Sequence[int] = ()
     is_group: bool = False  # Then the name and the number in the export are no member's.
+    is_open: bool = False  # Anybody who has nothing of their own may have a share in it.
 
 
 class Roster:
@@ -61,23 +62,30 @@ class Roster:
                 found[number] = Match((), match.sure)
         taken = {place for match in found for place in match.sure}
         free = [place for place in range(len(self._students)) if place not in taken]
+        has_teams = any(match.is_group or match.is_open for match in found)
+
+        def stranger(who: Student) -> Match:
+            """Only an id shows that it is one other person's, and a team's files have one too."""
+            ids = _fields(who) & shared - {"moodle"}
+            is_one_person = bool(taken and ids) and not (who.canvas and has_teams)
+            near = [] if "canvas" in ids else self._near(who, free)
+            return Match((), near, is_open=not is_one_person)
+
         return [
-            match
-            if match.sure or match.possible or (taken and _has_any(entry.who, shared & {"canvas"}))
-            else Match((), self._near(entry.who, free) if taken else free)
+            match if match.sure or match.possible else stranger(entry.who)
             for entry, match in zip(entries, found, strict=True)
         ]
 
     def _match(self, entry: Entry, prefix: str, shared: set[str]) -> Match:
         who = entry.who
         name = who.name.removeprefix(prefix) if entry.typed else who.name
-        members = [] if name.isdecimal() else self._find("group", _joined(name))
+        members = [] if entry.typed and name.isdecimal() else self._find("group", _joined(name))
         places = {place for field in _IDS for place in self._by_id(who, field)}
         # Canvas gives a group's files the group's name, and one member's id.
         if members and (not places or (who.canvas and places <= {*members})):
             return Match(members, is_group=True)
         if len(places) == 1 and who.canvas:
-            return Match([*places], self._team_mates(self._students[min(places)], name))
+            return Match([*places], is_open=places.isdisjoint(self._by_name(name)))
         if places:
             return _only(places)
         if entry.typed and name != who.name and (own := self._find("github", name.casefold())):
@@ -92,16 +100,11 @@ class Roster:
         others = [p for p in named if _has_any(self._students[p], _fields(who) & shared)]
         return Match((), others) if others else _only(numbered or named)
 
-    def _team_mates(self, student: Student, name: str) -> list[int]:
-        """Those who may share files that have this student's id, and nothing of their name."""
-        is_own = name.startswith("anon_") or any(w in _joined(name) for w in words(student.name))
-        return [] if is_own else self._find("group", _joined(student.group))
-
     def _by_id(self, who: Student, field: str) -> list[int]:
         places = self._find(field, bare(getattr(who, field)))
-        if field == "moodle" and words(who.name) != ["participant"]:  # It may be a group's number.
-            own = {*words(who.name)}
-            return [place for place in places if own & {*words(self._students[place].name)}]
+        own = {*words(who.name)}
+        if field == "moodle" and "participant" not in own:  # It may be a group's number.
+            return [place for place in places if own >= {*words(self._students[place].name)}]
         return places
 
     def _by_name(self, name: str) -> list[int]:
@@ -136,7 +139,7 @@ class Roster:
         return best if self._is_classroom or hits(best) > hits("") else ""
 
     def _near(self, who: Student, places: list[int]) -> list[int]:
-        """Those whom a submission that matches nobody could belong to."""
+        """The likeliest owners of a submission that matches nobody."""
         name = _joined(who.name)
         alike = get_close_matches(name, {self._parts[place][0] for place in places}, cutoff=0.7)
         return [
@@ -144,7 +147,6 @@ class Roster:
             for place in places
             if self._parts[place][0] in alike
             or any(len(part) > 2 and part in f"{name} {who.canvas}" for part in self._parts[place])
-            or (self._is_classroom and not self._students[place].github)
         ]
 
     def _find(self, kind: str, value: str) -> list[int]:

@@ -22,7 +22,7 @@ from cardsim.grading.intake.choosing import USUAL_NAME, choose
 from cardsim.grading.intake.layouts import Entry, Export, read_export
 from cardsim.grading.intake.matching import Roster
 from cardsim.grading.intake.roster import read_roster
-from cardsim.grading.students import Student, file_name, keyed
+from cardsim.grading.students import Student, file_name, keyed, words
 from cardsim.usercode.reading import fingerprint
 
 MOST_NOTES = 10  # Sentences on one submission.
@@ -31,7 +31,7 @@ _GROUP = Student("")
 
 
 class Problem(NamedTuple):
-    """Why there is no bot to play. A `doubtful` student may own a submission that has no match."""
+    """Why there is no bot to play. It is `doubtful` if only the instructor can tell what should."""
 
     kind: Literal["missing", "broken", "ambiguous", "doubtful", "ungraded"]
     reason: str  # A sentence or two for the student, which name nobody else.
@@ -51,6 +51,7 @@ class Submission(NamedTuple):
     late: bool = False
     note: str = ""  # What was repaired or chosen, or is in doubt. The student may read it.
     digest: str = ""  # Of the names and contents of the files in `folder`.
+    origin: frozenset[Path] = frozenset()  # Its files in the export. Team-mates have the same.
 
 
 class Collected(NamedTuple):
@@ -78,6 +79,12 @@ def collect(export: Path, roster: Path | None, staging: Path) -> Collected:
         check_size({path for each in found.entries for path in each.files.values()}, Room())
         room, submissions = Room(), []
         rows = list(_rows(found, students, index)) if roster else _rows_without_roster(found)
+        if not roster and _has_moodle_teams(found):
+            rows = [row._replace(student=replace(row.student, moodle="")) for row in rows]
+            found.notes.append(
+                "These look like Moodle's groups, so no gradebook file can name their members. "
+                "Give the assignment's grading worksheet as --roster."
+            )
         for student, entries, listed in _with_own_keys(rows):
             try:
                 submission = _submission(student, entries, staging / student.key, room)
@@ -112,10 +119,17 @@ def _rows_without_roster(export: Export) -> list[_Row]:
     return list(rows.values())
 
 
+def _has_moodle_teams(export: Export) -> bool:
+    """Moodle names a group's files as it does a student's, but with the group's number."""
+    names = [words(each.who.name) for each in export.entries if each.who.moodle]
+    short = sum(len(name) == 1 and name != ["participant"] for name in names)
+    return 2 * short > len(names) or any({"group", "team"} & {*name} for name in names)
+
+
 def _rows(export: Export, students: Sequence[Student], roster: Roster) -> Iterator[_Row]:
     """A row for each student, and for each submission that is not surely one of theirs."""
     handed_in: dict[int, list[Entry]] = defaultdict(list)
-    unmatched, doubted = [], set[int]()
+    unmatched, doubted, shared = [], set[int](), []
     matches = roster.matches(export.entries, export.prefix)
     for entry, match in zip(export.entries, matches, strict=True):
         for place in match.sure:
@@ -124,19 +138,23 @@ def _rows(export: Export, students: Sequence[Student], roster: Roster) -> Iterat
             export.notes.append("The submission of Canvas's test student is left out.")
             continue
         doubted.update(match.possible)
-        names = some([keyed(students[place]).key for place in match.possible])
+        shared += [entry.who.name] * match.is_open
         if not match.sure:
             unmatched.append(entry)
+            names = some([keyed(students[place]).key for place in match.possible])
             export.notes.append(
                 f"{keyed(entry.who).key} has no sure match on the roster, so it stays out of the "
                 f"gradebooks.{f' It may be {names}.' * bool(names)} "
                 "Correct the roster, or name the submission after the student's id."
             )
-        elif len(match.possible) > 1:
-            export.notes.append(
-                f"{keyed(entry.who).key} may be the work of {names} together. If it is, call their "
-                f"group {entry.who.name} on the roster."
-            )
+    if shared and len(handed_in) < len(students) and not export.single:
+        doubted.update(range(len(students)))
+        export.notes.append(
+            f"The export does not say who had a share in {some(shared)}, so those with nothing of "
+            "their own stay out of the gradebooks. For a team, put that name beside each member on "
+            "the roster, in a column headed Group. For one student, make the two names agree. Take "
+            "out of the export what is nobody's. Then run again."
+        )
     for place, listed in enumerate(students):
         student, entries = keyed(listed), handed_in[place]
         for who in (entry.who for entry in entries):  # The gradebooks can use what the export adds.
@@ -180,13 +198,23 @@ def _submission(student: Student, entries: Sequence[Entry], folder: Path, room: 
             "missing", "No files were handed in." if entries else "Nothing was handed in."
         )
         return Submission(student, problem=problem, late=late, note=" ".join(notes))
+    if any(entry.doubted for entry in entries):
+        reason = "The bot names a file beside it, and it is not known whose that is."
+        return Submission(student, problem=Problem("doubtful", reason), late=late)
     repair = Repair(files, folder, room)
     superseded = {name for entry in entries for name in entry.superseded}
     bots, passed_over = choose(folder, repair.unpacked, superseded)
     if len(bots) == 1 and "/" in bots[0].source:
         (folder / "__init__.py").touch()  # So that `from src import utils` works.
-    submission = Submission(student, folder, late=late, digest=_digest(folder))
-    if len(bots) == 1:
+    origin = frozenset(files.values())
+    submission = Submission(student, folder, late=late, digest=_digest(folder), origin=origin)
+    if len(bots) == 1 and (names := repair.untrained.get(PurePosixPath(bots[0].file).name)):
+        reason = (
+            f"{bots[0].file} sets {some(names)} by playing games, which is not done for a grade. "
+            "Write in the values that the bot is to have, and delete the cell that sets them."
+        )
+        submission = submission._replace(problem=Problem("doubtful", _text([reason])))
+    elif len(bots) == 1:
         bot = HandedIn(folder, bots[0].source, bots[0].name, student.key)
         submission = submission._replace(bot=bot)
         if passed_over:
@@ -199,8 +227,8 @@ def _submission(student: Student, entries: Sequence[Entry], folder: Path, room: 
         )
         submission = submission._replace(problem=Problem("ambiguous", _text([reason])))
     else:
-        names = some([name.name for name, path in files.items() if path.is_file()])
-        reason = f"There is no bot in {names}. Hand in a .py file, a notebook, a zip or a tar."
+        given = some([name.name for name, path in files.items() if path.is_file()])
+        reason = f"There is no bot in {given}. Hand in a .py file, a notebook, a zip or a tar."
         submission = submission._replace(
             problem=Problem("broken", _text(repair.failures or [reason]))
         )

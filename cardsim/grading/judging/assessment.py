@@ -16,12 +16,11 @@ from cardsim.bots.diagnose.examine import Finding
 from cardsim.bots.entrant import Entrant
 from cardsim.bots.remote.janitor import Janitor, remove_folder
 from cardsim.bots.select.lineup import Lineup, Policy
-from cardsim.bots.select.targets import HandedIn
 from cardsim.bots.select.wishes import Wishes
 from cardsim.core.words import some_of
 from cardsim.grading.intake.submissions import Submission
 from cardsim.grading.judging.exam import Exam, digest
-from cardsim.grading.judging.likeness import likeness_of
+from cardsim.grading.judging.likeness import MOVES_FILE, likeness_of
 from cardsim.grading.judging.practice import practise
 from cardsim.grading.judging.result import NO_ADVICE, Practice, Result, Standing
 from cardsim.grading.judging.series import BOT, Series
@@ -60,30 +59,38 @@ class Assessment:
     def carry_out(self, worker: ProcessWorker, adviser: Adviser) -> None:
         """Finds the result, and keeps it."""
         last = self.result and self.result.standing
-        think_time = last.think_time if last else 0.0  # Measured once, so that reruns agree.
-        result = self._played(self.result, think_time, worker, adviser)
+        result = self._played(self.result, worker, adviser)
         if last and result.standing and result.standing.forfeits != last.forfeits:
-            result = self._played(None, think_time, worker, adviser)  # Its troubles are outdated.
+            result = self._played(None, worker, adviser)  # Its troubles are outdated.
         replace_file(self.folder / RESULT_FILE, msgspec.json.encode(result))
         self.result = result
 
-    def _played(
-        self, kept: Result | None, think_time: float, worker: ProcessWorker, adviser: Adviser
-    ) -> Result:
-        files = self.folder / FILES
+    def all_moves(self, worker: ProcessWorker) -> bytes:
+        """The trace of all the games that everybody plays, or nothing if that cannot be had."""
+        if not (path := self.folder / MOVES_FILE).exists():
+            with self._entered(worker) as found:
+                for each in (each for each in found if not each.entrant.failure):
+                    if moves := _again(self._series(each), self._exam.settings.games, worker)[0]:
+                        replace_file(path, moves)
+        return path.read_bytes() if path.exists() else b""
+
+    def _played(self, kept: Result | None, worker: ProcessWorker, adviser: Adviser) -> Result:
         if kept is None:
             remove_folder(self.folder)
-            shutil.copytree(self._handed.folder, files, symlinks=True)
-        with self._entered(dataclasses.replace(self._handed, folder=files), worker) as found:
+            shutil.copytree(self._handed.folder, self.folder / FILES, symlinks=True)
+        with self._entered(worker) as found:
             working = [each for each in found if not each.entrant.failure]
             if len(working) != 1:
                 return _unplayable(found, working)
-            # Its files are in the run folder already, so that needs no other copy.
-            bot = replace(working[0].entrant, label=self._handed.label, copy=".")
-            series = Series(self.folder, self._exam.job(bot))
-            standing = self._standing(series, think_time, worker)
+            series = self._series(working[0])
+            standing = self._standing(series, worker)
             result = kept or self._reviewed(series, working[0], worker, adviser)
             return replace(result, standing=standing)
+
+    def _series(self, found: Finding) -> Series:
+        # Its files are in the run folder already, so that needs no other copy.
+        bot = replace(found.entrant, label=self._handed.label, copy=".")
+        return Series(self.folder, self._exam.job(bot))
 
     def _kept(self) -> Result | None:
         try:
@@ -97,7 +104,8 @@ class Assessment:
         return result if (self.folder / FILES).is_dir() else None
 
     @contextmanager
-    def _entered(self, handed: HandedIn, worker: ProcessWorker) -> Iterator[list[Finding]]:
+    def _entered(self, worker: ProcessWorker) -> Iterator[list[Finding]]:
+        handed = dataclasses.replace(self._handed, folder=self.folder / FILES)
         settings = self._exam.settings
         worker.take_on(Job(settings, []))
         policy = Policy(isolate=True, trust=False, forgive=True, wishes=Wishes([], []))
@@ -106,17 +114,13 @@ class Assessment:
             lineup = Lineup(settings.rules, [handed], policy, examiner, janitor.new_folder)
             yield lineup.find(handed)
 
-    def _standing(self, series: Series, think_time: float, worker: ProcessWorker) -> Standing:
-        """Plays on until each of the scale's questions has a clear answer, or a limit is met."""
+    def _standing(self, series: Series, worker: ProcessWorker) -> Standing:
+        """Plays on until each of the scale's questions has a clear answer, or to the cap."""
         exam, settings, judge = self._exam, self._exam.settings, self._exam.judge
-        allowance = settings.games * settings.budget_of(series.job.entrants[BOT])
         calls: dict[str, Call] = {}
         pending = [*exam.landmarks, *exam.goals]
         for games in judge.looks:
-            if too_slow := bool(calls) and games * think_time > allowance:
-                break
             results = series.results(games, worker)
-            think_time = think_time or series.think_time
             for key in pending:
                 if goal := exam.goals.get(key):
                     calls[key] = judge.against_figure(results, *goal)
@@ -133,8 +137,6 @@ class Assessment:
             retired=private(retirement.cause, series.job.entrants[BOT]) if retirement else "",
             figures={name: judge.figure(results, name) for name in ("wins", settings.measure)},
             calls=calls,
-            think_time=think_time,
-            too_slow=too_slow,
         )
 
     def _reviewed(
@@ -146,6 +148,8 @@ class Assessment:
         moves, is_same = b"", True
         if not is_out and 2 * forfeits <= games:
             moves, is_same = _again(series, self._exam.traced, worker)
+        if moves and self._exam.traced == games:
+            replace_file(self.folder / MOVES_FILE, moves)
         troubles, practice = practise(series, self._exam, self._seconds, worker)
         return Result(
             libraries=_libraries(),

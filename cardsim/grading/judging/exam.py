@@ -49,7 +49,8 @@ class Exam:
         goals: Iterable[Goal],
         folder: Path,
     ) -> None:
-        self.settings, self.cap, self.opponents, self.folder = settings, cap, opponents, folder
+        self.settings, self.cap, self.folder = settings, cap, folder
+        self.opponents = labels.distinct(opponents)
         self.decisive = {identity(each): each for each in decisive}
         everyone = {identity(each): each for each in landmarks} | self.decisive
         self.landmarks = dict(zip(everyone, labels.distinct([*everyone.values()]), strict=True))

@@ -21,7 +21,7 @@ class Practice(NamedTuple):
 
 
 class Likeness(Struct, frozen=True):
-    """What tells one bot's play from another's."""
+    """What tells most bots' play apart, and costs no more games."""
 
     results: int  # A checksum of every seat's score in all the games that everybody plays.
     moves: bytes  # The `trace` of the games that are played again.
@@ -36,8 +36,6 @@ class Standing(Struct, frozen=True):
     retired: str  # The cause, if it was.
     figures: dict[MeasureName, Figure]
     calls: dict[str, Call]  # By the key of the landmark or the goal.
-    think_time: float = 0.0  # In an average one of the games that everybody plays.
-    too_slow: bool = False  # That is why it stopped.
 
 
 class Result(Struct, frozen=True):

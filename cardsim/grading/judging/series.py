@@ -46,11 +46,6 @@ class Series:
         """Its hangs and crashes."""
         return self._writer.ledger
 
-    @property
-    def think_time(self) -> float:
-        """The seconds that the bot has thought in an average game."""
-        return self.record.think_time.get(self.job.labels[BOT], 0.0)
-
     def retirement(self, games: int) -> Fault | None:
         """The incident that retired the bot, if that was within so many games."""
         if self.ledger.retirements().get(BOT, games + 1) > games:
