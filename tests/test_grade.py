@@ -14,28 +14,33 @@ from bots import CHECKOUT, bot, start, wait_until, write
 
 import cardsim
 from cardsim import UsageError
-from cardsim.grading.judging import exam
+from cardsim.api.grade import _exam
+from cardsim.grading.scale import parse_scale
+from cardsim.runs.settings import checked_settings
 
 pytestmark = pytest.mark.xdist_group("grade")
 
 SEED = 918_273_645_546_372_819
 SCALE = "loads: 1; no faults: 1; beats highest-card: 2; matches highest-card: 4; late: -50%"
 SMALL = {"games": 48, "max_games": 96, "seed": SEED, "move_time": 0.5, "workers": 2}
+TABLE = {"players": 2, "hand_size": 13}  # Each seat costs every student some processes.
 GOOD = """
     if view.winning is None:
         return view.legal.lowest()
     return (view.legal.above(view.winning) or view.legal).lowest()
 """
-# It fails on a few deals, and writes its cards into the error.
+# It writes its cards into two errors. The first comes in no practice game.
 TELLTALE = """
-    if len(view.hand) == 13 and str(view.hand).count("A") == 3:
+    if len(view.hand) == 13 and str(view.hand).count("A") == 2 and "KS" in str(view.hand):
         raise ValueError(f"<script>my cards: {view.hand}</script>")
+    if len(view.hand) == 13 and "A" not in str(view.hand):
+        raise KeyError(f"<script>my cards: {view.hand}</script>")
     return view.legal.lowest()
 """
 # No call changes a score.
 CALLS = """from cardsim import Rules
 class Calls(Rules):
-    players, sides = 4, 2
+    players, teams = 4, True
     def deal(self, deck, rng):
         self.hands = deck.deal(4, 1)
     def legal(self):
@@ -43,7 +48,7 @@ class Calls(Rules):
     def play(self, move):
         self.turn = None if self.turn == 3 else self.turn + 1
     def score(self, seat):
-        return self.hands[seat % 2][0].rank + 100 * self.hands[seat % 2][0].suit
+        return sum(card.rank for card in self.hands[seat % 2])
 """
 CALLER = """import time
 from cardsim import RulesPlayer
@@ -65,6 +70,13 @@ def page_of(out, name):
 
 def run_of(out, name):
     return out / rows_of(out / "students.csv")[name]["run"]
+
+
+@pytest.fixture(autouse=True, scope="module")
+def _tracing_only_the_first_games():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("cardsim.grading.judging.exam._TRACED", 4)
+        yield
 
 
 @pytest.fixture(scope="module")
@@ -89,7 +101,7 @@ def course(tmp_path_factory):
         for n, name in enumerate([*NAMES, "=Zoë <i>Away"])
     ]
     write(roster, "\n".join(["Name,ID,Status", *lines]))
-    options = SMALL | {"roster": roster, "scale": SCALE, "explain": 0.1}
+    options = SMALL | TABLE | {"roster": roster, "scale": SCALE, "explain": 0.1}
     grades = cardsim.grade(export, out=out, **options)
     rows = rows_of(out / "grades.csv")
     return SimpleNamespace(**locals())
@@ -128,9 +140,8 @@ def test_the_landmark_itself_plays_to_the_cap_and_is_level(course):
 
 def test_a_figure_is_that_of_a_gauntlet_of_the_bot_alone(course):
     games = int(rows_of(course.out / "students.csv")["Ann Lee"]["games"])
-    alone = cardsim.tournament(
-        course.export / "Ann Lee/bot.py", against="default", games=games, seed=SEED, workers=1
-    )
+    options = TABLE | {"games": games, "seed": SEED, "workers": 1}
+    alone = cardsim.tournament(course.export / "Ann Lee/bot.py", against="default", **options)
     row = course.rows["Ann Lee"]
     assert float(row["win_rate"]) == pytest.approx(alone.summary["win_rate"][0], abs=1e-6)
     assert float(row["ci_low"]) < alone.summary["ci_low"][0]  # It allows for the stop.
@@ -152,6 +163,13 @@ def test_bots_that_played_alike_are_grouped(course):
     assert not any({"Di Telltale", "Flo Hang"} & set(students) for students in groups)
 
 
+def test_bots_that_part_only_in_later_games_are_no_group(course, again):
+    ann, gus = (run_of(Path("grades"), name) / "result.json" for name in ("Ann Lee", "Gus Spy"))
+    likeness = json.loads(ann.read_bytes())["likeness"]
+    gus.write_text(json.dumps(json.loads(gus.read_bytes()) | {"likeness": likeness}))
+    assert again().same_moves.equals(course.grades.same_moves)
+
+
 def test_pages_keep_their_secrets(course):
     places = rows_of(course.out / "students.csv")
     board = (course.out / "leaderboard.html").read_text("utf-8")
@@ -170,7 +188,8 @@ def test_pages_keep_their_secrets(course):
 
 def test_an_error_is_quoted_with_its_traceback_but_never_from_a_graded_game(course):
     page = page_of(course.out, "Di Telltale")
-    assert re.search(r"File &#34;bot.py&#34;, line \d+", page)
+    assert {*re.findall(r"File &#34;bot.py&#34;, line (\d+)", page)} == {"7", "9"}
+    assert re.findall(r"^(\w+Error): .*my cards", page, re.MULTILINE) == ["KeyError"]
     assert "<script>my cards" not in page
     graded = (run_of(course.out, "Di Telltale") / "faults.csv").read_text("utf-8")
     hands = re.findall(r"my cards: ([\w ]+)", graded)
@@ -255,7 +274,7 @@ def test_a_folder_that_is_not_its_own_is_left_alone(course):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="It sends a signal.")
 def test_an_interruption_loses_no_finished_student():
-    options = "--games=4", "--max-games=4", "--explain=0", "--workers=1", "--hand-size=2"
+    options = "--games=2", "--max-games=2", "--explain=0", "--workers=1", "--players=2"
     for student, kind, status in [("Ann", signal.SIGKILL, -9), ("Bo", signal.SIGINT, 130)]:
         bot(f"export/{student}/bot.py")
         bot(f"export/Zed {student}/bot.py", "time.sleep(600)")
@@ -270,35 +289,26 @@ def test_an_interruption_loses_no_finished_student():
     assert cardsim.grade("export", out="grades").played == ["Zed Bo"]
 
 
-def test_a_users_game_by_score_against_the_instructors_own_bots(cli):
-    write("export/Ann/bot.py", CALLER.format("0"))
-    write("course/a/bot.py", CALLER.format("0"))
-    write("course/b/bot.py", CALLER.format("1"))
-    scale = write("course/scale.txt", "beats a/bot.py: 1\nmatches b/bot.py: 2\nscores -5: 4")
-    table = "--game", write("calls.py", CALLS), "--by", "score"
-    against = "--against", "course/a/bot.py", "--against", "course/b/bot.py"
-    size = "--games", 7, "--max-games", 8, "--explain", 0, "--workers", 1
-    shown = cli("grade", "export", "--out", "grades", "--scale", scale, *table, *against, *size)
-    assert "against a/bot, b/bot\n" in shown.stdout
-    assert "Ann: the same moves as the shipped first-move" in shown.stdout
+def test_a_slow_bot_in_a_users_game_by_score_against_the_instructors_own(cli):
+    write("export/Ann/bot.py", CALLER.format("time.sleep(0.02) or 0"))
+    write("course/own.py", CALLER.format("0"))
+    scale = write("course/scale.txt", "beats own.py: 1\nmatches own.py: 2\nscores -5: 4")
+    table = "--game", write("calls.py", CALLS), "--by", "score", "--against", "course/own.py"
+    size = "--games", 1, "--max-games", 3, "--explain", 0, "--workers", 1, "--time-budget", 0.03
+    shown = cli("grade", "export", "--out", "grades", "--scale", scale, *table, *size).stdout
+    assert "Ann: the same moves as the shipped first-move" in shown
+    assert rows_of("grades/students.csv")["Ann"]["games"] == "4"  # The cap, in whole deals.
     row = rows_of("grades/grades.csv")["Ann"]
     # It holds the cards of both sides.
     assert (row["points"], row["mean_margin"], row["win_rate"]) == ("6", "0", "0.5")
     results = json.loads(Path("grades/results.json").read_bytes())
     assert results["score"] == 6
-    assert "beats a/bot: 0 of 1" in results["output"]
+    assert "beats caller: 0 of 1" in results["output"]
 
 
-def test_the_same_moves_are_those_of_every_game_and_a_slow_bot_plays_on(monkeypatch):
-    monkeypatch.setattr(exam, "_TRACED", 1)
-    write("export/Ann/bot.py", CALLER.format("time.sleep(0.005) or 0"))
-    write("export/Owls/bot.py", CALLER.format("int(view.hand[0].rank == 14)"))
-    roster = write("roster.csv", "Name,Team\nAnn,\nBo,Owls\nCy,Owls")
-    options = {"games": 16, "max_games": 64, "time_budget": 0.02, "explain": 0, "workers": 1}
-    options |= {"game": write("calls.py", CALLS), "scale": "wins 50%: 1", "seed": SEED}
-    grades = cardsim.grade("export", out="grades", roster=roster, **options)
-    # Bo and Cy part from Ann only after the first game, and are no group by themselves.
-    likenesses = (run_of(Path("grades"), name) / "result.json" for name in ("Ann", "Bo"))
-    assert len({str(json.loads(path.read_bytes())["likeness"]) for path in likenesses}) == 1
-    assert grades.same_moves.to_numpy().tolist() == [[["Ann"], ["first-move"]]]
-    assert rows_of("grades/students.csv")["Ann"]["games"] == "64"
+def test_namesakes_among_the_instructors_bots_are_told_apart_by_their_paths():
+    files = [str(bot(f"{name}/bot.py", f"return view.legal[{n}]")) for n, name in enumerate("ab")]
+    scale = parse_scale("beats a/bot.py: 1; beats b/bot.py: 1")
+    with _exam(checked_settings("tricks", 2, 2, 1), 2, files, scale, None, Path()) as (exam, items):
+        assert [each.label for each in exam.opponents] == ["a/bot", "b/bot"]
+        assert [each.name for each in items] == ["beats a/bot", "beats b/bot"]

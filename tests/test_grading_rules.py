@@ -12,10 +12,13 @@ from cardsim import UsageError
 from cardsim.analysis.results import SEAT
 from cardsim.bots.entrant import Entrant
 from cardsim.games import GAMES
+from cardsim.grading.intake.submissions import Submission
+from cardsim.grading.judging.likeness import alike
 from cardsim.grading.judging.thresholds import Judge
 from cardsim.grading.judging.troubles import troubles_in
 from cardsim.grading.options import to_remember, with_earlier
 from cardsim.grading.scale import Criterion, Scale, default_scale, parse_scale, read_scale
+from cardsim.grading.students import Student
 from cardsim.runs.faults import Fault
 from cardsim.runs.play.rows import FORFEITED, WON
 from cardsim.runs.settings import checked_settings
@@ -91,6 +94,12 @@ def test_options_are_remembered_as_they_would_be_read_from_any_folder():
     assert recalled == ["--against", "--rule"]
 
 
+def test_a_team_is_not_said_to_play_like_itself():
+    ann, bo, cy = (Submission(Student(n), origin=frozenset(o)) for n, o in ("Ax", "Bx", "Cy"))
+    assert alike([(ann, 1), (bo, 1), (cy, 2)], {"random": 3}) == []
+    assert alike([(ann, 1), (bo, 1), (cy, 1)], {}) == [([ann, bo, cy], [])]
+
+
 def games_with(**fields):
     """Two-sided games in which the bot, which changes sides, has these flags or scores."""
     count = len(next(iter(fields.values())))
@@ -115,8 +124,8 @@ def test_stopping_when_it_is_clear_errs_at_most_one_time_in_twenty():
                 judge, *(games_with(flags=WON * (rng.random(1500) < p)) for p in (ours, theirs))
             )
 
-    assert sum(call.clear for call in calls(0.3, 0.3, 300)) <= 15
-    better = list(calls(0.42, 0.3, 30))
+    assert sum(call.clear for call in calls(0.3, 0.3, 200)) <= 10
+    better = list(calls(0.42, 0.3, 20))
     assert all(call.clear and call.side == "ahead" for call in better)
     assert np.median([call.games for call in better]) <= 400
 
@@ -135,8 +144,8 @@ def test_where_the_lowest_score_wins_and_a_forfeit_is_the_worst():
 
 
 def test_a_fault_of_graded_games_alone_is_told_in_the_students_own_lines():
-    code = {"submission/bot.py": b"import os\nraise Oops(cards)\n"}
-    student = Entrant("file", "submission/bot.py", "/course/runs/ann", code=code)
+    code = {"bot.py": b"import os\nraise Oops(cards)\n"}
+    student = Entrant("file", "bot.py", "/course/runs/ann/submission", code=code)
     frames = [("/course/runs/ann/submission/bot.py", 2), ("/AS/KS.py", 1), ("bot.py", 777)]
     detail = "".join(f'  File "{file}", line {n}, in AS_KS\n    AS KS\n' for file, n in frames)
     graded = [

@@ -21,7 +21,7 @@ from cardsim.bots.remote.janitor import PREFIX
 from cardsim.core.game import Game
 from cardsim.runs.faults import Fault
 
-FILES = "submission"  # The folder below a bot's root that has the student's files.
+FILES = "submission"  # A bot's root, in its run folder.
 MOST_TROUBLES = 5
 _FRAMES = 4
 _LONGEST_DETAIL = 4000
@@ -60,7 +60,7 @@ def place_of(fault: Fault, bot: Entrant, game: Game) -> Place:
     frames = []
     for path, number in _FRAME.findall(_from_its_folder(fault.detail, bot)):
         name = path.replace("\\", "/")
-        if line := bot.code.get(f"{FILES}/{name}", b"").splitlines()[int(number) - 1 : int(number)]:
+        if line := bot.code.get(name, b"").splitlines()[int(number) - 1 : int(number)]:
             source = line[0].decode(errors="replace").strip()[:200]
             frames.append(f'  File "{name}", line {number}\n    {source}\n')
     traceback = f"Traceback (most recent call last):\n{''.join(frames[-_FRAMES:])}{error}"
@@ -99,7 +99,7 @@ def private(text: str, bot: Entrant) -> str:
 
 
 def _from_its_folder(text: str, bot: Entrant) -> str:
-    return re.sub(rf"{re.escape(bot.root)}([/\\]{FILES})?[/\\]?", "", text)
+    return re.sub(rf"{re.escape(bot.root)}[/\\]?", "", text)
 
 
 def _distinct(faults: Sequence[Fault]) -> list[Fault]:
