@@ -6,7 +6,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -34,11 +34,8 @@ from cardsim.runs.checks.divergence import first_differences
 from cardsim.runs.faults import Breakdown, Spoilt
 from cardsim.runs.job import Job
 from cardsim.runs.settings import MOST_WORKERS, bounded
-from cardsim.runs.store.copies import keep_bots, keep_data
-from cardsim.runs.store.folder import Writer, write_errors_explained
-from cardsim.runs.store.game_copy import keep_game
-from cardsim.runs.store.memory import MemoryWriter
 from cardsim.runs.store.record import Status
+from cardsim.runs.store.writers import MemoryWriter, Writer
 from cardsim.runs.workers.pool import LocalPool, Pool, arranged
 from cardsim.runs.workers.scheduler import Scheduler
 
@@ -105,17 +102,14 @@ class Conductor:
         with (
             self._ctrl_c_deferred(),
             ThreadPoolExecutor(1) as helper,
-            write_errors_explained(writer.shown) if isinstance(writer, Writer) else nullcontext(),
             writer.writing(),
             ExitStack() as self._checking,
         ):
-            # pandas takes as long to load as 30,000 games to play, so the two go side by side.
+            # NumPy takes as long to load as 10,000 games to play, so the two go side by side.
             if _SUMS not in sys.modules:
                 helper.submit(importlib.import_module, _SUMS)
             record.game_error = ""
-            if isinstance(writer, Writer):
-                keep_game(writer.folder, self._job.settings)
-                keep_bots(writer.folder, record, self._job)
+            writer.keep_code(self._job)
             writer.checkpoint()
             self._recheck = Recheck(self._job)
             try:
@@ -162,21 +156,31 @@ class Conductor:
             if finished and self._may_put_off_checks():
                 self._owed.append(self._check_late)
                 return True
-            games, differing = self._recheck.run(
-                self._writer.ledger, self._interrupted, self._checking
-            )
-            named = {self._job.labels[number]: game for number, game in differing.items()}
-            victims = [self._job.labels[n] for n in differing if self._job.may_be_harmed(n)]
-            if not (
-                victims and self._part_bots(f"{victims[0]} plays differently when it is alone")
-            ):
-                self._record.irreproducible |= named
-                self._record.rechecked = 0 if self._interrupted.is_set() else games
+            if self._stands():
                 return finished
             self._checking.close()
             self._writer.start_again()
             self._sums, self._recheck = None, Recheck(self._job)
             self._backlog.clear()
+
+    def _stands(self) -> bool:
+        """Makes the closing check. If that gives cause to part the bots, the games do not stand."""
+        record, labels = self._record, self._job.labels
+        try:
+            games, differing = self._recheck.run(
+                self._writer.ledger, self._interrupted, self._checking
+            )
+        except Breakdown:
+            # The game may have failed in a bot's thread or child, which is seen only from outside.
+            if (record.forfeits or record.stopped_by) and self._part_bots():
+                return False
+            raise
+        victims = [labels[number] for number in differing if self._job.may_be_harmed(number)]
+        if victims and self._part_bots(f"{victims[0]} plays differently when it is alone"):
+            return False
+        record.irreproducible |= {labels[number]: game for number, game in differing.items()}
+        record.rechecked = 0 if self._interrupted.is_set() else games
+        return True
 
     def _may_put_off_checks(self) -> bool:
         """Whether it is in memory, with no bots but ours and the caller's that keep no state."""
@@ -190,12 +194,14 @@ class Conductor:
         self._record.irreproducible |= {self._job.labels[n]: game for n, game in differing.items()}
         warn_of_changes(self._record)
 
-    def _part_bots(self, cause: str) -> bool:
+    def _part_bots(self, cause: str = "") -> bool:
         """Gives each bot processes of its own. Says whether that has changed anything."""
         before, self._job = self._job, each_alone(self._job)
         if self._job.sharing == before.sharing:
             return False
-        log.warning(f"{cause}. In case that is a rival's doing, each bot now gets its own process.")
+        if cause:
+            remedy = "In case that is a rival's doing, each bot now gets its own process."
+            log.warning(f"{cause}. {remedy}")
         for number, entrant in enumerate(self._job.entrants):
             entrants = self._record.entrants
             entrants[number] = replace(entrants[number], apart=entrant.apart)
@@ -242,9 +248,9 @@ class Conductor:
             new = record.entrants[usage.entrant] = with_habits(
                 old, usage.habits.data, usage.habits.writable
             )
-            if (names := new.data.keys() - old.data.keys()) and isinstance(self._writer, Writer):
+            if names := new.data.keys() - old.data.keys():
                 snapshot = self._job.entrants[usage.entrant].snapshot
-                keep_data(self._writer.folder, replace(new, snapshot=snapshot), names)
+                self._writer.keep_data(replace(new, snapshot=snapshot), names)
 
     def _added_up(self) -> Sums:
         importlib.import_module(_SUMS)  # This waits for the other thread.
@@ -279,7 +285,7 @@ class Conductor:
             run.claims = sums.claims(tables)  # Or else it would read games.csv.
         else:
             run = open_run(Memory(writer, sums, self._recheck.job, self._owed), record)
-        warn_of_bots(run)
+        warn_of_bots(record, tables["summary"] if tables else sums.summary())
         return run
 
     def _find_examples_late(self) -> None:
