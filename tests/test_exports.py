@@ -264,6 +264,15 @@ def test_loose_files_go_only_to_their_owner():
     assert ["grades.csv" in found.notes[0], "test_all.py" in found.notes[1]] == [True, True]
 
 
+@pytest.mark.parametrize("other", ["bo.py", "wucy_7_8_bot.py", None])
+def test_a_helper_that_may_be_anybodys_is_neither_given_nor_held_against_a_bot(other):
+    folder = "class" if other else "."  # The instructor keeps other things in the current folder.
+    saved(folder, {"ann.py": HELPED, "utils.py": UTILS} | ({other: LOW} if other else {}))
+    found = collect(folder)
+    assert (outcome(found.submissions[0]), found.submissions[0].folder) == ("doubtful", None)
+    assert "Put ann.py in a folder called ann" in found.notes[0]
+
+
 def test_one_submission_is_one_student():
     folder = exports.autograder("autograder", CLASS[0])
     for export in (folder, folder.parent):

@@ -11,7 +11,7 @@ import msgspec
 
 from cardsim.bots.python.sources import imports_a_base, looks_like_a_bot
 from cardsim.bots.select.labels import printable
-from cardsim.bots.select.loose import SharedFolder
+from cardsim.bots.select.loose import SharedFolder, is_the_users
 from cardsim.bots.select.mentions import Source, entries_of
 from cardsim.bots.select.spec import is_archive, is_notebook, plain_stem
 from cardsim.bots.select.wishes import Wishes
@@ -227,7 +227,7 @@ def _by_name(
         entry = _plain(path, _files(path))
         if entry.files and path.is_file() and _CODE.search(path.name) and wants_more(path):
             rivals = {*owners, *listed, *taken} - {path}
-            own = shared.own(path, rivals, private=not rivals)
+            own = shared.own(path, rivals, private=not (rivals or is_the_users(folder)))
             files = named_from(
                 folder, (p for p in own.files if p == path or shared.top(p) in spare)
             )
