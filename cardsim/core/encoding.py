@@ -211,4 +211,4 @@ def squashed(value: float, typical: float) -> float:
 
 def relative(seat: i64, viewer: i64, players: i64) -> i64:
     """How many places after the viewer a seat is."""
-    return seat - viewer + (players if seat < viewer else i64(0))
+    return seat - viewer + (players & (seat - viewer) >> 63)  # A branch would often be misjudged.

@@ -37,8 +37,9 @@ class OpenGame:
         self.end: Final = end
         self.referee: Final = referee
         self.queues: list[_Queue | None] = []  # For each seat that has a model.
-        self.luck = 0.0  # This and the next are of the decision that it waits for.
+        self.luck = 0.0  # This and the next two are of the decision that it waits for.
         self.row: i64 = 0
+        self.behind: OpenGame | None = None  # The next game to wait for that row.
 
     def view(self) -> View:
         """The one that it waits with."""
@@ -87,22 +88,28 @@ class _Queue:
         self.bot: Final = bot
         self.model: Final[Any] = model  # A LocalModel, or the HostedBot of a process that has one.
         self.width: Final = width
-        self.rows: Final[list[list[OpenGame]]] = [[] for _ in range(width)]
+        self.rows: Final[list[OpenGame | None]] = [None for _ in range(width)]
         self.filled: i64 = 0  # How many rows have a game.
         self.incident: Fault | None = None  # After one, the model is of no further use.
 
     def add(self, game: OpenGame) -> None:
-        row = self.rows[game.row]
-        self.filled += i64(not row)
-        row.insert(0, game)
+        game.behind, ahead = None, self.rows[game.row]
+        if ahead is None:
+            self.rows[game.row] = game
+            self.filled += 1
+        else:
+            while ahead.behind is not None:
+                ahead = ahead.behind
+            ahead.behind = game
 
     def take(self) -> list[OpenGame]:
         """The game in each row that has waited longest, so that none is left to finish alone."""
         batch: list[OpenGame] = []
-        for row in self.rows:
-            if row:
-                batch.append(row.pop())
-                self.filled -= i64(not row)
+        for game in self.rows:
+            if game is not None:
+                batch.append(game)
+                self.rows[game.row] = game.behind
+                self.filled -= i64(game.behind is None)
         return batch
 
 
@@ -113,7 +120,9 @@ class Flights:
     `begin(game, referee, rulings)` gives an OpenGame, with a new referee in place of None.
     """
 
-    def __init__(self, job: Any, bots: list[Contestant], begin: Any, marks: Any, debugging: bool):
+    def __init__(
+        self, job: Any, bots: list[Contestant], begin: Any, marks: Any, debugging: bool
+    ) -> None:
         settings = job.settings
         self._bots = bots
         self._begin: Any = begin
