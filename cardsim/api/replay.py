@@ -19,7 +19,7 @@ from cardsim.display.output import log
 from cardsim.errors import GameError, UsageError
 from cardsim.runs.batches import Transcript
 from cardsim.runs.checks.recorded import is_as_recorded
-from cardsim.runs.faults import Ledger
+from cardsim.runs.faults import Ledger, Rulings
 from cardsim.runs.job import Job
 from cardsim.runs.settings import bounded
 from cardsim.runs.store.copies import restored_bots
@@ -75,7 +75,7 @@ def transcripts(
     if review is not None:
         bounded("review", review, 0, record.job.settings.players - 1)
     ranges = list(ranges_of(games, run))
-    ledger = Ledger([] if retry else record.incidents)
+    ledger = Ledger(record.incidents)
     folder = None if run.in_memory else run.folder.absolute()  # A bot may change directory.
     schedule, few = record.job.schedule(), list(islice(chain(*ranges), 10_000))
     seated = {n for game in few for n in schedule.seats(game)} if len(few) < 10_000 else None
@@ -92,11 +92,13 @@ def transcripts(
             if now.lost != restored.lost:
                 edited = stack.enter_context(closing(_worker(now.job, trust)))
         for game in chain(*ranges):
-            playing = edited or shown
+            playing, rulings = edited or shown, ledger.rulings(shown.job.flight_of(game))
+            if retry:  # The other games of a model's flight get no second try.
+                rulings = Rulings({n: f for n, f in rulings.incidents.items() if n != game}, {})
             try:
-                latest, playing = edited and _play(edited, game, ledger), shown
+                latest, playing = edited and _play(edited, game, rulings), shown
                 with silenced() if edited else nullcontext():
-                    transcript = _play(shown, game, ledger)
+                    transcript = _play(shown, game, rulings)
             except GameError:
                 yield from filter(None, [playing.runner.so_far(game)])
                 raise
@@ -120,9 +122,9 @@ def _worker(job: Job, trust: bool) -> tasks.WorkerState:
     return tasks.WorkerState(job, None)
 
 
-def _play(state: tasks.WorkerState, game: int, ledger: Ledger) -> Transcript:
+def _play(state: tasks.WorkerState, game: int, rulings: Rulings) -> Transcript:
     with bots_running() if state.job.sharing else nullcontext():
-        return tasks.transcribe(state, game, ledger.rulings(state.job.flight_of(game)))
+        return tasks.transcribe(state, game, rulings)
 
 
 def as_data(run: Run, transcript: Transcript, review: int | None) -> dict[str, Any]:
