@@ -351,6 +351,13 @@ def test_a_network_of_another_width_is_told_its_game(width, told):
     assert told in fault.cause + fault.detail
 
 
+def test_check_does_not_pass_a_network_at_a_table_where_it_has_no_choice(monkeypatch):
+    monkeypatch.setattr("cardsim.api.check.TABLES", (4,))
+    remarks = cardsim.check(model("return (observations @ np.ones((633, 52))).argmax(1)"))
+    assert remarks["status"][0] == "failed"
+    assert "it fits --game hearts --players 4" in remarks["detail"][0]
+
+
 def test_a_model_that_could_be_for_two_games_plays_only_one_that_is_chosen(monkeypatch):
     monkeypatch.setattr("cardsim.bots.python.fitting.KNOWN", known := dict(GAMES))
 

@@ -39,6 +39,7 @@ GAMES_A_TABLE = 200
 TABLES = (3, 4, 6, 13)  # Tried where a game allows them, besides its smallest and its largest.
 SLOW = 0.1  # Seconds for one decision. At this pace 10,000 games take hours.
 
+_GLANCE = 32  # Games that show whether a model fits a table, even one with few choices.
 _REMEDIES = {
     "illegal": "Return one of view.moves; cards must come from view.legal.",
     "exception": "Fix the line named above.",
@@ -189,7 +190,7 @@ def _remarks_on(
         yield Remark(label, "reproducible", "ok", "games played again came out the same")
     if usage:
         yield _speed_remark(label, usage, job.settings.move_time)
-    if usage and job.has_policies:
+    if usage and job.has_policies and not faults:
         signature = game.encoding(table.settings.size).signature
         yield Remark(label, "encoding", "ok", f"its signature is {signature}")
         if problem := usage[0].unbatched:
@@ -206,10 +207,11 @@ def _models_table(job: Job, sizes: list[int]) -> int:
     """A model fits one size of table: the usual one, unless it can play only at another."""
     usual = usual_table(sizes)
     for players in sorted(sizes, key=lambda each: each != usual) if len(sizes) > 1 else ():
-        outcome = _trial(_at_table(job, players), range(1))
+        outcome = _trial(_at_table(job, players), range(0, _GLANCE * players, players))
         if isinstance(outcome, Fault):
             break
-        if outcome.games:
+        has_chosen = any(each.entrant == 0 and each.decisions for each in outcome.usage)
+        if has_chosen and not outcome.stopped_by:
             return players
     return usual
 
@@ -229,7 +231,7 @@ def _fault_remark(job: Job, fault: Fault, given: str | None) -> Remark:
     detail = f"with {settings.players} players it {fault.cause}\n{fault.detail}".strip()
     remedy = _REMEDIES.get(fault.kind, "A bot must keep its process alive, and answer with moves.")
     if job.has_policies and fault.kind == "illegal":
-        remedy = "Return for each row the number of an action that its mask allows."
+        remedy = "At a table that it fits, return for each row an action that its mask allows."
     if given is not None and (game := settings.game_option):
         options = ["--game", game, "--players", settings.players, "--seed", settings.seed]
         for name, value in settings.rule.items():
