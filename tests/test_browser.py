@@ -44,6 +44,8 @@ def tab():
 
     with sync_playwright() as driver:
         flags = ["--disable-background-networking", "--disable-gpu"]
+        # Or else it renders pages of its own for an address bar that nobody sees.
+        flags.append("--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI")
         browser = driver.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
         tab = browser.new_page(reduced_motion="reduce")
         tab.set_default_timeout(20_000)

@@ -336,6 +336,14 @@ def test_no_team_mate_is_taken_to_have_handed_in_nothing(file, group, ann_bo_and
     assert cy.student.certain != any("column headed Group" in note for note in found.notes)
 
 
+@pytest.mark.parametrize("group", ["Owls", "hw3-owls"])
+def test_a_classroom_team_is_known_with_or_without_the_assignments_name(group):
+    roster = write("r.csv", f"identifier,github_username,group_name\nA B,a,{group}\nC D,c,{group}")
+    export = saved("hw3-submissions", {"hw3-owls/bot.py": LOW, "hw3-jays/bot.py": LOW})
+    found = outcomes(export, roster)
+    assert (found["a-b-a"], found["c-d-c"]) == ("bot.py", "bot.py")
+
+
 def test_a_moodle_groups_number_is_not_a_participants():
     files = {f"{name}_assignsubmission_file/bot.py": LOW for name in ("Red Owls_8", "Group B_9")}
     found = collect(saved("a", files))

@@ -22,6 +22,8 @@ from cardsim.runs.faults import Spoilt
 from cardsim.runs.job import Job
 from cardsim.runs.workers.process import ProcessWorker, WorkerLost
 
+_MISHAPS = Spoilt, WorkerLost, OSError, ValueError  # With one student. The others go on.
+
 
 class Marker:
     """`folder` is locked, and is to remember the `options`. `notices` are the first ones.
@@ -72,9 +74,8 @@ class Marker:
         def assess(worker: ProcessWorker, assessment: Assessment) -> None:
             try:
                 assessment.carry_out(worker, adviser)
-            except (Spoilt, WorkerLost, OSError, ValueError) as error:  # The others go on.
-                cause = f"A worker {error.fault.cause}." if isinstance(error, WorkerLost) else error
-                self._notices.append(f"{assessment.folder.name} is not graded. {cause!s:.300}")
+            except _MISHAPS as error:
+                self._notices.append(f"{assessment.folder.name} is not graded. {_cause(error)}")
                 assessment.result = None
 
         with closing(Crew(Job(exam.settings, []), workers)) as crew:
@@ -110,14 +111,17 @@ class Marker:
             return name, shipped_moves(shipped_entrant(game, name), exam, students, worker)
 
         def of_student(worker: ProcessWorker, key: str) -> tuple[str, bytes]:
-            return key, self._assessments[key].all_moves(worker)
+            try:
+                return key, self._assessments[key].all_moves(worker)
+            except _MISHAPS as error:
+                self._notices.append(f"The moves of {key} are not compared. {_cause(error)}")
+                return key, b""
 
         shipped = dict(crew.each_as_done(of_shipped, shipped_files(game)))
-        close = {each.student.key for g in alike(likenesses, {}) for each in g.students} | {
-            each.student.key
-            for each, likeness in likenesses
-            if any(moves.startswith(likeness.moves) for moves in shipped.values())
-        }
+        close = {each.student.key for group in alike(likenesses, {}) for each in group.students}
+        for each, likeness in likenesses:
+            if any(moves.startswith(likeness.moves) for moves in shipped.values()):
+                close.add(each.student.key)
         traces = dict(crew.each_as_done(of_student, close))
         return alike([(s, t) for s, _ in likenesses if (t := traces.get(s.student.key))], shipped)
 
@@ -161,6 +165,10 @@ class Marker:
             if old is not None and g.points is not None and old != g.points
         ]:
             yield f"Points changed for {some_names(moved)}."
+
+
+def _cause(error: Exception) -> str:
+    return f"A worker {error.fault.cause}." if isinstance(error, WorkerLost) else f"{error!s:.300}"
 
 
 def _terms(marking: Marking) -> dict[str, object]:

@@ -79,7 +79,8 @@ class Roster:
     def _match(self, entry: Entry, prefix: str, shared: set[str]) -> Match:
         who = entry.who
         name = who.name.removeprefix(prefix) if entry.typed else who.name
-        members = [] if entry.typed and name.isdecimal() else self._find("group", _joined(name))
+        members = self._find("group", _joined(name)) or self._find("group", _joined(who.name))
+        members = [] if entry.typed and name.isdecimal() else members  # That may be an id.
         places = {place for field in _IDS for place in self._by_id(who, field)}
         # Canvas gives a group's files the group's name, and one member's id.
         if members and (not places or (who.canvas and places <= {*members})):
