@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from cardsim.bots.python.current import CURRENT
+from cardsim.bots.python.fitting import wrong_signature, wrong_width
 from cardsim.core.arguments import whole
 from cardsim.core.encoding import Encoding
 from cardsim.core.player import MOST_ROWS, PolicyPlayer, as_array
@@ -24,10 +25,6 @@ if TYPE_CHECKING:
 DRAWS = (
     "it draws on a global random generator, so it is asked for one move at a time. "
     "Use self.sample() or self.luck, which work in batches."
-)
-MIXES = (
-    "its move for one row depends on the others or on earlier calls, so it is asked for one move "
-    "at a time. Put the model in evaluation mode, or set batch_size = 1."
 )
 
 
@@ -51,12 +48,6 @@ class Question(NamedTuple):
         observations = np.frombuffer(self.observations, "<f4").reshape(shape)
         return observations, np.frombuffer(self.masks, bool).reshape(shape)
 
-    def copy_rows(self, sources: list[int]) -> None:
-        """Fills the blank rows. `sources` has for each row itself, or the one row to copy."""
-        blank = [row for row, source in enumerate(sources) if row != source]
-        for array in self.arrays():
-            array[blank] = array[sources[blank[0]]]
-
 
 class LocalModel:
     """The one instance of a PolicyPlayer, which answers for all its seats in all its games."""
@@ -75,10 +66,7 @@ class LocalModel:
     def answer(self, question: Question) -> tuple[list[float], bool]:
         """An action for each row, legal or not, and whether a batch drew on a global generator."""
         if (signature := self._player.signature) not in (None, question.signature):
-            raise BadAnswer(
-                f"was made for the encoding {signature}, and this table has {question.signature}; "
-                "give it the game, players and rules that it was trained with, or train it again"
-            )
+            raise BadAnswer(wrong_signature(str(signature), question.signature))
         if len(question.luck) == 1:
             self._seat.begin(int(question.luck[0] * 2**53) << 11)
             CURRENT.enter(self._seat)
@@ -92,16 +80,28 @@ class LocalModel:
         CURRENT.enter(self._batch_seat)
         with repeatable(0):
             before = self._generators()
-            return self._ask(question), before != self._generators()
+            try:
+                return self._ask(question), before != self._generators()
+            except Exception:
+                if before == self._generators():
+                    raise
+                return [0] * len(question.luck), True
 
     def _ask(self, question: Question) -> list[float]:
         import numpy as np
 
         self._player.luck = np.array(question.luck, float)
+        observations, masks = question.arrays()
+        width = observations.shape[1]
         try:
-            return _actions(self._player.policy(*question.arrays()), len(question.luck))
+            answer = self._player.policy(observations, masks)
+        except Exception as error:
+            if misfit := wrong_width(error, width):
+                raise BadAnswer(misfit) from None
+            raise
         finally:
             vars(self._player).pop("luck", None)
+        return _actions(answer, len(question.luck))
 
     def _generators(self) -> tuple[object, ...]:
         """What changes when a batch draws on that of `random`, NumPy or PyTorch."""

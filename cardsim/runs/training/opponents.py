@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from cardsim.bots.entrant import Entrant
-from cardsim.bots.python.models import Question, refusal
+from cardsim.bots.python.models import refusal
 from cardsim.bots.remote.protocol import RemoteFault
 from cardsim.bots.select.lineup import isolation_hint
 from cardsim.core.encoding import Encoding
@@ -15,6 +15,7 @@ from cardsim.runs.faults import Fault
 from cardsim.runs.job import Job
 from cardsim.runs.play.beacon import FIRST_SEAT, LAYOUT, LOADING, note_process
 from cardsim.runs.play.contestant import Contestant
+from cardsim.runs.play.flights import CallRows
 from cardsim.runs.training.tables import LEARNER, Table
 from cardsim.runs.workers.inline import InlineWorker
 from cardsim.runs.workers.process import WorkerLost
@@ -29,8 +30,8 @@ class _Loaded(NamedTuple):
 
 
 class Opponents:
-    """A bot may keep a game's state in globals. So each table has its own copy of a file's code,
-    and each seat its own process for a bot that plays apart. A model is shared by all the tables.
+    """A bot may keep a game in globals. So each table has its own copy of a file or a pickled
+    class, and each seat its own process for a bot that plays apart. All the tables share a model.
 
     Users' bots are watched as in a run, and `marks` are then the beacon's bytes.
     """
@@ -93,8 +94,8 @@ class Opponents:
     def _bot(self, place: int, seat: int, number: int) -> _Loaded:
         entrant = self._job.entrants[number]
         key: tuple[int, ...] = (number,)
-        if entrant.kind in ("file", "program") or entrant.remote:
-            key += () if entrant.batch_size else (place,)
+        if not entrant.batch_size and (entrant.remote or not (entrant.ours or entrant.live)):
+            key += (place,)
         if entrant.remote:  # No process may see two hands of a game.
             key += (self._tables[place].seats[:seat].count(number),)
         if key not in self._loaded:
@@ -146,14 +147,10 @@ class Opponents:
     def _ask(self, model: Any, places: list[int], rows: int, encoding: Encoding) -> None:
         tables = [self._tables[place] for place in places]
         views: list[Any] = [table.referee.waiting for table in tables]
-        observations, masks = encoding.buffers(rows)
+        call = CallRows(encoding, rows)
         for row, view in enumerate(views):
-            encoding._fill(view, observations, masks, row)
-        luck = [view.rng.random() for view in views]
-        blank = rows - len(views)
-        question = Question(observations, masks, luck + luck[:1] * blank, encoding.signature)
-        if blank:
-            question.copy_rows([*range(len(views)), *[0] * blank])
+            call.write(row, view, view.rng.random())
+        question = call.question(encoding.signature)
         self.announce(places[0])
         tables[0].referee.announce(views[0].seat)
         try:
