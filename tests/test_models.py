@@ -2,9 +2,11 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
+import textwrap
 from functools import cache
 from pathlib import Path
 
@@ -188,6 +190,39 @@ def test_a_model_that_mixes_its_rows_replays_beside_others_and_past_the_runs_end
     assert long.record.incidents == short.record.incidents
     bots[0] = model(mixing.replace("observations.sum()", "observations.sum(1)"))
     assert not cardsim.tournament(bots, games=10, out=False, **options).games.equals(short.games)
+
+
+@pytest.mark.parametrize("harm", ["1 / 0", "__import__('os')._exit(3)"])
+def test_a_users_game_that_fails_in_a_flight_stops_the_run(harm):
+    game = f"""
+        import cardsim
+
+        class Frail(cardsim.Rules):
+            players = (2,)
+
+            def deal(self, deck, rng):
+                self.hands, self.turn, self.ranks = deck.deal(2, 9), 0, []
+
+            def legal(self):
+                return self.hands[self.turn]
+
+            def play(self, card):  # Random trials would not play so many from the top down.
+                self.hands[0].remove(card)
+                self.ranks.append(card.rank)
+                self.turn = 0 if self.hands[0] else None
+                if self.ranks[:3] == [14] * 3 and self.ranks == sorted(self.ranks)[::-1]:
+                    return self.turn is None and {harm}
+
+            def score(self, seat):
+                return seat
+    """
+    write("frail.py", textwrap.dedent(game))
+    bot = model("return 51 - masks[:, 51::-1].argmax(1)")
+    with pytest.raises(cardsim.GameError, match=r"in game \d+") as stopped:
+        cardsim.tournament(bot, game="frail.py", games=999, seed=1, workers=2, out="run")
+    broken = int(re.search(r"in game (\d+)", str(stopped.value))[1])
+    assert broken % 16 > 2
+    assert len(cardsim.load("run").games) == broken - (broken % 16 if "exit" in harm else 0)
 
 
 def test_a_mixing_model_in_a_run_of_3_0_still_plays_each_game_by_itself():

@@ -15,6 +15,7 @@ from cardsim.bots.python.models import Question, refusal
 from cardsim.core.encoding import Encoding
 from cardsim.core.position import Position
 from cardsim.core.view import View
+from cardsim.errors import GameError
 from cardsim.runs import faults
 from cardsim.runs.faults import Fault
 from cardsim.runs.play.beacon import LAYOUT, note_process
@@ -174,7 +175,7 @@ class Flights:
         self._shown = game.game
         queues: dict[object, _Queue] = {}
         self._seat(game, queues, padded)
-        self._land(queues)
+        self._land(queues, None)
 
     def _may_share(self, seats: list[int]) -> bool:
         """A user's ordinary bot may keep a game's state in globals, so it is in one at a time."""
@@ -205,16 +206,19 @@ class Flights:
         try:
             for place in range(self._length):
                 if self._flies(number := first + place * step):
-                    game = games[number] = self._open(number)
+                    try:
+                        game = games[number] = self._open(number)
+                    except GameError:
+                        continue
                     self._seat(game, queues, True)
         finally:
             self.deals, self.makers = None, {}
         self._shown = -1
-        self._land(queues)
+        self._land(queues, games)
         for game in games.values():
             if game.referee.faults and any(f.incident for f in game.referee.faults.values()):
                 self.incident = game
-                return {wanted: games[wanted]}
+                return {number: each for number, each in games.items() if number == wanted}
         # The looks of a comparison or a search end in the middle of a flight for each table.
         self._landed.pop(first, None)
         self._landed = {key: left for key, left in self._landed.items() if left}
@@ -243,8 +247,11 @@ class Flights:
         else:
             game.queues = []
 
-    def _land(self, queues: dict[object, _Queue]) -> None:
-        """Asks the model that most games wait for, until all are over."""
+    def _land(self, queues: dict[object, _Queue], flight: dict[int, OpenGame] | None) -> None:
+        """Asks the model that most games wait for, until all are over.
+
+        One in which a user's game fails leaves its flight, to fail by itself when it is asked for.
+        """
         while True:
             fullest: _Queue | None = None
             for queue in queues.values():
@@ -255,8 +262,14 @@ class Flights:
             batch = fullest.take()
             answers = self._answers(fullest, batch)
             for game in batch:
-                self._resume(game, answers[game.row])
-                self._queue_up(game)
+                try:
+                    self._resume(game, answers[game.row])
+                except GameError:
+                    if flight is None:
+                        raise
+                    del flight[game.game]
+                else:
+                    self._queue_up(game)
 
     def _answers(self, queue: _Queue, batch: list[OpenGame]) -> list[object]:
         """An action or a Fault for each row. A call that fails is split up, to lay the blame.

@@ -79,9 +79,12 @@ class Scheduler:
                 chunk = self._cut(stop, math.ceil(max(left, 1) / slots))
                 running[self._pool.submit(chunk)] = chunk
             for future in wait(running, 0.1, FIRST_COMPLETED).done:
-                batch = self._take(running.pop(future), future)
+                batch = self._take(chunk := running.pop(future), future)
                 if isinstance(batch, Breakdown):
-                    if (broken := self._job.flight_of(batch.game).start) < stop:
+                    broken = batch.game
+                    if broken not in chunk.games:  # It has taken the others of its flight along.
+                        broken = self._job.flight_of(broken).start
+                    if broken < stop:
                         stop, last = max(broken, start), batch
                 elif batch and batch.stopped_by and batch.stopped_by.game < stop:
                     stop = batch.stopped_by.game
