@@ -109,7 +109,10 @@ def cpu_seconds():
 
 
 def rate(bot, games):
-    """Games a second, in chunks as a run's worker gets them. The first chunk is not timed."""
+    """Games a second in chunks as a worker gets them, and the share of the time that is the bot's.
+
+    The first chunk is not timed.
+    """
     settings = checked_settings("hearts", 4, games, 1)
     with (
         open_lineup(settings, [[bot]]) as lineup,
@@ -121,7 +124,7 @@ def rate(bot, games):
             batch = play_on(worker, Chunk(chunk, Ledger().rulings(chunk), math.inf))
             assert batch.games == chunk
             seconds.append(time.process_time() - began)
-    return 3 * len(chunk) / sum(seconds[1:])
+    return 3 * len(chunk) / sum(seconds[1:]), batch.usage[0].seconds / batch.seconds
 
 
 def data_rates(games):
@@ -147,11 +150,11 @@ def main():
         write_model(asked.libraries)
         for library in asked.libraries:
             exec(MODELS[library] + BOTS, names := {"__name__": __name__})
-            single = rate(names["Single"], asked.games // 10)
-            batched = rate(names["Batched"], asked.games)
+            single, _ = rate(names["Single"], asked.games // 10)
+            batched, share = rate(names["Batched"], asked.games)
             print(
                 f"{library}: {batched:,.0f} games a second in batches, and {single:,.0f} called "
-                f"for each decision: {batched / single:.1f} times"
+                f"for each decision: {batched / single:.1f} times, with {share:.0%} spent in the model"
             )
         data_rates(asked.games // 4)
 

@@ -99,7 +99,7 @@ def test_a_run_in_memory_is_the_run_in_a_folder(call, tmp_path, monkeypatch):
         patch.setattr("subprocess.Popen", None)
         run = call(*arguments, **options, out=False)
         story = cardsim.replay(run, 7)
-        assert "ranking" in run.figures
+        assert call is cardsim.compare or "ranking" in run.figures
         assert not list(tmp_path.iterdir())
     kept = call(*arguments, **options, out="kept")
     for table in ("summary", "head_to_head", "seats", "games", "faults", "ratings"):

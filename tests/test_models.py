@@ -1,10 +1,8 @@
 """A PolicyPlayer, and the batches that the engine makes for it."""
 
 import json
-import os
 import re
 import shutil
-import subprocess
 import sys
 import textwrap
 from functools import cache
@@ -18,6 +16,7 @@ from hypothesis import strategies as st
 
 import cardsim
 from cardsim import PolicyPlayer, TrickPlayer
+from cardsim.bots.python.models import _blas_threads, repeatable
 from cardsim.games import GAMES, find_game
 from cardsim.runs.batches import Chunk
 from cardsim.runs.entering import open_lineup
@@ -109,10 +108,10 @@ def test_it_plays_every_game_as_the_same_function_does_by_hand(game, rule):
     rules = find_game(game)
     bot = type("Net", (Best,), {"batch_size": 2})
     settings = checked_settings(rules, None, 8, 1, rule=rule)
-    with open_lineup(settings, [[bot]]) as lineup:
-        dealer = GameRunner(Job(settings, lineup.entrants()), None, None)
-    batch, encoding = played([bot], 8, rules, rule=rule), rules.encoding(settings.size)
-    for number, line in enumerate(lines(batch)):
+    flight = range(1, 2 * settings.size.sides, settings.size.sides)
+    (batch,) = played([bot], 8, rules, [flight], rule=rule)
+    dealer, encoding = GameRunner(Job(settings, []), None, None), rules.encoding(settings.size)
+    for number, line in zip(flight, lines(batch), strict=True):
         position = dealer.dealt(number)
         while not position.over:
             view = position.view(cardsim.Rng(0))
@@ -120,7 +119,6 @@ def test_it_plays_every_game_as_the_same_function_does_by_hand(game, rule):
             position.play(encoding.move(view, best(observation[None], mask[None])[0]))
         scores = line.split(b",")[3 + settings.players :][: settings.players]
         assert [*map(int, scores)] == position.scores
-    assert number == 7
 
 
 def test_batches_are_full_and_hold_no_deal_twice():
@@ -140,8 +138,7 @@ def test_batches_are_full_and_hold_no_deal_twice():
     assert len(batch.games) == 64
     assert len(made) == 1
     assert len(hands) < sum(each.decisions for each in batch.usage) / 4
-    with open_lineup(settings := checked_settings("whist", 4, 1, 1), [[Best]]) as lineup:
-        dealer = GameRunner(Job(settings, lineup.entrants()), None, None)
+    dealer = GameRunner(Job(checked_settings("whist", 4, 1, 1), []), None, None)
     deals = {
         tuple(sorted(card.number for card in hand)): game // 2
         for game in range(64)
@@ -182,14 +179,12 @@ def test_a_model_that_mixes_its_rows_replays_beside_others_and_past_the_runs_end
     assert short.reproducible
     assert not short.record.retired
     scores = short.games.filter(like="score").values.tolist()
-    assert [cardsim.replay("short", game)["scores"][0] for game in (0, 5, 9)] == [
-        scores[game] for game in (0, 5, 9)
-    ]
+    assert cardsim.replay("short", [9, 0])["scores"].tolist() == [scores[9], scores[0]]
     long = cardsim.tournament(bots, games=96, out=False, **options)
     assert long.games[:10].equals(short.games)
     assert long.record.incidents == short.record.incidents
-    bots[0] = model(mixing.replace("observations.sum()", "observations.sum(1)"))
-    assert not cardsim.tournament(bots, games=10, out=False, **options).games.equals(short.games)
+    unmixed = model(FICKLE.replace("observations.sum()", "observations.sum(1)"))
+    assert lines(played([unmixed], 4)) != lines(played([model(FICKLE)], 4))
 
 
 @pytest.mark.parametrize("harm", ["1 / 0", "__import__('os')._exit(3)"])
@@ -261,7 +256,7 @@ def test_a_bot_with_a_games_state_in_globals_is_in_one_game_at_a_time():
 def test_sampling_follows_the_softmax_of_the_legal_actions(logits, legal):
     player, mask = PolicyPlayer(), [bool(legal >> n & 1) for n in range(3)]
     player.luck = np.arange(1000) / 1000
-    shares = np.bincount(player.sample([logits] * 1000, [mask] * 1000), minlength=3) / 1000
+    shares = np.bincount(player.sample(logits, np.tile(mask, (1000, 1))), minlength=3) / 1000
     exact = np.exp(logits) * mask
     assert shares == pytest.approx(exact / exact.sum(), abs=0.0021)
     assert not shares[~np.array(mask)].any()
@@ -421,16 +416,18 @@ def test_it_plays_at_the_keyboard_and_in_an_analysis(cli):
     assert len(cardsim.analyse(position, against=[Best], effort=0.01))
 
 
-@pytest.mark.spawns
 def test_numpys_floats_do_not_depend_on_the_threads_of_the_callers_process():
-    code = (
-        "import zlib, numpy as np; from cardsim.bots.python.models import repeatable\n"
-        "a, b = np.random.default_rng(0).random((2, 128, 633), 'f4')\n"
-        "with repeatable(0): print(zlib.crc32((a @ b.T).tobytes()))"
-    )
-    variables = (os.environ | {"OPENBLAS_NUM_THREADS": threads} for threads in "12")
-    one, two = (subprocess.check_output([sys.executable, "-c", code], env=v) for v in variables)
-    assert one == two
+    a, b = np.random.default_rng(0).random((2, 128, 633), "f4")
+    products = []
+    for get_threads, set_threads in _blas_threads():
+        before = get_threads()
+        for threads in (2, 1):
+            set_threads(threads)
+            with repeatable(0):
+                products.append((a @ b.T).tobytes())
+            assert get_threads() == threads
+        set_threads(before)
+    assert len(set(products)) == 1 or sys.platform == "darwin"  # There NumPy has no OpenBLAS.
 
 
 def test_sampling_works_outside_a_run_and_refuses_logits_of_another_shape():
