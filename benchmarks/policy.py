@@ -154,7 +154,7 @@ def main():
             batched, share = rate(names["Batched"], asked.games)
             print(
                 f"{library}: {batched:,.0f} games a second in batches, and {single:,.0f} called "
-                f"for each decision: {batched / single:.1f} times, with {share:.0%} spent in the model"
+                f"for each decision: {batched / single:.1f} times, with {share:.0%} in the model"
             )
         data_rates(asked.games // 4)
 

@@ -184,7 +184,8 @@ def test_a_model_that_mixes_its_rows_replays_beside_others_and_past_the_runs_end
     assert long.games[:10].equals(short.games)
     assert long.record.incidents == short.record.incidents
     unmixed = model(FICKLE.replace("observations.sum()", "observations.sum(1)"))
-    assert lines(played([unmixed], 4)) != lines(played([model(FICKLE)], 4))
+    one, other = (played([bot], chunks=[range(0, 32, 4)]) for bot in (unmixed, model(FICKLE)))
+    assert lines(*one) != lines(*other)  # So its rows do mix.
 
 
 @pytest.mark.parametrize("harm", ["1 / 0", "__import__('os')._exit(3)"])
