@@ -5,7 +5,6 @@ from itertools import count
 
 from cardsim import DRAW, Card, Cards, Deck, Hand, Rng, TrickView
 from cardsim.about import COMPILED
-from cardsim.core.bits import members
 from cardsim.core.cards import in_order
 from cardsim.core.rng import Streams
 from cardsim.games.eights import EIGHTS
@@ -97,9 +96,9 @@ def disguised(position, luck):
     stock = position.stock if isinstance(view, TrickView) else position.face_down()
     twin._restock([swaps[card].pop() for card in stock])
     if isinstance(view, TrickView):  # What others gave or buried, and the deals to come.
-        swap = {old.number: new.number for old, new in zip(hidden, shuffled, strict=True)}
+        swap = dict(zip(hidden, shuffled, strict=True))
         twin.secrets = position.secrets and luck.choice(hidden or view.hand).number
-        twin.hidden = [sum(1 << swap.get(n, n) for n in members(mask)) for mask in position.hidden]
+        twin.hidden = [Cards(swap.get(card, card) for card in cards) for cards in position.hidden]
         twin.luck = position.luck and luck.getrandbits(63) | 1
     return twin
 

@@ -111,6 +111,8 @@ def test_filters_match_comprehensions(pile, others, card):
     )
     lengths = Counter(each.suit for each in pile)
     assert held.longest_suit() == max(SUITS, key=lambda suit: (lengths[suit], suit))
+    ranks = Counter(each.rank for each in pile)
+    assert [held.count_rank(rank) for rank in range(16)] == [ranks[rank] for rank in range(16)]
 
 
 @given(piles.filter(bool), st.lists(st.integers(0, 2), min_size=52, max_size=52))
@@ -120,6 +122,7 @@ def test_the_best_card_and_suit_are_those_of_max(pile, worth):
         rate = {card: sign * each for card, each in zip(PACK, worth, strict=True)}.get
         assert held.best(rate) == max(sorted(pile), key=rate)
     assert held.best_suit(worth[:4]) is max(suits, key=worth.__getitem__)
+    assert held.best_by_suit(worth[:4]) == max(sorted(pile), key=lambda card: worth[card.suit])
 
 
 def test_no_cards_have_no_best():
@@ -127,6 +130,8 @@ def test_no_cards_have_no_best():
         Cards().best(str)
     with pytest.raises(ValueError, match="no cards"):
         Cards().best_suit([1, 2, 3, 4])
+    with pytest.raises(ValueError, match="no cards"):
+        Cards().best_by_suit([1, 2, 3, 4])
 
 
 @given(piles, piles)

@@ -13,6 +13,8 @@ type CardLike = Given[Card | str]
 type RankLike = SupportsIndex | str
 type SuitLike = SupportsIndex | str
 
+# Compiled code would look SUITS up by name each time, since its module is not compiled.
+SUIT_LIST: Final = list(SUITS)
 _RANKS: Final = [Rank(rank) for rank in range(2, 15)]
 
 

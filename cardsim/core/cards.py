@@ -11,6 +11,7 @@ from cardsim.core import bits
 from cardsim.core.arguments import between, shown
 from cardsim.core.card import (
     CARDS,
+    SUIT_LIST,
     Card,
     CardLike,
     RankLike,
@@ -21,7 +22,7 @@ from cardsim.core.card import (
 )
 from cardsim.core.equality import refuse_text
 from cardsim.core.hints import NO_ASSIGNING, add_hints
-from cardsim.core.suits import SUITS, Suit
+from cardsim.core.suits import Suit
 
 type CardsLike = str | Card | Iterable[CardLike]
 
@@ -70,7 +71,19 @@ class Cards:
         for suit in range(i64(4)):
             if cards & bits.suit_mask(suit) and (best < 0 or worth[suit] > worth[best]):
                 best = suit
-        return SUITS[best]
+        return SUIT_LIST[best]
+
+    def best_by_suit(self, worth: Sequence[Any]) -> Card:
+        """The card with the greatest `worth[card.suit]`. A tie goes to the lower card."""
+        rest = self._filled()
+        best = bits.lowest(rest)
+        rest &= ~bits.suit_mask(best & 3)
+        while rest:
+            card = bits.lowest(rest)
+            if worth[card & 3] > worth[best & 3]:
+                best = card
+            rest &= ~bits.suit_mask(card & 3)
+        return CARDS[best]
 
     def of_suit(self, suit: SuitLike) -> Cards:
         """The cards of one suit."""
@@ -101,11 +114,17 @@ class Cards:
         return self._within(~bits.beaten_by(as_cards(others).mask))
 
     def _within(self, mask: i64) -> Cards:
-        return masked(self.mask & mask, self.doubles & mask)
+        if not self.mask & ~mask:
+            return self
+        return masked(self.mask & mask, self.doubles & mask) if self.mask & mask else NO_CARDS
 
     def suit_lengths(self) -> tuple[int, int, int, int]:
         """How many cards there are of each suit. A Suit can index the result."""
         return self._length(0), self._length(1), self._length(2), self._length(3)
+
+    def count_rank(self, rank: RankLike) -> i64:
+        """How many cards there are of one rank."""
+        return self._count_within(_rank_mask(rank))
 
     def longest_suit(self) -> Suit:
         """The suit with the most cards. A tie goes to the higher suit."""
@@ -115,7 +134,7 @@ class Cards:
             length = self._length(suit)
             if length >= most:
                 best, most = suit, length
-        return SUITS[best]
+        return SUIT_LIST[best]
 
     def count(self, card: CardLike) -> i64:
         """How many copies of `card` there are."""
@@ -156,8 +175,10 @@ class Cards:
         return found
 
     def _length(self, suit: i64) -> i64:
-        cards = bits.suit_mask(suit)
-        return bits.count(self.mask & cards) + bits.count(self.doubles & cards)
+        return self._count_within(bits.suit_mask(suit))
+
+    def _count_within(self, mask: i64) -> i64:
+        return bits.count(self.mask & mask) + bits.count(self.doubles & mask)
 
     def _filled(self) -> i64:
         if not self.mask:
@@ -264,6 +285,9 @@ add_hints(Cards)
 def masked(mask: i64, doubles: i64) -> Cards:
     """The cards in the engine's own masks, which are known to be sound."""
     return Cards(..., mask=mask, doubles=doubles)
+
+
+NO_CARDS: Final = masked(0, 0)
 
 
 def as_cards(cards: CardsLike) -> Cards:

@@ -4,8 +4,7 @@ It cannot be true, because equal things must hash alike, and a suit already hash
 """
 
 from contextlib import suppress
-from types import FunctionType
-from typing import Any, Final, cast
+from typing import Any
 
 from mypy_extensions import trait
 
@@ -16,10 +15,6 @@ def refuse_text(value: object, text: str) -> None:
 
     if message := refusal(value, text):
         raise TypeError(message)
-
-
-# Compiled code unboxes an int for itself. Plain Python would come back to the same method.
-_PLAIN: Final = isinstance(cast(object, refuse_text), FunctionType)
 
 
 @trait
@@ -33,26 +28,27 @@ class NumberNotText:
     __slots__ = ()
 
     def __eq__(self, other: Any) -> Any:
-        return _int(self) == _int(other) if isinstance(other, int) else _any(self, other) == other
+        return _int(self) == int(other) if isinstance(other, int) else _any(self, other) == other
 
     def __ne__(self, other: Any) -> Any:
-        return _int(self) != _int(other) if isinstance(other, int) else _any(self, other) != other
+        return _int(self) != int(other) if isinstance(other, int) else _any(self, other) != other
 
     def __lt__(self, other: Any) -> Any:
-        return _int(self) < _int(other) if isinstance(other, int) else _any(self, other) < other
+        return _int(self) < int(other) if isinstance(other, int) else _any(self, other) < other
 
     def __le__(self, other: Any) -> Any:
-        return _int(self) <= _int(other) if isinstance(other, int) else _any(self, other) <= other
+        return _int(self) <= int(other) if isinstance(other, int) else _any(self, other) <= other
 
     def __gt__(self, other: Any) -> Any:
-        return _int(self) > _int(other) if isinstance(other, int) else _any(self, other) > other
+        return _int(self) > int(other) if isinstance(other, int) else _any(self, other) > other
 
     def __ge__(self, other: Any) -> Any:
-        return _int(self) >= _int(other) if isinstance(other, int) else _any(self, other) >= other
+        return _int(self) >= int(other) if isinstance(other, int) else _any(self, other) >= other
 
 
 def _int(member: Any) -> int:
-    return int(member) if _PLAIN else member
+    number: int = member
+    return int(number)  # Compiled, that only unboxes it. Plain, it drops the methods above.
 
 
 def _any(member: Any, other: object) -> Any:

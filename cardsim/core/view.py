@@ -6,7 +6,7 @@ from mypy_extensions import i64, mypyc_attr
 
 from cardsim.core import bits
 from cardsim.core.card import Card
-from cardsim.core.cards import Cards, masked
+from cardsim.core.cards import NO_CARDS, Cards, masked
 from cardsim.core.history import Pages, Reader, unchained
 from cardsim.core.moves import (
     ALONE,
@@ -82,7 +82,7 @@ class View:
     def legal(self) -> Cards:
         """The cards that you may play now, or give or bury."""
         if self._kind and (self._kind == BID or self._kind == ALONE):
-            return masked(0, 0)
+            return NO_CARDS
         return masked(self._moves & bits.ALL_CARDS, self._doubles & self._moves)
 
     @property
@@ -99,6 +99,10 @@ class View:
     def rng(self) -> Rng:
         """Your own random numbers."""
         return self._rng
+
+    def random_card(self) -> Card:
+        """One of `legal` at random: a quicker `view.rng.choice(view.legal)`."""
+        return self._rng.choice(self.legal)
 
     @property
     def game(self) -> str:

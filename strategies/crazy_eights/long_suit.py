@@ -8,7 +8,6 @@ class LongSuit(SaveEights):
 
     def play(self, view: EightsView) -> Card:
         plain = view.legal.without_rank(8)
-        if len(plain) < 2 or not plain.without_suit(view.suit):
+        if len(plain) < 2:
             return (plain or view.legal).lowest()
-        lengths = view.hand.without_rank(8).suit_lengths()
-        return plain.best(lambda card: lengths[card.suit])
+        return plain.best_by_suit(view.hand.without_rank(8).suit_lengths())

@@ -4,7 +4,7 @@ import _random
 import random
 from typing import Any, Final, final
 
-from mypy_extensions import u64
+from mypy_extensions import i64, u64
 
 _Random: Final[Any] = random.Random  # A bot may replace the module's own.
 _seed: Final[Any] = _random.Random.seed
@@ -17,6 +17,7 @@ class SeatState:
     def __init__(self) -> None:
         self.bot: Any = None  # A LocalBot, or None when no user's code is running.
         self.home: object = None  # Its folder.
+        self.home_id: i64 = id(None)  # Comparing objects would count references to both.
         self.stream: u64 = 0
         self.random: Any = None
         self.random_is_seeded = False
@@ -25,7 +26,7 @@ class SeatState:
 
     def assign(self, bot: Any, home: object) -> None:
         """Gives the seat to a bot."""
-        self.bot, self.home = bot, home
+        self.bot, self.home, self.home_id = bot, home, id(home)
 
     def begin(self, stream: u64) -> None:
         """Starts a game, in which the seat's `view.rng` starts at `stream`."""
@@ -44,18 +45,26 @@ class Current:
     def __init__(self) -> None:
         self.nobody: Final = SeatState()
         self.seat = self.nobody
-        self.home: object = None
-        self.change_home: Any = None
+        self._home: object = None  # Kept, so that nothing else takes its id.
+        self._home_id: i64 = id(None)
+        self._change_home: Any = None
         self.change_numpy: Any = None  # None until NumPy's generator has been imported.
+
+    def follow_homes(self, change_home: Any) -> None:
+        """From now on, calls that with the folder of each seat whose folder is not the last's."""
+        self._home, self._home_id, self._change_home = None, id(None), change_home
 
     def enter(self, seat: SeatState) -> None:
         """Called before every call to a user's bot, so the usual case does next to nothing."""
         self.seat = seat
-        if seat.home is not self.home:
-            self.home = seat.home
-            change_home = self.change_home
+        if seat.home_id != self._home_id or self.change_numpy is not None:
+            self._make_room(seat)
+
+    def _make_room(self, seat: SeatState) -> None:
+        change_home, change_numpy = self._change_home, self.change_numpy
+        if seat.home_id != self._home_id:
+            self._home, self._home_id = seat.home, seat.home_id
             change_home(seat.home)
-        change_numpy = self.change_numpy
         if change_numpy is not None:
             change_numpy(seat)
 

@@ -7,7 +7,7 @@ import os
 import pickle
 import sys
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from enum import IntEnum
 from functools import partial
@@ -21,6 +21,7 @@ from cardsim.bots.entrant import WRITTEN, Entrant
 from cardsim.bots.files import known_hash, name_from
 from cardsim.bots.python.current import CURRENT, SeatState
 from cardsim.bots.python.importing import Submission
+from cardsim.bots.python.methods import keeps_its_methods
 from cardsim.bots.python.models import LocalModel, repeatable
 from cardsim.core.game import Game
 from cardsim.games.custom.files.loading import modules_of
@@ -109,6 +110,13 @@ class LocalBot:
             make = lambda: model  # noqa: E731
         self._state = self._state_digest()
         return make
+
+    def settled_class(self, decisions: Collection[str]) -> type | None:
+        """The loaded bot's class, if no player can come to have other methods for the decisions."""
+        entrant = self.entrant
+        is_readable = self.submission and entrant.source in entrant.code and not entrant.batch_size
+        is_settled = is_readable and keeps_its_methods(self._player, entrant.code, decisions)
+        return self._player if is_settled else None
 
     def habits(self) -> Habits:
         """What it has done so far. Each of the user's files is told of once for each opening."""

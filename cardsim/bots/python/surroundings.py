@@ -38,7 +38,7 @@ def bots_running(
         if "__getattr__" not in (main := vars(sys.modules["__main__"])):
             main["__getattr__"] = _defined_by_the_bot
             undo.callback(main.pop, "__getattr__")
-        CURRENT.home, CURRENT.change_home = None, _change_home
+        CURRENT.follow_homes(_change_home)
         undo.callback(CURRENT.leave)
         yield
 

@@ -12,7 +12,7 @@ class EightsPlayer(Player):
 
     def play(self, view: EightsView) -> Card | Action:
         """Plays a card from `view.legal`, or returns DRAW or PASS where `view.moves` has it."""
-        return view.rng.choice(view.legal)
+        return view.random_card()
 
     def name_suit(self, view: EightsView) -> Suit:
         """Names the suit for the eight just played, which has already left `view.hand`."""

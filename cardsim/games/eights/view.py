@@ -5,19 +5,19 @@ from typing import Any, Final, final
 from mypy_extensions import i64, mypyc_attr
 
 from cardsim.core import bits
-from cardsim.core.card import CARDS, Card
+from cardsim.core.card import CARDS, SUIT_LIST, Card
 from cardsim.core.cards import Cards, masked
 from cardsim.core.history import Pages, Rewinder, chained
 from cardsim.core.moves import DRAWING
 from cardsim.core.piles import Hand
 from cardsim.core.rng import Rng
-from cardsim.core.suits import SUITS, Suit
+from cardsim.core.suits import Suit
 from cardsim.core.view import View
 from cardsim.games.eights.house import HOUSES, House
 
 UNNAMED: Final = -1
 _NO_GAINS: Final = 0x80_8080_8080_8080  # A byte for each of seven seats, counting from 128.
-_LACKS: Final[list[Suit | None]] = [None, None, None, None, *SUITS]
+_LACKS: Final[list[Suit | None]] = [None, None, None, None, *SUIT_LIST]
 
 
 def table(top: i64, suit: i64, stock_size: i64, direction: i64, owed: i64, drew_on: i64) -> i64:
@@ -112,7 +112,7 @@ class EightsView(View):
     @property
     def suit(self) -> Suit:
         """The suit to match: the one named for an eight, else the top card's own."""
-        return self.top.suit if self._suit() == UNNAMED else SUITS[self._suit()]
+        return self.top.suit if self._suit() == UNNAMED else SUIT_LIST[self._suit()]
 
     @property
     def stock_size(self) -> i64:

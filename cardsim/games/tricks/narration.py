@@ -64,7 +64,7 @@ def scene(before: TrickPosition | None, after: TrickPosition, names: Sequence[st
     """The table after a move. A finished trick lies there until the next is led."""
     now = after if before is None else _same_deal(before, after)
     facts = now.facts
-    leaving = now.hidden if now.kind == GIVE else [0] * now.players
+    leaving = [cards.mask for cards in now.hidden] if now.kind == GIVE else [0] * now.players
 
     def place(card: Card) -> tuple[int, int]:
         return facts.order.suit_of(card.number), facts.order.rank_of(card.number)

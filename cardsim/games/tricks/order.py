@@ -5,6 +5,7 @@ from typing import Final, final
 from mypy_extensions import i64, mypyc_attr
 
 from cardsim.core import bits
+from cardsim.core.cards import NO_CARDS, masked
 
 NO_SUIT: Final = -1
 ACE_HIGH: Final[tuple[int, ...]] = tuple(range(14, 1, -1))
@@ -28,7 +29,7 @@ class Order:
         self.trumps: Final = i64(0) if trump == NO_SUIT else bits.suit_mask(trump) | self._top
         self._natural: Final = ranks == trump_ranks == ACE_HIGH and not top
         self._ranks: Final = [0] * 52
-        self._beating: Final = [0] * 52
+        self._beating: Final = [NO_CARDS] * 52  # A long int is slow to read from a list.
         for suit in range(i64(4)):
             cards = [4 * (rank - 2) + suit for rank in (trump_ranks if suit == trump else ranks)]
             if suit == trump:
@@ -41,7 +42,7 @@ class Order:
         """Fills the tables for a run of cards that those in `above` beat."""
         for place, card in enumerate(cards):
             if highest > 14 or not self._top >> card & 1:
-                self._ranks[card], self._beating[card] = highest - place, above
+                self._ranks[card], self._beating[card] = highest - place, masked(above, 0)
                 above |= bits.bit(card)
 
     def suit_of(self, card: i64) -> i64:
@@ -61,7 +62,7 @@ class Order:
 
     def _looked_up(self, card: i64) -> i64:
         """Apart, so that `beating` is short enough for a C compiler to inline."""
-        return self._beating[card]
+        return self._beating[card].mask
 
     def rank_of(self, card: i64) -> i64:
         """14 for the highest card of a suit and so on down, and 15 up for the top trumps."""

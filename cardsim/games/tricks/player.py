@@ -14,15 +14,15 @@ class TrickPlayer(Player):
 
     def lead(self, view: TrickView) -> Card:
         """Starts a trick."""
-        return view.rng.choice(view.legal)
+        return view.random_card()
 
     def follow(self, view: TrickView) -> Card:
         """Plays a card of the lead suit."""
-        return view.rng.choice(view.legal)
+        return view.random_card()
 
     def discard(self, view: TrickView) -> Card:
         """Plays another card, perhaps a trump, having none of the lead suit."""
-        return view.rng.choice(view.legal)
+        return view.random_card()
 
 
 class HeartsPlayer(TrickPlayer):

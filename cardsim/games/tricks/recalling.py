@@ -120,7 +120,7 @@ class _Recollection:
     def _make(self, position: TrickPosition, step: _Step) -> None:
         position._record(step.move)
         if step.move == SECRET:
-            position.hidden = [0] * position.players
+            position.hidden = [Cards()] * position.players
         self._seat_leader(position)
 
     # Whose moves they were.
@@ -207,9 +207,9 @@ class _Recollection:
             self._make(position, step)
         account, seat, facts = self._account, self.seat, position.facts
         if facts.passing and not self._is_giving:
-            position.hidden = [0] * position.players
-            position.hidden[(seat - facts.passing) % position.players] = account.received.mask
-            position.hidden[seat] = account.given.mask
+            position.hidden = [Cards()] * position.players
+            position.hidden[(seat - facts.passing) % position.players] = account.received
+            position.hidden[seat] = account.given
         opening = self._rules.opening_card
         if not (
             position.kind or self.has_led or opening == NO_CARD or CARDS[opening] in account.hand

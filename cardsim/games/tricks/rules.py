@@ -6,7 +6,7 @@ from mypy_extensions import i64, mypyc_attr, u64
 
 from cardsim.core import bits
 from cardsim.core.card import Card
-from cardsim.core.cards import Cards, masked
+from cardsim.core.cards import NO_CARDS, Cards, masked
 from cardsim.core.game import Size
 from cardsim.core.moves import (
     ALONE,
@@ -42,8 +42,8 @@ from cardsim.games.tricks.variant import (
 )
 from cardsim.games.tricks.view import TrickView
 
-_NO_CARDS: Final[list[Card]] = []
-_NO_NUMBERS: Final[list[int]] = []
+_NO_STOCK: Final[list[Card]] = []
+_NOTHING_HIDDEN: Final[list[Cards]] = []
 
 
 @final
@@ -62,9 +62,9 @@ class TrickPosition(Position):
         self.facts = facts
         self.has_duties: Final = facts.rules.has_duties
         self.shared = True  # Whether a view or another position may have the same facts.
-        self.stock = _NO_CARDS
+        self.stock = _NO_STOCK
         # By seat, the cards that it has given away or buried. It is not shared during the giving.
-        self.hidden = _NO_NUMBERS
+        self.hidden = _NOTHING_HIDDEN
         self.secrets = 0  # The moves that the pages conceal, six bits each, the latest lowest.
         self.luck: u64 = 0  # The stream of a match's next deal. 0 makes this deal the last.
         self.previous: TrickPosition | None = None  # The match's last deal, as it ended.
@@ -84,7 +84,7 @@ class TrickPosition(Position):
         """Opens a deal whose cards are in place."""
         self.turn = self._after(self.facts.dealer)
         if self.facts.rules.has_secrets:
-            self.hidden = [0] * len(self.hands)
+            self.hidden = [NO_CARDS] * len(self.hands)
         if self.facts.passing:
             self.kind = GIVE
         else:
@@ -234,7 +234,7 @@ class TrickPosition(Position):
     def _legal_before_play(self, hand: i64) -> i64:
         facts, seat = self.facts, self.turn
         if self.kind == GIVE:
-            return hand & ~i64(self.hidden[seat])
+            return hand & ~self.hidden[seat].mask
         if self.kind == BURY:
             return hand & ~facts.shown
         if self.kind == ALONE:
@@ -263,7 +263,7 @@ class TrickPosition(Position):
             self._call(move)
         elif self.kind == BURY:
             self.hands[seat]._drop(bits.bit(move))
-            self.hidden = changed(self.hidden, seat, bits.bit(move))
+            self._hide(seat, bits.bit(move))
             self._end_calls()
         else:
             if move:
@@ -272,18 +272,24 @@ class TrickPosition(Position):
 
     def _give(self, card: i64) -> None:
         seat = self.turn
-        self.hidden[seat] = given = i64(self.hidden[seat]) | bits.bit(card)
+        given = self.hidden[seat].mask | bits.bit(card)
+        self.hidden[seat] = masked(given, 0)
         if bits.count(given) < PASSED_CARDS:
             return
         self.turn = self._after(seat)
         if seat == self.facts.dealer:
             for giver in range(self.players):
-                cards: i64 = self.hidden[giver]
+                cards = self.hidden[giver].mask
                 self.hands[giver].mask &= ~cards
                 self.hands[(giver + self.facts.passing) % self.players].mask |= cards
             if self.facts.shown:  # It may have been given away.
                 self._facts().shown = 0
             self._start_calls()
+
+    def _hide(self, seat: i64, cards: i64) -> None:
+        """Says which cards a seat has given away or buried."""
+        self.hidden = self.hidden.copy()
+        self.hidden[seat] = masked(cards, 0)
 
     def _call(self, move: i64) -> None:
         facts = self._facts()
@@ -420,8 +426,7 @@ class TrickPosition(Position):
 
     def face_down(self) -> list[Card]:
         offered = self.facts.rules.turn_up == OFFERED_CARD
-        buried = self.hidden[self.facts.dealer] if offered else 0
-        return self.stock + masked(buried, 0).to_list()
+        return self.stock + (self.hidden[self.facts.dealer] if offered else NO_CARDS).to_list()
 
     def deal_number(self) -> int | None:
         return int(self.facts.number) if self.facts.rules.is_match else None
@@ -441,7 +446,7 @@ class TrickPosition(Position):
             cards: i64 = 0
             for _ in range(PASSED_CARDS):
                 cards |= bits.bit(rng._pick(self.hands[seat].mask & ~cards))
-            self.hidden = changed(self.hidden, seat, cards)
+            self._hide(seat, cards)
             seat = self._after(seat)
 
     def _prolong(self, rng: Rng) -> None:
@@ -463,13 +468,13 @@ class TrickPosition(Position):
         return i64(0) if self.kind == ALONE else rng._pick(legal)
 
     def _view(self, rng: Rng, legal: i64) -> TrickView:
-        facts, seat, self.shared = self.facts, self.turn, True
+        seat, self.shared = self.turn, True
         mine: i64 = 0
         received: i64 = 0
-        if facts.rules.has_secrets:
-            mine = self.hidden[seat]
-            if facts.passing and self.kind != GIVE:
-                received = self.hidden[seat - facts.passing]  # It may count from the end.
+        if self.facts.rules.has_secrets:
+            mine, giver = self.hidden[seat].mask, seat - self.facts.passing
+            if giver != seat and self.kind != GIVE:
+                received = self.hidden[giver].mask  # It may count from the end.
         return TrickView(
             seat,
             self.hands[seat],
@@ -477,7 +482,7 @@ class TrickPosition(Position):
             self.pages,
             self.page,
             rng,
-            facts,
+            self.facts,
             (self.kind, self.unplayed, self.won, mine, received),
             (self.pile, self.lead_suit, self.winning, self.taker),
             self.voids,

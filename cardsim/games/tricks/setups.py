@@ -8,7 +8,7 @@ from mypy_extensions import i64
 from cardsim.core import bits
 from cardsim.core.arguments import between
 from cardsim.core.card import CARDS, Card, as_card
-from cardsim.core.cards import Cards, CardsLike, in_order, masked
+from cardsim.core.cards import NO_CARDS, Cards, CardsLike, in_order, masked
 from cardsim.core.moves import BURY, DRAWING, GIVE, SECRET
 from cardsim.core.piles import Hand
 from cardsim.core.rng import Rng
@@ -80,9 +80,9 @@ def imagine(view: TrickView) -> TrickPosition:
     if facts.rules.keeps_tricks:
         position.last = _last_trick(view)
     if facts.rules.has_secrets:
-        position.hidden = [0] * facts.players
-        position.hidden[(seat - facts.passing) % facts.players] = view._received
-        position.hidden[seat] = view._mine
+        position.hidden = [NO_CARDS] * facts.players
+        position.hidden[(seat - facts.passing) % facts.players] = view.received
+        position.hidden[seat] = masked(view._mine, 0)
         position.secrets = -1  # Every one of them reads as SECRET.
     if facts.rules.turn_up != LEFTOVERS:  # Any cards will do, to say how many lie face down.
         held = sum([each.size + hands[each.seat].size() for each in holdings(view)])
@@ -107,7 +107,8 @@ def _last_trick(view: TrickView) -> Trick | None:
 def rewound(now: TrickPosition, rng: Rng) -> tuple[TrickPosition, list[int]]:
     """The deal and the moves behind a sampled position. Unknown secrets are chosen at random."""
     facts, turns, stock = now.facts, now._turn_numbers(), now.stock.copy()
-    held, secrets = [hand.mask for hand in now.hands], now.hidden.copy()
+    held: list[int] = [hand.mask for hand in now.hands]
+    secrets: list[int] = [cards.mask for cards in now.hidden]
     for turn in turns:
         if turn & 511 < DRAWING:
             held[turn >> 9] |= bits.bit(turn & 511)

@@ -6,14 +6,14 @@ from typing import Any, Final, final
 from mypy_extensions import i64, mypyc_attr
 
 from cardsim.core import bits
-from cardsim.core.card import CARDS, Card, CardLike, as_card
+from cardsim.core.card import CARDS, SUIT_LIST, Card, CardLike, as_card
 from cardsim.core.cards import Cards, masked
 from cardsim.core.history import Pages, Rewinder, chained
 from cardsim.core.moves import GIVE, NO_MOVE, number_in
 from cardsim.core.piles import Hand
 from cardsim.core.rng import Rng
 from cardsim.core.said import Said
-from cardsim.core.suits import SUITS, Suit
+from cardsim.core.suits import Suit
 from cardsim.core.view import View
 from cardsim.games.tricks.facts import Facts, tricks_of, unpacked
 from cardsim.games.tricks.order import NO_SUIT
@@ -21,7 +21,8 @@ from cardsim.games.tricks.variant import NO_BID, NO_CARD, NO_SEAT, OFFERED_CARD,
 
 _PLAYS: Final = ["lead", "follow", "discard"]
 METHODS: Final = ["", "bid", "give", "bury", "call", "go_alone"]  # By kind of decision.
-_SUIT_SETS: Final = [frozenset(SUITS[suit] for suit in bits.members(mask)) for mask in range(16)]
+_is_callable: Final[Any] = callable  # Compiled code would look a built-in up at each call.
+_SUIT_SETS: Final = [frozenset(SUIT_LIST[n] for n in bits.members(mask)) for mask in range(16)]
 
 
 @final
@@ -89,7 +90,7 @@ class TrickView(View):
     @property
     def lead_suit(self) -> Suit | Any:
         """The suit to follow. None when you lead."""
-        return SUITS[self._facts.order.suit_of(bits.lowest(self._lead))] if self._lead else None
+        return SUIT_LIST[self._facts.order.suit_of(bits.lowest(self._lead))] if self._lead else None
 
     @property
     def winning(self) -> Card | Any:
@@ -120,7 +121,7 @@ class TrickView(View):
 
     def suit_of(self, card: CardLike) -> Suit:
         """The suit that a card counts as. A trump such as the left bower may leave its own."""
-        return SUITS[self._facts.order.suit_of(as_card(card).number)]
+        return SUIT_LIST[self._facts.order.suit_of(as_card(card).number)]
 
     def strength(self, card: CardLike) -> i64:
         """A key to sort by: 14 for a suit's best, 15 up for bowers, and 20 more for a trump."""
@@ -241,12 +242,16 @@ class TrickView(View):
         return i64(self._lead != 0) << i64(self._moves & self._lead == 0)
 
     def _call(self, player: Any) -> object:
-        if self._kind:  # Any TrickPlayer may play, and need not know of this decision.
-            method = getattr(player, METHODS[self._kind], None)
-            return method(self) if callable(method) else self.at_random()
+        if self._kind:
+            return self._call_before_play(player)
         if self._moves & self._lead:
             return player.follow(self)
         return player.discard(self) if self._lead else player.lead(self)
+
+    def _call_before_play(self, player: Any) -> object:
+        """Any TrickPlayer may play, and need not know of this decision."""
+        method: Any = getattr(player, METHODS[self._kind], None)
+        return method(self) if _is_callable(method) else self.at_random()
 
     def at_random(self) -> Any:
         """A legal answer, each as likely as the next."""
@@ -310,7 +315,7 @@ def _several(answer: object) -> Iterable[object]:
 
 
 def _suit(suit: i64) -> Suit | None:
-    return None if suit == NO_SUIT else SUITS[suit]
+    return None if suit == NO_SUIT else SUIT_LIST[suit]
 
 
 def _card(card: i64) -> Card | None:

@@ -53,17 +53,18 @@ class Contestant:
     def load(self, game: Any) -> None:
         """Runs its code in this process."""
         if self.ours:
-            player = shipped_class(game, self.entrant.source)
+            player: Any = shipped_class(game, self.entrant.source)
             parameters = self.entrant.parameters
             self.make = partial(player, **parameters) if parameters else player
+        else:
+            local = LocalBot(self.entrant, game)
+            self.make = local.maker()
+            self.local, player = local, local.settled_class(game.decisions)
+        if player is not None:
             self.methods = [
                 getattr(player if hasattr(player, name) else game.player, name)
                 for name in game.decisions
             ]
-        else:
-            local = LocalBot(self.entrant, game)
-            self.make = local.maker()
-            self.local = local
 
     def sit(self, game: i64) -> Stopwatch | None:
         """Counts a seat in a game. Returns the stopwatch, if this one is to be timed."""
@@ -79,12 +80,12 @@ class Contestant:
 
     def remember(self, played: object, faults: list[Fault]) -> None:
         """Keeps a game that it has played: its number, its end and those faults."""
-        if len(self._faulted) < 2 and any(fault.entrant == self.number for fault in faults):
+        if faults and len(self._faulted) < 2 and any(f.entrant == self.number for f in faults):
             self._faulted.append(played)
         if not self.ours:
             self._recent.append(played)
-            if len(self._recent) > self._kept:
-                self._recent.pop(0)
+            if len(self._recent) == 2 * self._kept:  # Dropping one at a time is slower.
+                self._recent = self._recent[self._kept :]
 
     def report(self, habits: Any) -> tuple[Any, list[Witness]]:
         """Its usage, or None, and its witnesses since the last call."""
@@ -93,9 +94,9 @@ class Contestant:
         self._settle()
         if habits is None:
             habits = Habits() if self.local is None else self.local.habits()
+        kept = self._recent[-(self._kept if habits.keeps_state else FEW_WITNESSES) :]
         if habits.keeps_state:
             self._kept = MANY_WITNESSES
-        kept = self._recent[-(MANY_WITNESSES if habits.keeps_state else FEW_WITNESSES) :]
         witnesses = [witness(game, self.number, end, f) for game, end, f in self._faulted + kept]
         watch = self.watch
         times = self._seconds, watch.decisions, watch.slowest

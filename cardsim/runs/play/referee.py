@@ -38,18 +38,25 @@ class Stopwatch:
 @final
 @mypyc_attr(acyclic=True)
 class _Seat:
-    def __init__(self, number: int) -> None:
-        self.mark: object = FIRST_SEAT + number  # Its byte of the beacon.
+    def __init__(self, number: int, marks: Any) -> None:
+        self.marks: Final = marks  # The beacon's bytes, or None when nobody is watching.
+        self.mark: Final[object] = FIRST_SEAT + number  # Its own byte.
         self.rng = Rng(0)
         self.make: Any = None
         self.methods: list[Any] = []
+        self.by_name = True  # Whether it has no `methods`, so that each must be looked up.
         self.local: Any = None  # The LocalBot, for a user's bot in this process.
         self.is_policy = False
-        self.state = SeatState()
+        self.state: Final = SeatState()
         self.watch: Stopwatch | None = None
         self.player: object = None  # None once the seat has forfeited.
         self.left_at: i64 = 0  # How many moves had been made when it last forfeited.
         self.last_step: i64 = _NEVER  # From this step on, a recorded fault takes its place.
+
+    def show(self, step: i64) -> None:
+        """Writes on the beacon that its bot is being called."""
+        if self.marks is not None:
+            self.marks[self.mark] = _STEPS[step if step <= LAP else _in_lap(self.marks, step)]
 
 
 @final
@@ -65,11 +72,10 @@ class Referee:
     ) -> None:
         self._luck = Streams(seed, "bots")
         self._stand_ins = Streams(seed, "forfeits")
-        self._marks = marks  # The beacon's bytes, or None when nobody is watching.
         self._stop_at_fault = stop_at_fault
         self._debugging = debugging
         self._number: i64 = 0
-        self._seats = [_Seat(number) for number in range(players)]
+        self._seats = [_Seat(number, marks) for number in range(players)]
         self._rulings: list[Fault] = []
         self.faults: dict[int, Fault] = {}  # Those of the last game, by seat.
         self.waiting: View | None = None
@@ -89,6 +95,7 @@ class Referee:
         """Says what creates a seat's bot for the next game, and what to call for each decision."""
         seat = self._seats[number]
         seat.make, seat.methods, seat.watch, seat.is_policy = make, methods, watch, is_policy
+        seat.by_name = not methods
         if local is not seat.local:
             seat.local = local
             seat.state.assign(local, None if local is None else local.home)
@@ -131,7 +138,7 @@ class Referee:
 
     def announce(self, seat: i64) -> None:
         """Shows on the beacon once more the call that it waits for."""
-        self._mark(self._seats[seat], self.step)
+        self._seats[seat].show(self.step)
 
     def left_at(self, seat: i64) -> int:
         """How many moves of the last game had been made when that seat forfeited it."""
@@ -224,19 +231,10 @@ class Referee:
         if step >= seat.last_step:
             self._forfeit(position, seat, number, None)
             return False
-        self._mark(seat, step)
+        seat.show(step)
         if seat.local is not None:
             CURRENT.enter(seat.state)
         return True
-
-    def _mark(self, seat: _Seat, step: i64) -> None:
-        if self._marks is not None:
-            self._marks[seat.mark] = _STEPS[step if step <= LAP else self._in_lap(step)]
-
-    def _in_lap(self, step: i64) -> i64:
-        """The mark for a step that is too high for a byte."""
-        note_lap(self._marks, (step - 1) // LAP)
-        return (step - 1) % LAP + 1
 
     def _forfeit(self, position: Position, seat: _Seat, number: i64, fault: Fault | None) -> None:
         seat.player = None
@@ -245,6 +243,12 @@ class Referee:
         seat.rng = self._stand_ins.stream(self._number, number)
         if fault is not None:
             self.faults[number] = fault
+
+
+def _in_lap(marks: Any, step: i64) -> i64:
+    """The mark for a step that is too high for a byte."""
+    note_lap(marks, (step - 1) // LAP)
+    return (step - 1) % LAP + 1
 
 
 def _make(seat: _Seat) -> object:
@@ -259,8 +263,7 @@ def _make(seat: _Seat) -> object:
 
 
 def _ask(seat: _Seat, view: View) -> object:
-    watch = seat.watch
-    return _answer(seat, view) if watch is None else _timed_answer(seat, view, watch)
+    return _answer(seat, view) if seat.watch is None else _timed_answer(seat, view, seat.watch)
 
 
 def _timed_answer(seat: _Seat, view: View, watch: Stopwatch) -> object:
@@ -272,6 +275,6 @@ def _timed_answer(seat: _Seat, view: View, watch: Stopwatch) -> object:
 
 
 def _answer(seat: _Seat, view: View) -> object:
-    if seat.methods:
-        return seat.methods[view.decision_number()](seat.player, view)
-    return view.ask(seat.player)
+    if seat.by_name:
+        return view._call(seat.player)
+    return seat.methods[view.decision_number()](seat.player, view)

@@ -52,7 +52,7 @@ def weigh_cards(
     ranking, side = table.rankings[facts.order.trump], i64(table.sides[seat])
     held, gone = position.hands[seat].mask, i64(0)
     if facts.rules.has_secrets:
-        gone = position.hidden[seat]
+        gone = position.hidden[seat].mask
     hand = ranking.places(held & ~gone if position.kind else held)
     unseen = ranking.places(position.unplayed & ~held)
     behind = _still_to_play(position)

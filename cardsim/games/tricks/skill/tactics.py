@@ -11,7 +11,6 @@ from cardsim.core.moves import GIVE
 from cardsim.core.position import WIN, Position
 from cardsim.core.rng import Rng
 from cardsim.core.tactics import Tactics
-from cardsim.games.tricks.facts import changed
 from cardsim.games.tricks.rules import TrickPosition
 from cardsim.games.tricks.skill.knowledge import Knowledge
 from cardsim.games.tricks.skill.network import POINTS
@@ -103,7 +102,7 @@ class TrickTactics(Tactics):
         """Has the seats before us choose their cards, which a sample leaves to chance."""
         seat, game.turn = game.turn, game._after(game.facts.dealer)
         while game.turn != seat:
-            game.hidden = changed(game.hidden, game.turn, 0)
+            game._hide(game.turn, 0)
             for _ in range(PASSED_CARDS):
                 game._advance(self._policy.choose(game, rng))
 
