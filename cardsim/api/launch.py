@@ -10,19 +10,19 @@ from msgspec.structs import replace
 
 from cardsim.api.conduct import Conductor
 from cardsim.api.load import Run
+from cardsim.api.notices import warn_of_lineup
 from cardsim.bots.entrant import Entrant
-from cardsim.bots.python.classes import Entry as Entry
-from cardsim.bots.select.lineup import Lineup, isolation_hint
+from cardsim.bots.python.classes import Entry
+from cardsim.bots.select.lineup import Lineup
 from cardsim.bots.select.targets import Strategy
 from cardsim.commands import typed_path
-from cardsim.display.output import log
 from cardsim.errors import UsageError
 from cardsim.runs.conformance.preflight import check_before_a_run
 from cardsim.runs.opening import with_extremes
 from cardsim.runs.settings import Settings, fresh_seed
-from cardsim.runs.store.folder import Writer, check_unused, new_folder
-from cardsim.runs.store.memory import MOST_GAMES, MemoryWriter
+from cardsim.runs.store.folder import check_unused, new_folder
 from cardsim.runs.store.record import Record, format_for
+from cardsim.runs.store.writers import MOST_IN_MEMORY, MemoryWriter, Writer
 
 type Out = str | os.PathLike[str] | Literal[False] | None  # False keeps a run in memory.
 
@@ -38,9 +38,9 @@ def launch(
     """Starts a run in a new folder, or in memory. With `repeating`, it is so many of another's."""
     job = record.job._replace(entrants=list(record.entrants))
     stop = job.total_games if repeating is None else repeating
-    if out is False and stop > MOST_GAMES:
+    if out is False and stop > MOST_IN_MEMORY:
         raise UsageError(
-            f"A run in memory holds up to {MOST_GAMES:,} games, not {stop:,}. "
+            f"A run in memory holds up to {MOST_IN_MEMORY:,} games, not {stop:,}. "
             "Play fewer, or leave out out=False."
         )
     with closing(Conductor(job, workers, cluster, repeating is not None)) as conductor:
@@ -86,10 +86,7 @@ def new_record(
     if not any(each.ranked for each in entrants):
         causes = [f"\n  {each.label} {each.failure}" for each in entrants if each.failure]
         raise UsageError("No bot could be loaded." + "".join(causes[:10]))
-    failures = [f"{each.label} is left out: it {each.failure}" for each in entrants if each.failure]
-    hints = {isolation_hint(each, each.failure).strip() for each in entrants} - {""}
-    for note in (*lineup.withheld, *lineup.warnings, *lineup.left_out, *failures, *hints):
-        log.warning(note)
+    warn_of_lineup(lineup, entrants)
     check_before_a_run(settings)
     if seed is None and any(each.isolated for each in entrants):
         settings = replace(settings, seed=fresh_seed(secret=True))

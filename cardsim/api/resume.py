@@ -13,8 +13,9 @@ from cardsim.errors import UsageError
 from cardsim.runs.checks.continuity import check_continuity
 from cardsim.runs.faults import Ledger
 from cardsim.runs.store.copies import restored_job
-from cardsim.runs.store.folder import Writer, locked, replace_file
+from cardsim.runs.store.folder import locked, replace_file
 from cardsim.runs.store.record import RECORD_FILE, read_record
+from cardsim.runs.store.writers import Writer
 
 
 def resume(
@@ -40,8 +41,8 @@ def resume(
         total = record.job.total_games
         if total < record.games_played:
             raise UsageError(f"{folder} is already past {games:,} games. --games is the new total.")
-        # The incident that stopped a run gets another try.
-        record.incidents = Ledger(record.incidents).before(record.games_played)
+        if record.stopped_by:  # The incident that stopped a run gets another try.
+            record.incidents = Ledger(record.incidents).before(record.games_played)
         writer = Writer(folder, record)
         decided = record.comparison and record.comparison["verdict"] != "unclear"
         if record.status == "finished" and (decided or record.games_played == total):

@@ -17,9 +17,9 @@ from cardsim.runs.batches import Batch, Chunk
 from cardsim.runs.faults import Fault, Ledger
 from cardsim.runs.job import Job
 from cardsim.runs.store.copies import keep_bots
-from cardsim.runs.store.folder import Writer
 from cardsim.runs.store.game_copy import keep_game
 from cardsim.runs.store.record import RECORD_FILE, Record, format_for, read_record
+from cardsim.runs.store.writers import Writer
 from cardsim.runs.workers.pool import play_on
 from cardsim.runs.workers.process import ProcessWorker
 from cardsim.runs.workers.scheduler import GRACE, ROUND_SECONDS, Scheduler
@@ -45,11 +45,6 @@ class Series:
     def ledger(self) -> Ledger:
         """Its hangs and crashes."""
         return self._writer.ledger
-
-    @property
-    def think_time(self) -> float:
-        """The seconds that the bot has thought in an average game."""
-        return self.record.think_time.get(self.job.labels[BOT], 0.0)
 
     def retirement(self, games: int) -> Fault | None:
         """The incident that retired the bot, if that was within so many games."""

@@ -16,7 +16,6 @@ from cardsim.bots.remote.janitor import Janitor
 from cardsim.runs.batches import Batch, Chunk
 from cardsim.runs.faults import Fault, Spoilt
 from cardsim.runs.job import Job
-from cardsim.runs.play.flights import MOST_IN_FLIGHT
 from cardsim.runs.workers import tasks
 from cardsim.runs.workers.inline import InlineWorker
 from cardsim.runs.workers.process import (
@@ -52,10 +51,11 @@ def play_on(worker: Worker, chunk: Chunk) -> Batch | Fault:
         isinstance(outcome, Fault)
         and outcome.step
         and worker.job.entrants[outcome.entrant].batch_size
+        and worker.job.flight > 1
     ):
         # The call that failed was for many games, and the one that it names may be innocent.
-        place = chunk.games.index(outcome.game)
-        suspects = chunk.games[max(place - MOST_IN_FLIGHT, 0) : place + MOST_IN_FLIGHT]
+        step, flight = worker.job.schedule().games_per_deal, worker.job.flight_of(outcome.game)
+        suspects = flight[(outcome.game - flight.start) % step :: step]
         again = _played(worker, chunk._replace(games=suspects, seconds=math.inf, singly=True))
         if isinstance(again, Fault):
             return again
@@ -169,10 +169,12 @@ def lone_worker(
 ) -> Iterator[Worker]:
     """A worker for a few games. It is a process only if a file would otherwise run in ours.
 
-    A user's game counts as one in `new_games`, which it has not yet come through unharmed.
+    A user's game counts as one in `new_games`, which it has not yet come through unharmed, and
+    where the trail of a bot's search may lead it anywhere.
     """
+    untried = new_games or any(each.remote for each in job.entrants)
     with closing(Janitor()) as janitor:
-        if (job.sharing or (new_games and job.settings.own_game)) and not stays_here(job, 1):
+        if (job.sharing or (untried and job.settings.own_game)) and not stays_here(job, 1):
             worker: Worker = ProcessWorker(shippable(job), janitor, cancelled)
         else:
             worker = InlineWorker(arranged(job, 1), cancelled)
