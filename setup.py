@@ -62,9 +62,10 @@ if sysconfig.get_platform() == "linux-x86_64":
 SIGNATURE = r'(NULL|"(?:[^"\\]|\\.)*")'
 TABLE = r"(?ms)^static [\w ]+ (\w+)(?:\[\])? = \{$.*?^\};"
 RUNS_ONCE = r"(?m)^(?=\w[\w *]*(?:__top_level__|CPyExec_\w+|CPyInit\w+|CPyGlobalsInit)\([^;\n]*$)"
+# Without the second option, GCC 12 would keep a register from every later function too.
 UNOPTIMISED = """
 #if defined(__GNUC__) && !defined(__clang__)
-__attribute__((optimize("O0")))
+__attribute__((optimize("O0", "omit-frame-pointer")))
 #endif
 """
 
