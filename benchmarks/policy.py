@@ -129,6 +129,7 @@ def rate(bot, games):
 
 def data_rates(games):
     run = cardsim.tournament("default", game="hearts", games=games, seed=1, progress=False)
+    next(iter(run.decisions(workers=1)))  # Its imports are not timed.
     jobs = {"in chunks": lambda: sum(len(chunk.moves) for chunk in run.decisions(workers=1))}
     for name in ("data.arrow", "data.parquet") if importlib.util.find_spec("pyarrow") else ():
         jobs[name] = lambda name=name: run.decisions(workers=1).write(name)
@@ -148,7 +149,8 @@ def main():
         sys.exit(subprocess.call([sys.executable, *sys.argv], env=os.environ | ONE_THREAD))
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         write_model(asked.libraries)
-        for library in asked.libraries:
+        # Once PyTorch is loaded, each call to any model also looks after its generator.
+        for library in sorted(asked.libraries):
             exec(MODELS[library] + BOTS, names := {"__name__": __name__})
             single, _ = rate(names["Single"], asked.games // 10)
             batched, share = rate(names["Batched"], asked.games)
