@@ -17,11 +17,21 @@ from pathlib import Path
 
 REAL_POPEN = subprocess.Popen
 ENGINE = ["cardsim.runs.workers.main", "cardsim.bots.remote.starter", "cardsim.bots.remote.host"]
+# What they import only when they need it, as most do.
+LATE = """
+cardsim.bots.remote.pool cardsim.display.watch.of_runs cloudpickle difflib multiprocessing.heap
+multiprocessing.synchronize psutil py_landlock pyseccomp resource
+"""
+COMMAND = """
+cardsim.api.highlights cardsim.api.tournament cardsim.cli cardsim.display.ranking
+cardsim.display.report.charts cardsim.display.transcript filelock pydantic.plugin._loader tqdm
+typer._adapters
+"""
 # Workers have a server, and so a hash seed, of their own. The closing check relies on that.
 IMPORTS = {
-    "command": ["cardsim.cli", "cardsim.api.tournament", "cardsim.display.report.charts"],
-    "worker": ENGINE,
-    "starter": ENGINE,
+    "command": [*COMMAND.split(), *LATE.split()],
+    "worker": [*ENGINE, *LATE.split()],
+    "starter": [*ENGINE, *LATE.split()],
 }
 
 
@@ -137,6 +147,7 @@ if __name__ == "__main__":
     _, Popen.folder, Popen.server, descriptor = sys.argv
     subprocess.Popen = Popen
     for module in IMPORTS[Popen.server]:
-        importlib.import_module(module)
+        with contextlib.suppress(ImportError, RuntimeError):  # A system may lack libseccomp.
+            importlib.import_module(module)
     gc.freeze()
     exec(_serve(socket.socket(fileno=int(descriptor))), {"__name__": "__main__"})

@@ -269,9 +269,15 @@ def test_intervals_hold_where_a_deals_games_are_alike_and_losses_are_rare():
         games = (
             [Audit(Counter(), 1, 0, [Loss(0, 0, "", "", gain, 1)], True, 0)] * 4 for gain in gains
         )
-        cost = Costs(dict(enumerate(games)), 1).total()
+        cost = Costs(dict(enumerate(games)), 14).total()
         held.append(cost.low <= 13 * 0.15 <= cost.high)
     assert 0.93 < fmean(held) < 0.99
+
+
+def test_an_interval_stays_within_what_is_at_stake():
+    losses = ([Loss(0, 0, "", "", gain, 30)] for gain in (0.5, -0.4, 0, 0.1, -0.15))
+    audits = {deal: [Audit(Counter(), 1, 0, each, True, 0)] for deal, each in enumerate(losses)}
+    assert Costs(audits, 1).total() == (0.3, -1, 1, False)
 
 
 @pytest.mark.parametrize(

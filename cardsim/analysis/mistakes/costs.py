@@ -63,6 +63,8 @@ class Costs:
         # However alike the deals were, a loss not yet seen could come in this share of them.
         unseen = self._usual * (1 - (ALPHA / 2) ** (1 / deals))
         low, high = low if losses else -unseen, cost + hypot(high - cost, unseen)
+        # No game has more at stake than its span.
+        low, high = max(low, min(cost, -self._span)), min(high, max(cost, self._span))
         stands_out = low > 0 and cost > error * _t(deals, 2 * ALPHA / looks)  # One tail counts.
         is_clear = stands_out and cost >= SMALLEST_LOSS * self._span
         return Cost(_tidy(cost), _tidy(low), _tidy(high), is_clear)
