@@ -5,10 +5,9 @@ from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
 from cardsim.api.launch import listed
-from cardsim.api.notices import require, warn_of_gaps
+from cardsim.api.notices import require, warn_of_gaps, warn_of_lineup
 from cardsim.bots.select.targets import Strategy
 from cardsim.core.options import Rule
-from cardsim.display.output import log
 from cardsim.errors import UsageError
 from cardsim.games import DEFAULT_GAME, GameLike
 from cardsim.runs.conformance.preflight import check_before_a_run
@@ -58,7 +57,7 @@ def env(
 
 def vector_env(
     n: int,
-    game: GameLike = DEFAULT_GAME,
+    game: GameLike | None = None,
     *,
     against: Iterable[Strategy] | Strategy | None = None,
     rule: Rule = (),
@@ -85,6 +84,7 @@ def vector_env(
     """
     require("gymnasium", "env", "vector_env needs Gymnasium")
     from cardsim.api.environments.vector import CardVectorEnv
+    from cardsim.runs.training.sharing import safely_shared
 
     if isinstance(n, str | bool) or not 1 <= (count := whole("n", n)) <= MOST_ENVIRONMENTS:
         raise UsageError(
@@ -108,13 +108,13 @@ def vector_env(
     )
     check_before_a_run(settings)
     with ExitStack() as files:
-        entrants = []
+        job = Job(settings, [])
         if opponents := listed(against):
-            lineup = files.enter_context(open_lineup(settings, [], opponents))
-            entrants = lineup.entrants()
-            for note in (*lineup.withheld, *lineup.warnings, *lineup.left_out):
-                log.warning(note)
-            warn_of_gaps(entrants)
-        made = CardVectorEnv(Job(settings, entrants), count, autoreset_mode, render_mode)
-        made.belongings.push(files.pop_all())
+            entering = open_lineup(settings, [], opponents, defaulted=game is None)
+            lineup = files.enter_context(entering)
+            job = Job(settings, lineup.entrants())
+            warn_of_lineup(lineup, job.entrants)
+            warn_of_gaps(job.entrants)
+        made = CardVectorEnv(safely_shared(job, count), count, autoreset_mode, render_mode)
+        made.at_close.push(files.pop_all())
         return made

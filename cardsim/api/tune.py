@@ -1,8 +1,8 @@
 """`cardsim.tune`."""
 
+import itertools
 import os
 import random
-import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from typing import NamedTuple
@@ -26,7 +26,7 @@ from cardsim.display.progress import Progress
 from cardsim.display.tuning import DEFAULTS, TUNED
 from cardsim.display.wording import wording
 from cardsim.errors import BotFault, UsageError
-from cardsim.games import DEFAULT_GAME, GameLike
+from cardsim.games import GameLike
 from cardsim.runs.entering import open_lineup
 from cardsim.runs.faults import Breakdown, blamed_on_the_game
 from cardsim.runs.opening import open_game
@@ -38,6 +38,7 @@ from cardsim.runs.settings import (
     DEFAULT_TRIALS,
     MOST_WORKERS,
     Files,
+    Settings,
     bounded,
     checked_settings,
 )
@@ -77,7 +78,7 @@ def tune(
     *,
     trials: int = DEFAULT_TRIALS,
     against: Iterable[Strategy] | Strategy = (),
-    game: GameLike = DEFAULT_GAME,
+    game: GameLike | None = None,
     rule: Rule = (),
     by: str | None = None,
     players: int | None = None,
@@ -132,7 +133,7 @@ def tune(
         share=share,
         withhold=withhold,
     )
-    settings = replace(settings, games=settings.games + -settings.games % settings.size.sides)
+    settings = replace(settings, games=in_whole_deals(settings.games, settings))
     usual = FINAL_FACTOR * settings.games
     final = (
         usual
@@ -141,7 +142,8 @@ def tune(
     )
     # A bot that needs a value for some parameter cannot be created yet.
     forgiving = replace(settings, on_fault="forfeit")
-    with open_lineup(forgiving, [[subject.bot]], opponents or ["default"]) as lineup:
+    rivals = opponents or ["default"]
+    with open_lineup(forgiving, [[subject.bot]], rivals, defaulted=game is None) as lineup:
         entrants, space = _entered(lineup, subject)
         record = new_record(settings, seed, lineup, [subject.bot], opponents, entrants)
         record.unenforced = warn_of_gaps(entrants)
@@ -157,6 +159,11 @@ def tune(
     return tuning
 
 
+def in_whole_deals(games: int, settings: Settings) -> int:
+    """The games, rounded up so that a bot plays each deal from every side."""
+    return games + -games % settings.size.sides
+
+
 def _subject(strategy: Strategy, ranges: str) -> _Subject:
     if not isinstance(ranges, str):
         raise UsageError(f'Give the ranges as text, such as "risk=0..1,style=a|b", not {ranges!r}.')
@@ -168,10 +175,8 @@ def _subject(strategy: Strategy, ranges: str) -> _Subject:
             f"tune takes one STRATEGY, Player class or Entry, not a {type(strategy).__name__}."
         )
     spec, typed = split(str(strategy))
-    label, name = (
-        f"{spec.label}=" * bool(spec.label),
-        f"::{spec.class_name}" * bool(spec.class_name),
-    )
+    label = f"{spec.label}=" if spec.label else ""
+    name = f"::{spec.class_name}" if spec.class_name else ""
     return _Subject(label + spec.target + name, typed | apart)
 
 
@@ -194,7 +199,7 @@ def _entered(lineup: Lineup, subject: _Subject) -> tuple[list[Entrant], Space]:
         if parameter.required and name not in given:
             raise UsageError(f"{name} of {finding.takes.name} has no default. Give it a value.")
     if bot.batch_size and (bot.failure or space.fixed):
-        bot = _as_made(lineup, bot, subject.given(space.fixed | space.least))
+        bot = _with_a_model(lineup, bot, subject.given(space.fixed | space.least))
     kept = {name: value for name, value in bot.parameters.items() if name not in space.axes}
     return [
         replace(bot, parameters=kept | space.fixed, failure="", entries=1, model=None),
@@ -202,8 +207,8 @@ def _entered(lineup: Lineup, subject: _Subject) -> tuple[list[Entrant], Space]:
     ], space
 
 
-def _as_made(lineup: Lineup, bot: Entrant, strategy: str | Entry) -> Entrant:
-    """A model with what only an instance shows: its game, its batch size and its files."""
+def _with_a_model(lineup: Lineup, bot: Entrant, strategy: str | Entry) -> Entrant:
+    """The bot with what only an instance of its model shows: its game, batch size and files."""
     try:
         (finding,) = lineup.find(strategy)
     except UsageError:  # It refuses that setting, which need not stop a search.
@@ -315,7 +320,8 @@ def _measure(
         run = load(folder)
         return resume(run, workers=workers, progress=progress) if run.partial else run
     if folder and folder.exists():
-        shutil.rmtree(folder)
+        former = (folder.with_name(f"{FINAL_FOLDER}-{number}") for number in itertools.count(1))
+        folder.rename(next(each for each in former if not each.exists()))
     notes.final = len(notes.trials), games
     journal.save()
     sides = {TUNED: best.setting}
