@@ -10,6 +10,7 @@ import pytest
 from bots import bot, record, write
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 import cardsim
 from cardsim.bots.entrant import Entrant, kebab
@@ -304,3 +305,10 @@ def test_a_lazy_import_finds_the_bots_own_helper(isolate):
     lazy = cardsim.tournament(["ann/bot.py", "bob/bot.py"], games=20, seed=1, trust=not isolate)
     plain = cardsim.tournament(["low.py", "high.py"], games=20, seed=1)
     assert lazy.games.equals(plain.games)
+
+
+def test_namesakes_that_are_also_the_opponents_keep_their_paths():
+    both = [Entrant("file", "bot.py", f"/{folder}", "Bot") for folder in "ab"]
+    labelled = distinct([*both, *(replace(each, opponent=True) for each in both)])
+    expected = ["a/bot", "b/bot", "a/bot (opponent)", "b/bot (opponent)"]
+    assert [each.label for each in labelled] == expected

@@ -345,7 +345,7 @@ def test_a_classroom_team_is_known_with_or_without_the_assignments_name(group):
 
 
 def test_a_moodle_groups_number_is_not_a_participants():
-    files = {f"{name}_assignsubmission_file/bot.py": LOW for name in ("Red Owls_8", "Group B_9")}
+    files = {f"{name}_assignsubmission_file/bot.py": LOW for name in ("Red Owls_8", "Blue Jays_9")}
     found = collect(saved("a", files))
     assert [each.student.moodle for each in found.submissions] == ["", ""]
     assert "grading worksheet" in found.notes[0]

@@ -79,6 +79,13 @@ def test_what_a_notebook_learns_by_playing_is_named(cell, untrained):
     assert script_of(["TABLE = {'end': -1}", BOT, TRIAL, cell]).untrained == untrained
 
 
+def test_a_notebook_that_trains_by_playing_does_not_play_untrained():
+    write("class/ann.ipynb", notebook("TABLE = {}", BOT, TRIAL, "TABLE['end'] = run.seed"))
+    for given in ("class", "class/ann.ipynb"):
+        with pytest.raises(cardsim.UsageError, match=r"ann\.ipynb sets TABLE by playing"):
+            cardsim.tournament(given, **RUN)
+
+
 def test_a_broken_last_version_is_not_replaced_by_an_earlier_one():
     with pytest.raises(SyntaxError):
         names_after(BOT, "class Bot(TrickPlayer)")

@@ -6,8 +6,9 @@ from typing import Any
 
 from typer import Abort
 
-from cardsim.bots.select.doubts import FilesInDoubt, some
+from cardsim.bots.select.doubts import FilesInDoubt
 from cardsim.commands import quoted
+from cardsim.core.words import some_of
 
 MOST_QUESTIONS = 20  # For more, a pattern is quicker.
 
@@ -32,7 +33,7 @@ def asking[T](call: Callable[..., T], **arguments: Any) -> T:
 def _ask(file: str, bots: Sequence[str]) -> list[tuple[str, str]]:
     choices = "y/N" if len(bots) == 1 else "y/N, or the name of one"
     while True:
-        print(f"Give {file} to {some(bots)}? [{choices}] ", end="", file=sys.stderr, flush=True)
+        print(f"Give {file} to {some_of(bots)}? [{choices}] ", end="", file=sys.stderr, flush=True)
         if not (line := sys.stdin.readline()):
             raise Abort
         answer = line.strip().casefold()

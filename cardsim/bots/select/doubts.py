@@ -5,6 +5,7 @@ from pathlib import Path
 
 from cardsim.bots.files import RECORDS
 from cardsim.commands import quoted
+from cardsim.core.words import some_of
 from cardsim.errors import UsageError, plain_text
 
 
@@ -32,10 +33,5 @@ class FilesInDoubt(UsageError):
 
     def listing(self) -> str:
         """Each file with its bots."""
-        lines = (f"  {file}, named by {some(bots)}" for file, bots in self.doubts.items())
+        lines = (f"  {file}, named by {some_of(bots)}" for file, bots in self.doubts.items())
         return "\n".join(["Isolated bots name files that may not be theirs:", *lines])
-
-
-def some(names: Sequence[str]) -> str:
-    """The first few names, and how many more there are."""
-    return ", ".join(names[:5]) + f" and {len(names) - 5:,} more" * (len(names) > 5)

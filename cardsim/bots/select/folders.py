@@ -150,9 +150,10 @@ class Submissions:
             own = self._own(owner) if owner in self._rivals else Own([owner])
         folder = self._staging() / owner.name
         named = named_from(owner if owner.is_dir() else self._root, own.files)
-        if failures := Repair(named, folder, self._room).failures:
+        repair = Repair(named, folder, self._room)
+        if failures := [*repair.failures, *repair.untrained.values()]:
             self._unopened[owner] = f"has no bot that can be read. {' '.join(failures)}"[:-1]
-        files = list(files_of(folder).values())
+        files = [path for path in files_of(folder).values() if path.name not in repair.untrained]
         self._code |= (code := {path: _read(path) for path in files if _is_python(path)})
         self._bots.update(path for path in code if looks_like_a_bot(code[path]))
         self._used |= {*own.files} - {owner} if owner in self._rivals else set()

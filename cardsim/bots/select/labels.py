@@ -61,8 +61,12 @@ def distinct(entrants: list[Entrant]) -> list[Entrant]:
     def is_echo(number: int, group: list[int]) -> bool:
         return entrants[number].opponent and not all(entrants[n].opponent for n in group)
 
-    rename(is_echo, lambda number, _: f"{labels[number]} (opponent)")
+    def as_opponent(number: int, group: list[int]) -> str:
+        return f"{labels[number]} (opponent)"
+
+    rename(is_echo, as_opponent)
     rename(lambda number, _: movable[number], by_path)
+    rename(is_echo, as_opponent)  # One path may be on both sides.
     rename(is_program, lambda number, _: _program_name(entrants[number]).as_posix())
     rename(
         lambda number, _: movable[number],

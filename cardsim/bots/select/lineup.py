@@ -12,7 +12,7 @@ from cardsim.bots.files import data_paths, lay_out, name_from, with_files
 from cardsim.bots.python.classes import Entry, class_entrant
 from cardsim.bots.python.sources import looks_like_a_bot
 from cardsim.bots.select import labels
-from cardsim.bots.select.doubts import FilesInDoubt, some
+from cardsim.bots.select.doubts import FilesInDoubt
 from cardsim.bots.select.loose import Own, own_files
 from cardsim.bots.select.mentions import quoted_from_above, trusted_files, with_hidden_folders
 from cardsim.bots.select.spec import Spec, check_count, is_notebook
@@ -22,6 +22,7 @@ from cardsim.bots.select.wishes import Wishes
 from cardsim.bots.shipped import shipped_class, shipped_entrant
 from cardsim.commands import quoted
 from cardsim.core.game import Game
+from cardsim.core.words import some_of
 from cardsim.errors import UsageError
 from cardsim.games.custom.files.loading import source_of
 from cardsim.usercode.reading import with_helpers
@@ -164,6 +165,8 @@ class Lineup:
         beside = (path for path in own.files if not is_notebook(path))
         folder = self._new_folder() / "notebook"
         repair = Repair(named_from(file.parent, [file, *beside]), folder, Room())
+        for reason in repair.untrained.values():
+            raise UsageError(reason)
         made = [name for name in sorted(repair.unpacked) if name.endswith(".py")]
         bots = [name for name in made if looks_like_a_bot((folder / name).read_bytes())]
         bots = [name for name in made if name.endswith(".ipynb.py")] or bots
@@ -273,7 +276,7 @@ def _unisolated(targets: Sequence[Target]) -> list[str]:
 
 def _withholding(entrant: Entrant, bot: str, files: Sequence[str]) -> str:
     """The line on the files that a bot names and is not given."""
-    line = f"{entrant.source} is not given {some(files)}."
+    line = f"{entrant.source} is not given {some_of(files)}."
     if entrant.kind == "program" or entrant.source == bot:
         line += f" If a file is its own, use {quoted('--share', f'{bot}=FILE')}."
     return labels.printable(line)

@@ -16,6 +16,7 @@ from cardsim.bots.select.spec import is_archive, is_notebook, plain_stem
 from cardsim.bots.select.walking import composed, files_below
 from cardsim.bots.unpack import notebooks
 from cardsim.bots.unpack.archives import DEEPEST, BadArchive, Room, listed_size, unpack
+from cardsim.core.words import some_of
 from cardsim.errors import UsageError
 
 MOST_BYTES = 200_000_000  # This and the next are for one person.
@@ -72,7 +73,7 @@ class Repair:
         self.notes: list[str] = []  # A sentence on each change.
         self.failures: list[str] = []  # The same for each thing that could not be used.
         self.unpacked: set[str] = set()  # The files that came out of archives and notebooks.
-        self.untrained: dict[str, list[str]] = {}  # That of each notebook's Script, by its name.
+        self.untrained: dict[str, str] = {}  # Why a script that came of a notebook must not play.
         self._room = Room(MOST_BYTES, 2 * MOST_FILES)  # An archive lists folders too.
         folder.mkdir(parents=True)
         with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
@@ -94,7 +95,7 @@ class Repair:
             script = notebooks.script_of(notebooks.cells_in(Source(files[name]).text))
             if subclasses_a_base(script.text.encode()):  # Any part of a helper may be needed.
                 files[name] = self._saved(script.text)
-                self._note_script(name.name, script)
+                self._note_script(name.name, name.name, script)
         for name in [name for name in files if is_notebook(name) and files[name].is_file()]:
             self._open_notebook(files, name)
         text = _text_of(files)
@@ -110,15 +111,19 @@ class Repair:
             self.failures.append(f"{name.name} {error}.")
             return
         if script.text:
-            self._note_script(name.name, script)
+            self._note_script(name.name, f"{name.name}.py", script)
             written[f"{name.name}.py"] = script.text
         for each, text in written.items():  # A file that was handed in too is the later one.
             if name.parent / each not in files and each.strip("."):
                 files[name.parent / each] = self._saved(text)
 
-    def _note_script(self, name: str, script: notebooks.Script) -> None:
+    def _note_script(self, name: str, saved_as: str, script: notebooks.Script) -> None:
         self.notes.append(f"Of {name}, only the bot and what it needs is run.")
-        self.untrained[name] = script.untrained
+        if script.untrained:
+            self.untrained[saved_as] = (
+                f"{name} sets {some_of(script.untrained)} by playing games, which are not played "
+                "here. Write in the values that the bot is to have, and delete that cell."
+            )
 
     def _open_archive(self, files: Files, name: PurePosixPath, depth: int) -> None:
         archive, folder = files.pop(name), Path(tempfile.mkdtemp(dir=self._scratch))

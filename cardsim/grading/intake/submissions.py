@@ -11,18 +11,18 @@ from typing import Literal, NamedTuple
 from msgspec.structs import replace
 
 from cardsim.bots.files import file_hash
-from cardsim.bots.select.doubts import some
 from cardsim.bots.select.labels import printable
 from cardsim.bots.select.targets import HandedIn
 from cardsim.bots.unpack.archives import Room
 from cardsim.bots.unpack.repair import Files, Repair, check_size, files_of, merge
+from cardsim.core.words import some_of
 from cardsim.errors import UsageError
 from cardsim.grading.gradebooks import unknown_to_moodle
 from cardsim.grading.intake.choosing import USUAL_NAME, choose
 from cardsim.grading.intake.layouts import Entry, Export, read_export
 from cardsim.grading.intake.matching import Roster
 from cardsim.grading.intake.roster import read_roster
-from cardsim.grading.students import Student, file_name, keyed, words
+from cardsim.grading.students import Student, file_name, keyed
 from cardsim.usercode.reading import fingerprint
 
 MOST_NOTES = 10  # Sentences on one submission.
@@ -79,11 +79,11 @@ def collect(export: Path, roster: Path | None, staging: Path) -> Collected:
         check_size({path for each in found.entries for path in each.files.values()}, Room())
         room, submissions = Room(), []
         rows = list(_rows(found, students, index)) if roster else _rows_without_roster(found)
-        if not roster and _has_moodle_teams(found):
+        if not roster and any(row.student.moodle for row in rows):
             rows = [row._replace(student=replace(row.student, moodle="")) for row in rows]
             found.notes.append(
-                "These look like Moodle's groups, so no gradebook file can name their members. "
-                "Give the assignment's grading worksheet as --roster."
+                "Moodle's export does not tell a group's number from a student's. For a file to "
+                "upload, give the assignment's grading worksheet as --roster."
             )
         for student, entries, listed in _with_own_keys(rows):
             try:
@@ -96,7 +96,9 @@ def collect(export: Path, roster: Path | None, staging: Path) -> Collected:
             submissions.append(submission._replace(late=submission.late or listed in late))
     sure = [each.student for each in submissions if each.student.certain]
     if strangers := [each.key for each in unknown_to_moodle(sure)]:
-        found.notes.append(f"moodle.csv leaves out {some(strangers)}, for want of an id or email.")
+        found.notes.append(
+            f"moodle.csv leaves out {some_of(strangers)}, for want of an id or email."
+        )
     single = found.single or len(submissions) == 1
     return Collected(submissions, list(map(printable, found.notes)), single)
 
@@ -119,13 +121,6 @@ def _rows_without_roster(export: Export) -> list[_Row]:
     return list(rows.values())
 
 
-def _has_moodle_teams(export: Export) -> bool:
-    """Moodle names a group's files as it does a student's, but with the group's number."""
-    names = [words(each.who.name) for each in export.entries if each.who.moodle]
-    short = sum(len(name) == 1 and name != ["participant"] for name in names)
-    return 2 * short > len(names) or any({"group", "team"} & {*name} for name in names)
-
-
 def _rows(export: Export, students: Sequence[Student], roster: Roster) -> Iterator[_Row]:
     """A row for each student, and for each submission that is not surely one of theirs."""
     handed_in: dict[int, list[Entry]] = defaultdict(list)
@@ -141,7 +136,7 @@ def _rows(export: Export, students: Sequence[Student], roster: Roster) -> Iterat
         shared += [entry.who.name] * match.is_open
         if not match.sure:
             unmatched.append(entry)
-            names = some([keyed(students[place]).key for place in match.possible])
+            names = some_of([keyed(students[place]).key for place in match.possible])
             export.notes.append(
                 f"{keyed(entry.who).key} has no sure match on the roster, so it stays out of the "
                 f"gradebooks.{f' It may be {names}.' * bool(names)} "
@@ -150,10 +145,10 @@ def _rows(export: Export, students: Sequence[Student], roster: Roster) -> Iterat
     if shared and len(handed_in) < len(students) and not export.single:
         doubted.update(range(len(students)))
         export.notes.append(
-            f"The export does not say who had a share in {some(shared)}, so those with nothing of "
-            "their own stay out of the gradebooks. For a team, put that name beside each member on "
-            "the roster, in a column headed Group. For one student, make the two names agree. Take "
-            "out of the export what is nobody's. Then run again."
+            f"The export does not say who had a share in {some_of(shared)}, so those with nothing "
+            "of their own stay out of the gradebooks. For a team, put that name beside each member "
+            "on the roster, in a column headed Group. For one student, make the two names agree. "
+            "Take out of the export what is nobody's. Then run again."
         )
     for place, listed in enumerate(students):
         student, entries = keyed(listed), handed_in[place]
@@ -208,26 +203,22 @@ def _submission(student: Student, entries: Sequence[Entry], folder: Path, room: 
         (folder / "__init__.py").touch()  # So that `from src import utils` works.
     origin = frozenset(files.values())
     submission = Submission(student, folder, late=late, digest=_digest(folder), origin=origin)
-    if len(bots) == 1 and (names := repair.untrained.get(PurePosixPath(bots[0].file).name)):
-        reason = (
-            f"{bots[0].file} sets {some(names)} by playing games, which is not done for a grade. "
-            "Write in the values that the bot is to have, and delete the cell that sets them."
-        )
+    if len(bots) == 1 and (reason := repair.untrained.get(PurePosixPath(bots[0].source).name, "")):
         submission = submission._replace(problem=Problem("doubtful", _text([reason])))
     elif len(bots) == 1:
         bot = HandedIn(folder, bots[0].source, bots[0].name, student.key)
         submission = submission._replace(bot=bot)
         if passed_over:
-            notes.append(f"{bots[0]} plays, and not {some(list(map(str, passed_over)))}.")
+            notes.append(f"{bots[0]} plays, and not {some_of(list(map(str, passed_over)))}.")
         notes += repair.failures
     elif bots:
         reason = (
-            f"There are {len(bots)} bots: {some(list(map(str, bots)))}. Hand in one, in "
+            f"There are {len(bots)} bots: {some_of(list(map(str, bots)))}. Hand in one, in "
             f"{USUAL_NAME}, and start the name of any other class there with an underscore."
         )
         submission = submission._replace(problem=Problem("ambiguous", _text([reason])))
     else:
-        given = some([name.name for name, path in files.items() if path.is_file()])
+        given = some_of([name.name for name, path in files.items() if path.is_file()])
         reason = f"There is no bot in {given}. Hand in a .py file, a notebook, a zip or a tar."
         submission = submission._replace(
             problem=Problem("broken", _text(repair.failures or [reason]))
