@@ -27,7 +27,16 @@ def commands(game, times):
     return {
         "tournament": [*run, "--out", "run"],
         "isolated": [*run, "--isolate"],
-        "compare": ["compare", "a=mine.py", "b=mine.py", *table, "--margin", 1e-6, "--games", games],
+        "compare": [
+            "compare",
+            "a=mine.py",
+            "b=mine.py",
+            *table,
+            "--margin",
+            1e-6,
+            "--games",
+            games,
+        ],
         "report": ["report", "run"],
         "reproduce": ["reproduce", "run"],
         "replay": ["replay", "run", f"1-{10 * times}"],

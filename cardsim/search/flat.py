@@ -11,7 +11,7 @@ from cardsim.core.rng import resumed
 from cardsim.core.view import View
 from cardsim.games import game_of
 from cardsim.search.budget import check_iterations
-from cardsim.search.rollouts import play_randomly
+from cardsim.search.rollouts import finish
 from cardsim.search.sampling import Sampler
 
 
@@ -45,8 +45,7 @@ def estimates(
             end, rng = deal.copy(), resumed(luck)
             judged: i64 = -1  # The tactics' chance, if they stopped short of the end to judge it.
             if tactics is None:
-                end._advance(move)
-                play_randomly(end, rng)
+                finish(end, move, None, rng)
             else:
                 judged = tactics.chance(end, move, rng)
                 if not end.over:

@@ -10,7 +10,7 @@ from cardsim.core.position import OVER, Position
 from cardsim.core.rng import Rng, resumed
 from cardsim.core.view import View
 from cardsim.games import game_of
-from cardsim.search.rollouts import play_randomly
+from cardsim.search.rollouts import finish
 from cardsim.search.sampling import Sampler
 
 type Choice = tuple[int, ...]  # The numbers of a move, or of all the cards of a pass.
@@ -102,8 +102,4 @@ class PairedDeals:
     def _finish(self, position: Position, moves: list[int], rng: Rng) -> None:
         for place in range(i64(len(moves)) - 1):
             position._record(moves[place])
-        if self._tactics is None:
-            position._advance(moves[-1])
-            play_randomly(position, rng)
-        else:
-            self._tactics.finish(position, moves[-1], rng)
+        finish(position, moves[-1], self._tactics, rng)

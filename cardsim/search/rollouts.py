@@ -5,6 +5,7 @@ from mypy_extensions import i64
 from cardsim.core.arguments import Given, expect
 from cardsim.core.position import OVER, WIN, Position
 from cardsim.core.rng import Rng, as_rng
+from cardsim.core.tactics import Tactics
 from cardsim.search.traced import TracedPosition
 from cardsim.search.trail import ROLLOUT, TRAIL
 
@@ -21,6 +22,15 @@ def play_randomly(position: Position, rng: Rng) -> i64:
             position._likely_move(rng) if position.kind else position._random_move(rng)
         )
     return position.winner_mask(0)
+
+
+def finish(position: Position, move: i64, tactics: Tactics | None, rng: Rng) -> None:
+    """Makes a move, and finishes the game: well if there are tactics, and else at random."""
+    if tactics is None:
+        position._advance(move)
+        play_randomly(position, rng)
+    else:
+        tactics.finish(position, move, rng)
 
 
 def playout(position: Given[Position], rng: Given[Rng]) -> list[float]:

@@ -40,7 +40,6 @@ KIND_BITS: Final = 4
 
 # Where things are in the file.
 FORKS: Final = 0  # How many there have been.
-_FAILED: Final = 1  # Whether the game has raised in this decision. Every path then stays as it is.
 LANES: Final = 256
 LANE: Final = 1 << 14  # Words in each, which is room for the longest game. The first is a header.
 RING: Final = 1 << 22  # Samples in it.
@@ -62,13 +61,19 @@ class Trail:
         self.is_kept = False
         self._words: Any = None
         self._file = -1
-        self._turn: Any = RLock()
+        self._new_lock()
+        self._has_failed = False  # If the game raises, its path stays until the next decision.
         self._lane: i64 = LANE
         self._next_lane: i64 = LANE
         self._shown: list[int] = []
         self._seen: i64 = 0  # The views that the bot has been given in this game.
         self._paths: dict[int, Any] = {}  # Views with their paths, by id.
         self._most_paths = _FEW_VIEWS
+
+    def _new_lock(self) -> None:
+        lock = RLock()
+        self._acquire: Any = lock.acquire
+        self._release: Any = lock.release
 
     def keep_in(self, words: Any, file: int = -1) -> None:
         """From now on the trail is in that memoryview of an open file, or with None is not kept."""
@@ -89,21 +94,21 @@ class Trail:
             self._clear()
 
     def _clear(self) -> None:
-        self._words[_FAILED], self._shown = 0, []
+        self._shown = []
         for lane in lanes(self._words[FORKS]):
             self._words[lane] = 0
 
     def __enter__(self) -> None:
-        self._turn.acquire()
+        self._acquire()
 
     def __exit__(self, kind: object, error: object, traceback: object) -> None:
-        if isinstance(error, GameError) and self.is_kept:
-            self._words[_FAILED] = 1
-        self._turn.release()
+        if error is not None and isinstance(error, GameError):
+            self._has_failed, self._shown = True, []
+        self._release()
 
     def before_fork(self) -> None:
         """Finds the child a lane. No step is taken until the fork is over."""
-        self._turn.acquire()
+        self._acquire()
         if self.is_kept:
             forks: i64 = self._words[FORKS]
             self._words[FORKS] = forks + 1
@@ -111,11 +116,12 @@ class Trail:
 
     def in_parent(self) -> None:
         """Goes on after a fork."""
-        self._turn.release()
+        self._release()
 
     def in_child(self) -> None:
         """The same, in the new process."""
-        self._turn, self._lane, self._shown = RLock(), self._next_lane, []
+        self._new_lock()
+        self._lane, self._shown, self._has_failed = self._next_lane, [], False
 
     def made(self, view: View, path: list[int]) -> None:
         """Takes a view, and forgets now and then those that nobody else holds."""
@@ -133,15 +139,16 @@ class Trail:
     def show(self, path: list[int]) -> bool:
         """Makes that path the one on show, and says whether it could."""
         shown, words, lane = self._shown, self._words, self._lane
-        if len(path) >= LANE - 1 or words[_FAILED]:
-            self._shown = []
+        if self._has_failed:
+            self._has_failed = bool(words[lane])  # A lane is cleared for each decision.
+        if self._has_failed or len(path) >= LANE - 1:
             return False
         if path is not shown:
             self._shown = path
             for place in range(len(path)):
                 if place >= len(shown) or path[place] != shown[place]:
                     words[lane + place + 1] = path[place]
-        words[lane] = len(path)
+            words[lane] = len(path)
         return True
 
     def branch(self, path: list[int], kind: i64, number: i64, rng: Rng | None) -> list[int]:

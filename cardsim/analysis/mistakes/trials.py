@@ -10,7 +10,7 @@ from cardsim.core.rng import Rng, resumed
 from cardsim.core.view import View
 from cardsim.games import game_of
 from cardsim.search.paired import Choice
-from cardsim.search.rollouts import play_randomly
+from cardsim.search.rollouts import finish
 from cardsim.search.sampling import Sampler
 
 _MOST_RIVALS = 26  # A user's game may list thousands of moves.
@@ -97,13 +97,9 @@ class Trials:
         seat, tactics = position.turn, self._tactics
         for move in choice[:-1]:
             position._advance(move)
-        if tactics is None:
-            position._advance(choice[-1])
-            play_randomly(position, rng)
-        elif self._yardstick.stake == "wins":
+        if tactics is not None and self._yardstick.stake == "wins":
             return tactics.chance(position, choice[-1], rng)
-        else:
-            tactics.finish(position, choice[-1], rng)
+        finish(position, choice[-1], tactics, rng)
         return self._yardstick.value(position, seat)
 
 
