@@ -23,10 +23,10 @@ def commands(game, times):
     # A `Rules` game runs in plain Python, so people play fewer of those.
     games = times * (1_000 if game.endswith("briscola.py") else 10_000)
     table = ["--game", game, "--seed", 1]
-    run = ["tournament", "mine.py", "random", *table, "--games", games]
+    run = ["tournament", "mine.py", "random", *table]
     return {
-        "tournament": [*run, "--out", "run"],
-        "isolated": [*run, "--isolate"],
+        "tournament": [*run, "--games", games, "--out", "run"],
+        "isolated": [*run, "--games", games // 5, "--isolate"],
         "compare": [
             "compare",
             "a=mine.py",
@@ -42,7 +42,7 @@ def commands(game, times):
         "replay": ["replay", "run", f"1-{10 * times}"],
         "watch": ["replay", "run", f"1-{2 * times}", "--html", "games.html"],
         "analyse": ["analyse", "run", 0, "--move", 1, "--effort", times],
-        "explain": ["explain", "run", "random", "--seconds", times],
+        "explain": ["explain", "run", "random", "--seconds", times / 2],
         "resume": ["resume", "run", "--games", 2 * games],
     }
 
