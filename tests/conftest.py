@@ -30,6 +30,12 @@ settings.register_profile(
 settings.load_profile("cardsim")
 
 
+def pytest_configure(config):
+    """A bare `pytest` leaves out the slow tests. Naming a file, `-k` or `-m` chooses among all."""
+    if not (config.option.file_or_dir or config.option.keyword or config.option.markexpr):
+        config.option.markexpr = "not slow"
+
+
 def pytest_xdist_auto_num_workers():
     """Many tests wait for a time limit or a pause, so it takes more workers than cores."""
     return 2 * os.process_cpu_count()

@@ -11,6 +11,7 @@ from cardsim.core.said import made_together
 from cardsim.display.watch import Page
 
 pytestmark = [
+    pytest.mark.slow,
     pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium"),
     pytest.mark.xdist_group("browser"),
 ]

@@ -8,6 +8,8 @@ from msgspec.structs import replace
 from scipy import stats
 from synthetic import job_of, luce_games, scored_games
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def calibration(monkeypatch):

@@ -16,7 +16,7 @@ from bots import bot, csv_bytes, record, start, wait_until, write
 import cardsim
 
 distributed = pytest.importorskip("distributed")
-pytestmark = pytest.mark.xdist_group("cluster")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("cluster")]
 
 
 @contextmanager

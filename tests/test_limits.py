@@ -11,6 +11,8 @@ from bots import bot, record, start, wait_until
 
 import cardsim
 
+pytestmark = pytest.mark.slow
+
 GRADING = {"against": "long-suit", "games": 40, "seed": 7, "on_fault": "forfeit"}
 LOW = "return view.legal.lowest()"
 

@@ -10,6 +10,8 @@ import pytest
 
 import cardsim
 
+pytestmark = pytest.mark.slow
+
 SETTINGS = """backend: module://not_installed
 text.usetex: True
 font.family: serif

@@ -41,6 +41,7 @@ def slow_run(games=3000):
 
 @posix
 @pytest.mark.parametrize("how", ["SIGINT", "SIGTERM"])
+@pytest.mark.slow
 def test_ctrl_c_leaves_partial_reports_that_resume_completes(cli, how):
     process, expected = slow_run()
     assert "Another process is writing" in cli("resume", "run", status=2).stderr
@@ -76,6 +77,7 @@ def test_a_kill_in_the_middle_of_a_write(cli):
 
 
 @pytest.mark.skipif(not COMPILED, reason="the files are written by the same code in both modes")
+@pytest.mark.slow
 def test_ten_kills_at_random_moments():
     process, expected = slow_run(games=12_000)
     moments = random.Random(1)

@@ -9,6 +9,8 @@ from pathlib import Path
 import pytest
 from bots import CHECKOUT
 
+pytestmark = pytest.mark.slow
+
 FOLDERS = ["benchmarks", "cardsim", "docs", "results/sample", "strategies", "tests"]
 FILES = ["CONTRIBUTING.md", "MANIFEST.in", "README.md", "pyproject.toml", "setup.py"]
 

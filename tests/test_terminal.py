@@ -91,6 +91,7 @@ def test_a_name_that_the_encoding_lacks_costs_a_question_mark(cli):
         ("check broken.py", 1),
     ],
 )
+@pytest.mark.slow
 def test_a_closed_pipe_is_no_error_and_hides_none(words, status, buffered):
     cardsim.tournament(["highest-card"], games=500, out="run")
     write("broken.py", "class")

@@ -49,6 +49,7 @@ jobs:
           node-version-file: .node-version
       - run: pip install ".[test]"
       - run: pytest
+      - run: pytest -m slow
 
   wheels:
     name: Wheels for ${{ matrix.os }}
