@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import shutil
 
 import pytest
 from bots import CHECKOUT, csv_bytes, without_score_intervals
@@ -115,6 +116,12 @@ def test_seeds_give_the_same_deals_and_moves(game, players, rule, digest):
 def test_seeds_give_the_same_tournaments_with_passing_and_sides(game, rule, digest):
     run = cardsim.tournament([Luck, Low], game=game, rule=rule, games=12, seed=2024, workers=1)
     assert hashlib.sha256(csv_bytes(run.folder)["games.csv"]).hexdigest()[:16] == digest
+
+
+def test_a_run_goes_on_with_shipped_bots_that_have_been_rewritten_since():
+    shutil.copytree(CHECKOUT / "tests/data/release-3.0/eights", "old")
+    fresh = cardsim.tournament(game="crazy-eights", games=32, seed=3)
+    assert cardsim.resume("old", games=32).games.equals(fresh.games)
 
 
 def test_the_released_sample_opens_whole_and_reproduces():

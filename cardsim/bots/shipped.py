@@ -29,10 +29,12 @@ _FORMER_HASHES = {
     "6c16199f9f15aafb84f194e107fa8c5df3699695f7e8724878db4557887d85e9",
     "155846b836ef9d3913d80726230b4a40839e95241238382528391685ee753dbd",
     "5eb68b1b1b167e1baace11bb98a8b2b0b20b61a273de9f8a1ee1a1d64e6989e2",
-    # Before 3.0, card-counter, and blocker and long-suit in Crazy Eights, were slower.
+    # Slower versions of card-counter, and of blocker and long-suit in Crazy Eights.
     "388a106ec4a38c4611a049f6dae3f9e8be5065f821361fd25cd478babf159c71",
     "a32dae4f236c676281ed55efaa953e2286f1163c589401e193241c056e740b51",
     "3951455b2dc83fdf7018c32ffba27036e14aa9b60dbaf4f47ef26a799d978637",
+    "dc40b76264544153a77e61d56129560b599c7f6e641547292025c36bc1405571",
+    "56bf141cbe5c3555f1498c646b43325009c3b320bda526a49915da87d06cad99",
 }
 # The champions before cardsim 2.2 did too, except in the games that today's has learned.
 _FORMER_CHAMPIONS = {
