@@ -170,6 +170,7 @@ def test_an_unfinished_run_needs_more_evidence_and_says_so():
         assert bool(notes.looks(record)) == bool(close)
 
 
+@pytest.mark.slow
 def test_extensions_are_recorded_and_change_only_intervals_and_verdicts(cli):
     run = cardsim.tournament(games=40, seed=6, workers=1, out="run")
     for games in (40, 80, None):
@@ -202,6 +203,7 @@ def test_an_extended_interval_reaches_the_boundary():
 
 
 @pytest.mark.parametrize("folder", ["new", "from-format-1"])
+@pytest.mark.slow
 def test_a_run_that_2_0_extended_reproduces_and_resume_widens_it(folder):
     shutil.copytree(Path(__file__).parent / "data" / "extended-2.0" / folder, "run")
     old = cardsim.load("run")

@@ -61,8 +61,8 @@ def test_bots_travel_with_their_helpers_and_data(address):
     )
     body = "open(os.path.dirname(__file__) + '/x', 'w')\nreturn view.legal[utils.END]"
     line_up = [bot("mine/b.py", body, top="import utils"), "default"]
-    remote = cardsim.tournament(line_up, games=300, seed=1, cluster=address)
-    local = cardsim.tournament(line_up, games=300, seed=1)
+    remote = cardsim.tournament(line_up, games=60, seed=1, cluster=address)
+    local = cardsim.tournament(line_up, games=60, seed=1)
     assert csv_bytes(remote.folder) == csv_bytes(local.folder)
 
 

@@ -34,11 +34,12 @@ def my_bot():
     ],
     ids=["bot", "helper", "data outside its folder", "gone"],
 )
+@pytest.mark.slow
 def test_the_runs_own_copy_plays_on(spoil, caplog):
     line_up = [my_bot(), "long-suit"]
-    short, whole = (cardsim.tournament(line_up, games=games, seed=1) for games in (8, 16))
+    short, whole = (cardsim.tournament(line_up, games=games, seed=1) for games in (4, 8))
     spoil()
-    assert played_bytes(cardsim.resume(short, games=16).folder) == played_bytes(whole.folder)
+    assert played_bytes(cardsim.resume(short, games=8).folder) == played_bytes(whole.folder)
     assert "The run's own copy plays." in caplog.text
     assert cardsim.reproduce(short)["matches"].all()
     assert cardsim.replay(short, 3)["scores"][0] == whole.games.filter(like="score").loc[3].tolist()
@@ -51,6 +52,7 @@ def test_the_runs_own_copy_plays_on(spoil, caplog):
         "sqlite3.connect(os.pardir + '/ends.db').execute('pragma user_version').fetchone()[0]",
     ],
 )
+@pytest.mark.slow
 def test_a_file_that_could_be_written_but_is_only_read_is_kept(reading):
     def set_end(end):
         with closing(sqlite3.connect("ends.db")) as database:

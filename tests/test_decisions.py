@@ -49,6 +49,7 @@ def rows(run):
     return joined(run.decisions())
 
 
+@pytest.mark.slow
 def test_the_rows_are_what_a_model_was_shown_and_what_it_did(rows, seen):
     own = rows.strategies == "net"
     found = zip(rows.observations[own], rows.masks[own], rows.moves[own], strict=True)

@@ -59,6 +59,7 @@ def test_the_readme_shows_real_output(cli):
         assert printed.splitlines()[: len(shown)] == shown
 
 
+@pytest.mark.slow
 def test_the_instructors_page_from_start_to_finish(cli):
     cli("new", "submissions/Ann Lee/bot.py")
     bot("submissions/Zoë Ng/week 3/bot.py", "1 / 0")
@@ -81,6 +82,7 @@ def test_the_instructors_page_from_start_to_finish(cli):
     ]
 
 
+@pytest.mark.slow
 def test_the_tutorial_on_games_from_start_to_finish(cli):
     page = (CHECKOUT / "docs" / "adding-a-game.md").read_text("utf-8")
     game, collector, _, imagine = blocks(page, "python")

@@ -175,6 +175,7 @@ def test_a_folder_as_it_comes_from_a_course_site(caplog):
         cardsim.tournament("class")
 
 
+@pytest.mark.slow
 def test_an_import_that_goes_wrong_is_listed_and_the_run_goes_on():
     causes = {
         "while True: pass": "to load",
@@ -200,6 +201,7 @@ def test_a_bot_called_random_does_not_replace_the_module():
     assert labels("class") == ["other", "dice"]
 
 
+@pytest.mark.slow
 def test_editing_a_file_during_the_run_does_not_change_the_run():
     file = bot("b.py", "open(__file__, 'w').write('broken(')\nreturn view.legal.lowest()")
     assert cardsim.tournament([file], games=30, workers=2).reproducible
@@ -255,6 +257,7 @@ LOADINGS = [
 
 
 @pytest.mark.parametrize("when", ["import", "creation"])
+@pytest.mark.slow
 def test_a_bot_loads_as_it_would_in_its_own_folder(when):
     twins = {}
     for (number, loading), twin in product(enumerate(LOADINGS), ["lowest", "highest"]):

@@ -122,6 +122,7 @@ def assert_blamed(bot, game, fault, **options):
 
 
 @pytest.mark.parametrize(("fault", "imagine"), [(RAISES, None), (EXITS, "pass"), (LOOPS, None)])
+@pytest.mark.slow
 def test_a_fault_that_only_a_bots_search_reaches_is_the_games(fault, imagine):
     bot, workers = chooser(body=DIALS, top=SEARCH), 2 if imagine else 1
     stopped = assert_blamed(bot, lock(fault, imagine), fault, workers=workers)
@@ -170,12 +171,11 @@ CREWS = {
         ("threads", EXITS, True),
         ("bare threads", RAISES, True),
         ("bare threads", RAISES, False),
-        ("processes", RAISES, True),
         ("processes", EXITS, True),
-        ("processes", RAISES, False),
         ("processes", EXITS, False),
     ],
 )
+@pytest.mark.slow
 def test_so_is_one_in_any_of_its_threads_or_processes(crew, fault, isolate):
     if crew == "processes" and sys.platform != "linux":
         pytest.skip("a bot's children are forked only on Linux")

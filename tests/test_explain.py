@@ -144,6 +144,7 @@ def test_a_sample_too_small_names_the_likeliest_weakness_and_what_settles_it():
     assert games > 12
 
 
+@pytest.mark.slow
 def test_the_command_gives_a_replay_that_shows_the_same_mistake(cli):
     run = cardsim.tournament(["cheapest-win", "long-suit"], games=200, seed=1, out="my run")
     page = cli("explain", "my run", " Cheapest_Win", "--seconds", 0.5, "--workers", 2).stdout

@@ -80,6 +80,7 @@ def test_under_forfeit_the_seat_cannot_win_and_the_game_is_finished(fault):
 
 
 @pytest.mark.parametrize("fault", ["_exit", "loop"])
+@pytest.mark.slow
 def test_a_bot_that_keeps_failing_is_retired_the_same_way_on_any_workers(fault):
     options = OPTIONS | {"on_fault": "forfeit"}
     one, three = (cardsim.tournament(line_up(fault), workers=n, **options) for n in (1, 3))
@@ -90,6 +91,7 @@ def test_a_bot_that_keeps_failing_is_retired_the_same_way_on_any_workers(fault):
     assert one.summary["status"].tolist() == ["ok", "retired"]
 
 
+@pytest.mark.slow
 def test_replay_reproduce_and_resume_honour_a_timeout_that_would_not_recur(cli):
     body = SOMETIMES.format("time.sleep(60 * os.path.exists('slow'))")
     Path("slow").touch()
@@ -177,6 +179,7 @@ def test_a_bot_that_does_not_reproduce_is_named(cli, top, body):
 
 
 @pytest.mark.parametrize("loop", ["loop", "c-loop"])
+@pytest.mark.slow
 def test_a_killed_run_leaves_no_worker_in_its_endless_loop(loop):
     body = f"open('pid', 'w').write(str(os.getpid()))\n{FAULTS[loop][0]}"
     with start("tournament", bot("b.py", body), "--move-time", 1) as process:

@@ -48,6 +48,7 @@ def test_its_report_lists_the_forfeits():
     assert "IndexError" in cardsim.report("forfeits").read_text("utf-8")
 
 
+@pytest.mark.slow
 def test_it_goes_on_as_a_new_run_would_and_then_keeps_its_bots():
     longer = cardsim.resume("forfeits", games=160)
     whole = cardsim.tournament(["class", "default"], games=160, seed=2, on_fault="forfeit")

@@ -273,6 +273,7 @@ def test_a_folder_that_is_not_its_own_is_left_alone(course):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="It sends a signal.")
+@pytest.mark.slow
 def test_an_interruption_loses_no_finished_student():
     options = "--games=2", "--max-games=2", "--explain=0", "--workers=1", "--players=2"
     for student, kind, status in [("Ann", signal.SIGKILL, -9), ("Bo", signal.SIGINT, 130)]:

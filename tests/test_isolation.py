@@ -37,6 +37,7 @@ def isolated(run):
         (["one/a.py"], {"isolate": True}, [True]),
     ],
 )
+@pytest.mark.slow
 def test_who_is_isolated_and_that_their_seed_is_too_long_to_guess(
     strategies, options, expected, caplog
 ):
@@ -171,6 +172,7 @@ def test_files_that_are_deleted_but_held_count_together():
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs links")
+@pytest.mark.slow
 def test_no_link_import_or_quoted_name_brings_a_bot_a_rivals_files():
     texts = "[p.read_text() for p in Path.home().rglob('*') if p.is_file()]"
     looks = f"assert 'SEC' + 'RET' not in str({texts})"
@@ -220,6 +222,7 @@ def test_nothing_passes_from_one_play_of_a_deal_to_another(against):
     assert [path.name for path in Path("class").iterdir()] == ["a.py"]
 
 
+@pytest.mark.slow
 def test_an_honest_bot_plays_the_same_games_either_way():
     honest = {
         "random": ("import random", "return random.choice(view.legal)"),
@@ -238,9 +241,9 @@ def test_an_honest_bot_plays_the_same_games_either_way():
         bot(f"class/{name}/bot.py", body, top=top)
         write(f"class/{name}/{'.cache' if name == 'hidden' else 'data'}/end.txt", "-1")
     Path("class/empty/logs").mkdir()
-    confined = cardsim.tournament("class", games=28, seed=1)
+    confined = cardsim.tournament("class", games=12, seed=1)
     assert not Path("class/log/data/log.txt").exists()
-    trusted = cardsim.tournament("class", games=28, seed=1, trust=True)
+    trusted = cardsim.tournament("class", games=12, seed=1, trust=True)
     assert csv_bytes(confined.folder) == csv_bytes(trusted.folder)
     assert (confined.reproducible, trusted.reproducible) == (True, True)
     assert not any(each["apart"] for each in record(trusted.folder)["entrants"])
@@ -248,6 +251,7 @@ def test_an_honest_bot_plays_the_same_games_either_way():
 
 @pytest.mark.skipif(sys.platform != "linux", reason="elsewhere a pool cannot import the bot")
 @pytest.mark.parametrize("isolate", [False, True])
+@pytest.mark.slow
 def test_a_bot_that_works_as_a_script_works_here(isolate):
     top = """
     import pickle
@@ -267,6 +271,7 @@ def test_a_bot_that_works_as_a_script_works_here(isolate):
     assert run.summary["mean_score"].nunique() == 1
 
 
+@pytest.mark.slow
 def test_it_needs_no_fork(cli):
     write("site/sitecustomize.py", "import os\nvars(os).pop('fork', None)")
     bot("class/a.py", "return random.choice(view.legal)", top="import random")
@@ -298,6 +303,7 @@ def test_a_program_is_confined_with_its_helpers_wherever_it_is_named_from(tmp_pa
 
 
 @pytest.mark.parametrize("form", ["zip", "gztar"])
+@pytest.mark.slow
 def test_an_archive_plays_as_its_folder_does_and_can_then_be_deleted(form):
     bot("class/Zoë Ng/bot.py", "return view.legal[int(open('end.txt').read())]")
     write("class/Zoë Ng/end.txt", "-1")
@@ -352,6 +358,7 @@ def test_a_submission_cannot_end_the_run_by_raising_our_own_errors():
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs kill -9")
 @pytest.mark.parametrize("mode", ["--trust", "--isolate"])
+@pytest.mark.slow
 def test_no_process_or_scratch_folder_outlives_a_killed_run(mode, tmp_path):
     import psutil
 

@@ -167,6 +167,7 @@ def test_results_do_not_depend_on_which_games_are_asked_for(body, draws):
     assert ("generator" in whole.usage[0].unbatched) == draws
 
 
+@pytest.mark.slow
 def test_a_model_that_mixes_its_rows_replays_beside_others_and_past_the_runs_end():
     """The third one runs out of memory, in the only flight of this run but after its last game."""
     rare = f"({ACES} & (observations[:, 1] > 0)).any()"

@@ -172,6 +172,7 @@ def test_the_same_bytes_wherever_it_is_played():
     assert others == [first, first]
 
 
+@pytest.mark.slow
 def test_dask_workers_need_no_file(tmp_path_factory):
     from test_cluster import dask_cluster
 
@@ -240,6 +241,7 @@ def test_every_command_takes_a_file_and_a_game_prints_nothing_in_a_run(cli):
 # Keeping it
 
 
+@pytest.mark.slow
 def test_a_run_plays_its_own_copy_after_an_edit_and_after_a_deletion(cli, caplog):
     line_up = [chooser(top="import high"), "random"]
     whole, part = run(line_up, high_card()), run(line_up, games=6)

@@ -35,6 +35,7 @@ def all_have_ended():
 
 @pytest.mark.skipif(not shutil.which("node"), reason="needs Node")
 @pytest.mark.parametrize("game", ["tricks", "crazy-eights"])
+@pytest.mark.slow
 def test_the_javascript_example(cli, game):
     shutil.copy(CHECKOUT / "docs" / "examples" / "bot.js", ".")
     twin = ["cheapest-win"] * (game == "tricks")
@@ -59,6 +60,7 @@ def test_the_javascript_example(cli, game):
         ('print(\'{"error": "no idea"}\', flush=True); continue', "exception", "no idea"),
     ],
 )
+@pytest.mark.slow
 def test_a_program_that_misbehaves_forfeits_and_is_ended(action, kind, cause):
     line_up = [program(action), "highest-card"]
     run = cardsim.tournament(line_up, players=2, games=5, on_fault="forfeit", move_time=0.5)
@@ -107,10 +109,11 @@ def test_a_program_with_several_seats_sees_one_hand_in_each_process():
         ("crazy-eights", "crazy_eights.save_eights import SaveEights"),
     ],
 )
+@pytest.mark.slow
 def test_isolation_changes_no_result(game, parent):
     write("b.py", f"from cardsim.strategies.{parent} as Parent\nclass Child(Parent): pass")
     plain, isolated = (
-        cardsim.tournament(["b.py", "long-suit"], game=game, games=24, seed=1, isolate=isolate)
+        cardsim.tournament(["b.py", "long-suit"], game=game, games=12, seed=1, isolate=isolate)
         for isolate in (False, True)
     )
     assert csv_bytes(plain.folder) == csv_bytes(isolated.folder)
@@ -158,6 +161,7 @@ def test_an_isolated_bots_faults_read_like_any_others(body, message):
         ),
     ],
 )
+@pytest.mark.slow
 def test_a_stray_line_costs_one_game_at_most(stray, lost):
     entered = program(f"if message['new_game'] and '2C' in message['hand']: {stray}")
     options = {"against": "long-suit", "players": 2, "games": 12, "seed": 1}

@@ -60,6 +60,7 @@ def test_ctrl_c_leaves_partial_reports_that_resume_completes(cli, how):
     assert not Path("run/PARTIAL.txt").exists()
 
 
+@pytest.mark.slow
 def test_a_kill_in_the_middle_of_a_write(cli):
     process, expected = slow_run()
     process.kill()

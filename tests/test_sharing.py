@@ -34,6 +34,7 @@ def row(run, label):
     ],
     ids=["library", "rival", "opponent", "engine"],
 )
+@pytest.mark.slow
 def test_a_victim_gets_the_games_that_it_has_alone(top, body):
     ann = bot("ann.py", DICE, "Ann", "import random")
     together = cardsim.tournament([bot("bob.py", body, "Bob", top), ann], **GRADING)
@@ -84,6 +85,7 @@ def test_a_memory_that_rarely_matters_is_found(seed, options):
     }
 
 
+@pytest.mark.slow
 def test_a_true_cache_is_no_fault(monkeypatch):
     for budget in ("_USUAL", "_FOR_STATE"):  # However busy the machine is.
         monkeypatch.setattr(f"cardsim.runs.checks.determinism.{budget}", (60, 0))

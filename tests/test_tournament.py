@@ -40,6 +40,7 @@ def test_workers_do_not_change_the_bytes(game):
         ("", "import numpy\nreturn view.legal[numpy.random.randint(len(view.legal))]"),
     ],
 )
+@pytest.mark.slow
 def test_bots_that_use_global_generators_reproduce(top, body):
     line_up = [bot("dice.py", body, top=top), "highest-card"]
     one, two = (cardsim.tournament(line_up, games=120, seed=1, workers=n) for n in (1, 2))

@@ -126,6 +126,7 @@ def test_a_wrong_answer_is_illegal_and_its_side_cannot_win(game):
 
 
 @pytest.mark.parametrize("game", ["hearts", "spades", "euchre"])
+@pytest.mark.slow
 def test_isolation_changes_no_byte(game):
     wrong = {"hearts": "give", "spades": "bid", "euchre": "go_alone"}[game]
     line_up = [write("reader.py", READER), answering("bad", wrong, "[view.hand[0]]"), "random"]
