@@ -61,7 +61,7 @@ def test_extending_until_something_shows_finds_nothing_between_equal_bots(calibr
         runs = (luce_games(job, [1, 1], totals[-1], seed) for seed in range(trials))
         return calibration.extended_errors(job, runs, totals)
 
-    job, totals = job_of(2, players=2), [200, 400, 800, 1600, 3000]
+    job, totals = job_of(2, players=2), [200, 300, 400, 600, 900, 1400, 2000, 3000]
     found = errors(40)
     assert found.iloc[0].max() <= stats.binom.isf(0.01, 40, 0.005) / 40
     assert found.iloc[1].max() <= stats.binom.isf(0.01, 40, 0.055) / 40

@@ -242,6 +242,7 @@ def test_an_honest_bot_plays_the_same_games_either_way():
         write(f"class/{name}/{'.cache' if name == 'hidden' else 'data'}/end.txt", "-1")
     Path("class/empty/logs").mkdir()
     confined = cardsim.tournament("class", games=12, seed=1)
+    assert confined.summary["games"].all()
     assert not Path("class/log/data/log.txt").exists()
     trusted = cardsim.tournament("class", games=12, seed=1, trust=True)
     assert csv_bytes(confined.folder) == csv_bytes(trusted.folder)

@@ -21,6 +21,7 @@ from cardsim.api.notices import (
     warn_of_bots,
     warn_of_changes,
     warn_of_gaps,
+    warn_of_idle_bots,
 )
 from cardsim.bots.files import changed_data, with_habits
 from cardsim.commands import command
@@ -285,7 +286,9 @@ class Conductor:
             run.claims = sums.claims(tables)  # Or else it would read games.csv.
         else:
             run = open_run(Memory(writer, sums, self._recheck.job, self._owed), record)
-        warn_of_bots(record, tables["summary"] if tables else sums.summary())
+        warn_of_bots(record)
+        if record.status == "finished" and not self._job.is_gauntlet:
+            warn_of_idle_bots(tables["summary"] if tables else sums.summary())
         return run
 
     def _find_examples_late(self) -> None:

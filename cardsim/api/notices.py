@@ -60,14 +60,17 @@ def warn_of_lineup(lineup: Lineup, entrants: list[Entrant]) -> None:
         log.warning(note)
 
 
-def warn_of_bots(record: Record, summary: Table) -> None:
+def warn_of_bots(record: Record) -> None:
     """Names the bots that were retired or did not reproduce."""
     for label, game in record.retired.items():
         causes = [f.cause for f in record.incidents if record.entrants[f.entrant].label == label]
         log.warning(f"{label} is retired, and forfeited from game {game} on: it {causes[-1]}")
     warn_of_changes(record)
-    idle = sum(map(math.isnan, summary["win_rate"]))
-    if idle and record.status == "finished" and not record.job.is_gauntlet:
+
+
+def warn_of_idle_bots(summary: Table) -> None:
+    """Says so if a tournament was too short to seat everyone."""
+    if idle := sum(map(math.isnan, summary["win_rate"])):
         log.warning(f"{idle} of the entrants never got a seat. Raise --games.")
 
 

@@ -28,7 +28,7 @@ from cardsim.runs.workers.process import (
 )
 
 WORTH_A_WORKER = 0.25  # Seconds of play that repay starting another process.
-FEW_GAMES = 2_000  # Shipped bots play this many in about the time that a process takes to start.
+FEW_GAMES = 10_000  # Shipped bots play so many in about the time that a process takes to start.
 
 
 class Pool(Protocol):
