@@ -158,7 +158,7 @@ def scaling(bench):
     """More workers"""
     searchers = ["ismcts", "monte-carlo"]
     plain = bench.medians(
-        {n: bench.tournament(*FOUR, "--workers", n, games=4_000_000) for n in (1, 2)}
+        {n: bench.tournament(*FOUR, "--workers", n, games=1_500_000) for n in (1, 2)}
     )
     with bench.cluster(2) as address:
         places = {"local": ["--workers", 2], "dask": ["--cluster", address]}
@@ -166,7 +166,7 @@ def scaling(bench):
             {n: bench.tournament(*searchers, *places[n], games=800) for n in places}
         )
     yield "measure", "result"
-    yield "two workers against one, 4 million games", f"{plain[1] / plain[2]:.2f} times as fast"
+    yield "two workers against one, 1.5 million games", f"{plain[1] / plain[2]:.2f} times as fast"
     slower = search["dask"] / search["local"] - 1
     yield (
         f"Dask on loopback against two local workers, {search['local']:.0f} s of search",
