@@ -24,7 +24,6 @@ def test_intervals_cover_the_truth(calibration):
     assert all(0.93 <= covered[kind] <= 0.97 for kind in calibration.INTERVALS), covered
 
 
-@pytest.mark.measures
 def test_intervals_of_margins_cover_the_truth(calibration):
     job = job_of(4, rule="teams=true", by="score")
     results = scored_games(job, [0, 20, 20, 50], 32_000)
@@ -47,7 +46,6 @@ def test_equal_bots_seldom_get_a_verdict(calibration):
     ],
     ids=["two", "six", "three pairs", "extended", "unfinished"],
 )
-@pytest.mark.measures
 def test_equal_bots_are_seldom_told_apart(calibration, strengths, planned, totals):
     job = job_of(len(strengths))
     named = zip(job.entrants, strengths, strict=True)
@@ -58,7 +56,6 @@ def test_equal_bots_are_seldom_told_apart(calibration, strengths, planned, total
     assert max(found.values()) <= stats.binom.isf(0.05, trials, 0.05) / trials
 
 
-@pytest.mark.measures
 def test_extending_until_something_shows_finds_nothing_between_equal_bots(calibration, monkeypatch):
     def errors(trials):
         runs = (luce_games(job, [1, 1], totals[-1], seed) for seed in range(trials))
@@ -73,14 +70,12 @@ def test_extending_until_something_shows_finds_nothing_between_equal_bots(calibr
     assert errors(40).iloc[0].min() > 0.05
 
 
-@pytest.mark.measures
 def test_a_comparisons_intervals_hold_where_it_stops(calibration):
     job = calibration.new_job("tricks", ["card-counter", "cheapest-win"], margin=0.005)
     covered = calibration.stopped_coverage(job, trials=30, long_run=16_000)
     assert min(covered.values()) >= 0.95, covered
 
 
-@pytest.mark.measures
 def test_compare_seldom_calls_equal_bots_different(calibration):
     verdicts = calibration.equals_resampled(margin=0.05, trials=100, long_run=4000)
     assert verdicts["equal"] >= 95

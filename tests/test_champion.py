@@ -154,7 +154,6 @@ def test_a_described_game_finds_the_weights_that_suit_it(file, weights):
     [("hearts", "ducker"), ("spades", "trick-counter"), ("oh-hell", "take-or-duck")],
 )
 @pytest.mark.slow
-@pytest.mark.measures
 def test_even_with_little_search_it_beats_a_plain_bot(game, rival):
     found = cardsim.compare("champion:iterations=8", rival, game=game, seed=1, workers=1, games=800)
     assert found.verdict == "better"

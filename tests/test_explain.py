@@ -100,7 +100,6 @@ def planted(game, base, method, body):
     ids=["void", "bid", "call", "suit"],
 )
 @pytest.mark.slow
-@pytest.mark.measures
 def test_a_planted_weakness_is_named_first(game, base, method, body, situation, mistake):
     file = planted(game, base, method, body)
     run = cardsim.tournament([file], against=[base.replace("_", "-")], game=game, games=400, seed=1)

@@ -79,7 +79,6 @@ def test_a_kill_in_the_middle_of_a_write(cli):
 
 @pytest.mark.skipif(not COMPILED, reason="the files are written by the same code in both modes")
 @pytest.mark.slow
-@pytest.mark.measures
 def test_ten_kills_at_random_moments():
     process, expected = slow_run(games=12_000)
     moments = random.Random(1)

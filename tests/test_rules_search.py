@@ -187,7 +187,6 @@ def test_a_game_can_say_itself_what_a_view_might_be_of():
     [("briscola", 2, 30, 20), ("go_fish", 4, 8, 8), ("president", 4, 16, 10)],
 )
 @pytest.mark.slow
-@pytest.mark.measures
 def test_search_beats_random(tmp_path, name, players, games, iterations):
     """benchmarks/strength.py measures by how much."""
     file, leads = shutil.copy(EXAMPLES / f"{name}.py", tmp_path), []

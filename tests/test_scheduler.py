@@ -94,7 +94,6 @@ def test_a_chunk_takes_about_the_same_time_whatever_the_bots(pace, games):
 
 @pytest.mark.skipif(not COMPILED or sys.platform == "win32", reason="needs speed, and `resource`")
 @pytest.mark.slow
-@pytest.mark.measures
 def test_ten_times_the_games_take_about_the_same_memory():
     def peak(games):
         code = (
