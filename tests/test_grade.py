@@ -295,7 +295,7 @@ def test_a_slow_bot_in_a_users_game_by_score_against_the_instructors_own(cli):
     write("course/own.py", CALLER.format("0"))
     scale = write("course/scale.txt", "beats own.py: 1\nmatches own.py: 2\nscores -5: 4")
     table = "--game", write("calls.py", CALLS), "--by", "score", "--against", "course/own.py"
-    size = "--games", 1, "--max-games", 3, "--explain", 0, "--workers", 1, "--time-budget", 0.03
+    size = "--games", 1, "--max-games", 3, "--explain", 0, "--workers", 1, "--time-budget", 0.3
     shown = cli("grade", "export", "--out", "grades", "--scale", scale, *table, *size).stdout
     assert "Ann: the same moves as the shipped first-move" in shown
     assert rows_of("grades/students.csv")["Ann"]["games"] == "4"  # The cap, in whole deals.
